@@ -1,0 +1,55 @@
+#include "base/diagnostics.h"
+
+#include "base/escape.h"
+
+APS_PRINTF(4, 0)
+static void report(const struct aps_diagnostics *diagnostics, struct aps_position at,
+                   const char *severity, const char *format, va_list arguments)
+{
+    struct aps_arena arena = {0};
+    struct aps_builder line;
+    FILE *out = aps_builder_open(&line);
+
+    aps_put_visible(out, diagnostics->path);
+    if (at.line)
+        fprintf(out, ":%d", at.line);
+    if (at.line && at.column)
+        fprintf(out, ":%d", at.column);
+    fprintf(out, ": %s: ", severity);
+    aps_put_visible(out, aps_vformat(&arena, format, arguments));
+    putc('\n', out);
+
+    fputs(aps_builder_close(&line, &arena), diagnostics->out ? diagnostics->out : stderr);
+    aps_arena_release(&arena);
+}
+
+bool aps_error(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(diagnostics, at, "error", format, arguments);
+    va_end(arguments);
+    diagnostics->errors++;
+    return false;
+}
+
+void aps_warn(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(diagnostics, at, diagnostics->strict ? "error" : "warning", format, arguments);
+    va_end(arguments);
+    if (diagnostics->strict)
+        diagnostics->errors++;
+    else
+        diagnostics->warnings++;
+}
+
+bool aps_complain(const char *subject, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(&(struct aps_diagnostics){.path = subject}, APS_NOWHERE, "error", format, arguments);
+    va_end(arguments);
+    return false;
+}

@@ -1,0 +1,130 @@
+#include "base/json.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "base/utf8.h"
+
+static void put(struct aps_json *json, const char *text)
+{
+    json->size += strlen(text);
+    fputs(text, json->out);
+}
+
+static void put_quoted(struct aps_json *json, const char *text)
+{
+    struct aps_arena arena = {0};
+    struct aps_span bytes = aps_span_of(text);
+    if (aps_utf8_valid_length(bytes) < bytes.length)
+        text = aps_utf8_repair(&arena, bytes);
+
+    cJSON string = {.type = cJSON_String, .valuestring = (char *)text};
+    char *quoted = aps_allocated(cJSON_PrintUnformatted(&string));
+    put(json, quoted);
+    cJSON_free(quoted);
+    aps_arena_release(&arena);
+}
+
+static void break_line(struct aps_json *json)
+{
+    if (!json->one_line)
+        json->size += (size_t)fprintf(json->out, "\n%*s", 2 * json->depth, "");
+}
+
+static void begin_value(struct aps_json *json, const char *key)
+{
+    if (json->follows_value)
+        put(json, ",");
+    if (json->depth > 0)
+        break_line(json);
+    if (key) {
+        put_quoted(json, key);
+        put(json, json->one_line ? ":" : ": ");
+    }
+    json->follows_value = true;
+}
+
+void aps_json_open(struct aps_json *json, const char *key, char bracket)
+{
+    begin_value(json, key);
+    put(json, (char[]){bracket, '\0'});
+    json->depth++;
+    json->follows_value = false;
+}
+
+void aps_json_close(struct aps_json *json, char bracket)
+{
+    json->depth--;
+    if (json->follows_value)
+        break_line(json);
+    put(json, (char[]){bracket, '\0'});
+    if (json->depth == 0)
+        put(json, "\n");
+    json->follows_value = true;
+}
+
+void aps_json_string(struct aps_json *json, const char *key, const char *value)
+{
+    begin_value(json, key);
+    put_quoted(json, value);
+}
+
+void aps_json_strings(struct aps_json *json, const char *key, struct aps_strings values)
+{
+    aps_json_open(json, key, '[');
+    for (size_t i = 0; i < values.count; i++)
+        aps_json_string(json, NULL, values.items[i]);
+    aps_json_close(json, ']');
+}
+
+void aps_json_integer(struct aps_json *json, const char *key, int64_t value)
+{
+    begin_value(json, key);
+    json->size += (size_t)fprintf(json->out, "%" PRId64, value);
+}
+
+void aps_json_bool(struct aps_json *json, const char *key, bool value)
+{
+    begin_value(json, key);
+    put(json, value ? "true" : "false");
+}
+
+/* cJSON reads \u0000, and \u without four hex digits, as the end of the string. */
+static const char *find_cutting_escape(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2) {
+        if (at[1] != 'u')
+            continue;
+        char digits[5] = "";
+        strncat(digits, at + 2, 4);
+        if (strspn(digits, APS_DIGITS "abcdefABCDEF") < 4 || strcmp(digits, "0000") == 0)
+            return at;
+    }
+    return NULL;
+}
+
+cJSON *aps_json_parse(const char *text, struct aps_diagnostics *diagnostics)
+{
+    const char *fault = find_cutting_escape(text);
+    if (fault) {
+        aps_error(diagnostics, aps_position_in(text, fault),
+                  "a \\u escape needs four hex digits, and \\u0000 (NUL) is not allowed");
+        return NULL;
+    }
+    errno = 0;
+    cJSON *value = cJSON_ParseWithOpts(text, &fault, true);
+    if (!value && errno == ENOMEM)
+        return aps_allocated(value);
+    if (!value)
+        aps_error(diagnostics, aps_position_in(text, fault), "not valid JSON%s",
+                  *fault ? "" : ": it ends too early");
+    return value;
+}
+
+int64_t aps_json_natural(const cJSON *value)
+{
+    bool fits = cJSON_IsNumber(value) && value->valuedouble >= 0 && value->valuedouble < 0x1p62;
+    return fits ? (int64_t)value->valuedouble : -1;
+}

@@ -1,0 +1,51 @@
+/*
+ * Arenas and the lists that grow in them. A function that takes an arena returns memory that
+ * belongs to it and lives until aps_arena_release(). Running out of memory ends the program.
+ */
+#ifndef APS_BASE_MEMORY_H
+#define APS_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define APS_COUNT(array) (sizeof(array) / sizeof(array)[0])
+#define APS_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
+
+/* A zeroed struct is an empty arena. */
+struct aps_arena {
+    struct aps_block *blocks;
+    char *pool;
+    size_t pool_used;
+};
+
+void *aps_arena_zeroed(struct aps_arena *arena, size_t size);
+void aps_arena_release(struct aps_arena *arena);
+
+#define APS_NEW(arena, type, count) ((type *)aps_arena_zeroed(arena, sizeof(type) * (count)))
+
+/* A zeroed list is empty. Appending may move the items, and needs the same arena each time. */
+#define APS_LIST(type) \
+    struct {           \
+        type *items;   \
+        size_t count;  \
+    }
+
+/* Adds a zeroed item and yields its address. */
+#define APS_APPEND(arena, list)                                                                \
+    ((list).items = aps_arena_extend(arena, (list).items, (list).count, sizeof *(list).items), \
+     &(list).items[(list).count++])
+
+void *aps_arena_extend(struct aps_arena *arena, void *items, size_t count, size_t item_size);
+
+/* qsort() and bsearch(), for lists that may be empty and so have no items. */
+void aps_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+void *aps_search(const void *key, const void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
+
+/* Returns the result of an allocation, if it has one. */
+void *aps_allocated(void *memory);
+
+/* Lets an exit handler tell that the exit is ours. */
+bool aps_memory_ran_out(void);
+
+#endif

@@ -1,0 +1,22 @@
+/* UTF-8. Bytes from outside are checked or repaired first; the other functions rely on that. */
+#ifndef APS_BASE_UTF8_H
+#define APS_BASE_UTF8_H
+
+#include "base/text.h"
+
+/* How many of the leading bytes are valid UTF-8 with no NUL. */
+size_t aps_utf8_valid_length(struct aps_span bytes);
+
+/* A copy with U+FFFD for each NUL and each invalid byte. */
+char *aps_utf8_repair(struct aps_arena *arena, struct aps_span bytes);
+
+/* These look at the code point that starts at `at`. */
+size_t aps_utf8_width(const char *at);
+bool aps_utf8_is_space(const char *at);
+
+/* The offset of the code point that holds the byte at `offset`. */
+size_t aps_utf8_boundary(const char *text, size_t offset);
+
+size_t aps_utf8_count(struct aps_span text);
+
+#endif

@@ -1,0 +1,99 @@
+#include "ir/execution.h"
+
+#include "ir/tags.h"
+
+size_t aps_execution_count(const struct aps_scenario *scenario)
+{
+    return scenario->examples.count ? scenario->examples.count : 1;
+}
+
+struct aps_execution aps_execution_at(const struct aps_feature *feature, size_t scenario,
+                                      size_t example)
+{
+    static const struct aps_example no_values;
+    const struct aps_scenario *chosen = &feature->scenarios.items[scenario];
+    return (struct aps_execution){
+        .feature = feature,
+        .scenario = chosen,
+        .example = chosen->examples.count ? &chosen->examples.items[example] : &no_values,
+        .scenario_index = scenario,
+        .example_index = example,
+    };
+}
+
+bool aps_next_execution(struct aps_execution *execution)
+{
+    size_t scenario = execution->scenario_index, example = execution->example_index;
+    if (execution->scenario && ++example == aps_execution_count(execution->scenario)) {
+        scenario++;
+        example = 0;
+    }
+    if (scenario == execution->feature->scenarios.count)
+        return false;
+    *execution = aps_execution_at(execution->feature, scenario, example);
+    return true;
+}
+
+const char *aps_execution_name(struct aps_arena *arena, const struct aps_execution *execution)
+{
+    return aps_format(arena, "%s/example_%zu", execution->scenario->name,
+                      execution->example_index + 1);
+}
+
+static const struct aps_rule *rule_of(const struct aps_execution *execution)
+{
+    static const struct aps_rule no_rule;
+    size_t number = execution->scenario->rule;
+    return number ? &execution->feature->rules.items[number - 1] : &no_rule;
+}
+
+size_t aps_background_length(const struct aps_execution *execution)
+{
+    return execution->feature->background.count + rule_of(execution)->background.count;
+}
+
+const struct aps_feature_step *aps_execution_step(const struct aps_execution *execution,
+                                                  size_t index)
+{
+    const struct aps_steps *parts[] = {&execution->feature->background,
+                                       &rule_of(execution)->background,
+                                       &execution->scenario->steps};
+    for (size_t i = 0; i < APS_COUNT(parts); i++) {
+        if (index < parts[i]->count)
+            return &parts[i]->items[index];
+        index -= parts[i]->count;
+    }
+    return NULL;
+}
+
+/* A scenario with no rows stands for all its empty `Examples:` sections. */
+static bool has_tag(const void *subject, const char *tag)
+{
+    const struct aps_execution *execution = subject;
+    const struct aps_scenario *scenario = execution->scenario;
+    size_t first = execution->example->block;
+    size_t end = scenario->examples.count ? first + 1 : scenario->blocks.count;
+
+    for (size_t i = first; i < end && i < scenario->blocks.count; i++)
+        if (aps_strings_have(scenario->blocks.items[i].tags, tag))
+            return true;
+    return aps_strings_have(scenario->tags, tag) ||
+           aps_strings_have(rule_of(execution)->tags, tag) ||
+           aps_strings_have(execution->feature->tags, tag);
+}
+
+bool aps_execution_matches(const struct aps_execution *execution, const char *tag_expression)
+{
+    return !tag_expression || aps_tags_match(tag_expression, has_tag, execution);
+}
+
+bool aps_scenario_matches(const struct aps_feature *feature, size_t scenario,
+                          const char *tag_expression)
+{
+    for (size_t i = 0; i < aps_execution_count(&feature->scenarios.items[scenario]); i++) {
+        struct aps_execution execution = aps_execution_at(feature, scenario, i);
+        if (aps_execution_matches(&execution, tag_expression))
+            return true;
+    }
+    return false;
+}

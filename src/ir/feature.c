@@ -1,0 +1,42 @@
+#include "ir/feature.h"
+
+#include <string.h>
+
+const char *aps_keyword_name(enum aps_keyword keyword)
+{
+    static const char *const names[APS_KEYWORD_COUNT] = {"Given", "When", "Then", "And"};
+    return names[keyword];
+}
+
+int aps_compare_cells(const void *left, const void *right)
+{
+    const struct aps_cell *a = left, *b = right;
+    int order = strcmp(a->text, b->text);
+    if (order)
+        return order;
+    return a->at.line != b->at.line ? a->at.line - b->at.line : a->at.column - b->at.column;
+}
+
+static int compare_name_to_column(const void *key, const void *item)
+{
+    const struct aps_span *name = key;
+    const char *column = ((const struct aps_cell *)item)->text;
+    int order = strncmp(name->start, column, name->length);
+    return order ? order : -(column[name->length] != '\0');
+}
+
+struct aps_cell *aps_example_value(const struct aps_example *example, struct aps_span name)
+{
+    const struct aps_cells *columns = &example->columns;
+    const struct aps_cell *column = aps_search(&name, columns->items, columns->count,
+                                               sizeof *columns->items, compare_name_to_column);
+    return column ? &example->values[column - columns->items] : NULL;
+}
+
+bool aps_is_equivalent(const struct aps_scenario *scenario, const char *column)
+{
+    for (size_t i = 0; i < scenario->equivalences.count; i++)
+        if (aps_strings_have(scenario->equivalences.items[i].columns, column))
+            return true;
+    return false;
+}

@@ -1,0 +1,126 @@
+/*
+ * The feature model: what the parser builds, the IR stores and the runtime runs. All of a feature
+ * lives in one arena, and all its text is valid UTF-8. Columns of positions are known only to
+ * the parser, since the IR keeps lines alone.
+ */
+#ifndef APS_IR_FEATURE_H
+#define APS_IR_FEATURE_H
+
+#include "base/diagnostics.h"
+
+enum aps_dialect {
+    APS_PORTABLE,
+    APS_FULL
+};
+
+enum aps_keyword {
+    APS_KEYWORD_GIVEN,
+    APS_KEYWORD_WHEN,
+    APS_KEYWORD_THEN,
+    APS_KEYWORD_AND,
+    APS_KEYWORD_COUNT
+};
+
+/* Text, and where it starts in the feature file. */
+struct aps_cell {
+    const char *text;
+    struct aps_position at;
+};
+
+struct aps_cells {
+    struct aps_cell *items;
+    size_t count;
+};
+
+/* Every row has the same number of cells. */
+struct aps_table {
+    struct aps_cells *items;
+    size_t count;
+};
+
+struct aps_doc_string {
+    const char *text; /* NULL: the step has none */
+    const char *media_type;
+    APS_LIST(struct aps_position) lines; /* where the text of each line starts; parser only */
+};
+
+struct aps_feature_step {
+    enum aps_keyword keyword;
+    const char *written_keyword; /* with its trailing space, if the language has one */
+    const char *text;
+    struct aps_position at, text_at;
+    struct aps_table table;
+    struct aps_doc_string doc_string;
+};
+
+struct aps_steps {
+    struct aps_feature_step *items;
+    size_t count;
+};
+
+/* A row of an examples table. Its columns are in byte order, and no name repeats. */
+struct aps_example {
+    struct aps_cells columns; /* shared between rows */
+    struct aps_cell *values;
+    int line;
+    unsigned block; /* index into the scenario's blocks, if it has any */
+};
+
+/* An `Examples:` section. */
+struct aps_example_block {
+    const char *name;
+    struct aps_position at;
+    struct aps_strings tags;
+    struct aps_cells columns; /* parser only */
+};
+
+/* An `equivalent:` line. */
+struct aps_equivalence {
+    struct aps_strings columns;
+    const char *reason;
+    struct aps_position at;
+};
+
+struct aps_rule {
+    const char *name;
+    struct aps_position at;
+    struct aps_strings tags;
+    struct aps_steps background;
+};
+
+struct aps_scenario {
+    const char *name;
+    struct aps_position at;
+    bool is_outline; /* by its keyword, or because it has an `Examples:` section */
+    size_t rule;     /* from 1; 0 outside any rule */
+    struct aps_strings tags;
+    struct aps_cells proves;
+    APS_LIST(struct aps_equivalence) equivalences;
+    struct aps_steps steps;
+    APS_LIST(struct aps_example) examples;
+    APS_LIST(struct aps_example_block) blocks;
+};
+
+struct aps_feature {
+    enum aps_dialect dialect;
+    const char *source; /* the feature file's path, or NULL */
+    const char *name;
+    struct aps_position at;
+    struct aps_strings tags;
+    struct aps_steps background;
+    APS_LIST(struct aps_rule) rules;
+    APS_LIST(struct aps_scenario) scenarios;
+};
+
+const char *aps_keyword_name(enum aps_keyword keyword);
+
+/* Orders cells by their text, and equal ones by their position. */
+int aps_compare_cells(const void *left, const void *right);
+
+/* The value in the named column, or NULL. */
+struct aps_cell *aps_example_value(const struct aps_example *example, struct aps_span name);
+
+/* Whether an `equivalent:` line names the column. */
+bool aps_is_equivalent(const struct aps_scenario *scenario, const char *column);
+
+#endif

@@ -1,0 +1,26 @@
+/* The feature model as JSON. docs/formats.md describes it. Faults go to `diagnostics`. */
+#ifndef APS_IR_IR_H
+#define APS_IR_IR_H
+
+#include "ir/feature.h"
+
+enum {
+    APS_IR_LIMIT_MIB = 128
+};
+
+/* Equal features give equal bytes, with one value to a line. Stops early at the limit. */
+bool aps_ir_write(const struct aps_feature *feature, FILE *out,
+                  struct aps_diagnostics *diagnostics);
+const char *aps_ir_text(struct aps_arena *arena, const struct aps_feature *feature,
+                        struct aps_diagnostics *diagnostics);
+bool aps_ir_save(const struct aps_feature *feature, const char *path,
+                 struct aps_diagnostics *diagnostics);
+
+/* Takes UTF-8 text, and names a fault by its JSON path. */
+struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
+                                struct aps_diagnostics *diagnostics);
+
+/* Reads the file at `diagnostics->path`. */
+struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics);
+
+#endif

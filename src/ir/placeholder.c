@@ -1,0 +1,108 @@
+#include "ir/placeholder.h"
+
+#include <string.h>
+
+static bool is_word_byte(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+bool aps_is_portable_name(struct aps_span name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (!is_word_byte(name.start[i]))
+            return false;
+    return name.length > 0;
+}
+
+/* Takes `<first name>`, but not `a < b and c > d` or `<a href="x">`. */
+static bool looks_like_name(struct aps_span name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        char c = name.start[i];
+        if (!is_word_byte(c) && !strchr(" -.", c) && (unsigned char)c < 0x80)
+            return false;
+    }
+    return name.length > 0 && aps_trim(name).length == name.length;
+}
+
+/* A column's own name may hold an angle bracket, and then the text cannot tell where it ends. */
+static const struct aps_cell *match_any_column(const struct aps_example *example,
+                                               struct aps_span *name)
+{
+    for (size_t i = 0; i < example->columns.count; i++) {
+        const char *column = example->columns.items[i].text;
+        size_t length = 0;
+        while (column[length] && column[length] == name->start[length])
+            length++;
+        if (!column[length] && name->start[length] == '>') {
+            name->length = length;
+            return &example->values[i];
+        }
+    }
+    return NULL;
+}
+
+bool aps_next_placeholder(const char **rest, enum aps_dialect dialect,
+                          const struct aps_example *example, struct aps_placeholder *found)
+{
+    for (const char *open = *rest; (open = strchr(open, '<')); open++) {
+        struct aps_span name = {open + 1, strcspn(open + 1, "<>")};
+        bool closed = name.start[name.length] == '>';
+        if (dialect == APS_PORTABLE && !(closed && aps_is_portable_name(name)))
+            continue;
+
+        const struct aps_cell *value = closed ? aps_example_value(example, name) : NULL;
+        if (!value && dialect == APS_FULL)
+            value = match_any_column(example, &name);
+        if (value || (closed && looks_like_name(name))) {
+            *found = (struct aps_placeholder){{open, name.length + 2}, name, value};
+            *rest = open + found->whole.length;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool aps_text_names(const struct aps_execution *execution, const char *text,
+                    const struct aps_cell *value)
+{
+    struct aps_placeholder found;
+    while (aps_next_placeholder(&text, execution->feature->dialect, execution->example, &found))
+        if (found.value && (!value || found.value == value))
+            return true;
+    return false;
+}
+
+static bool step_names(const struct aps_execution *execution, const struct aps_feature_step *step,
+                       const struct aps_cell *value)
+{
+    for (size_t r = 0; r < step->table.count; r++)
+        for (size_t c = 0; c < step->table.items[r].count; c++)
+            if (aps_text_names(execution, step->table.items[r].items[c].text, value))
+                return true;
+    return aps_text_names(execution, step->text, value) ||
+           (step->doc_string.text && aps_text_names(execution, step->doc_string.text, value));
+}
+
+bool aps_steps_name(const struct aps_execution *execution, const struct aps_cell *value)
+{
+    const struct aps_feature_step *step;
+    for (size_t i = 0; (step = aps_execution_step(execution, i)); i++)
+        if (step_names(execution, step, value))
+            return true;
+    return false;
+}
+
+bool aps_next_missing_value(const char **rest, const struct aps_execution *execution, size_t index,
+                            struct aps_placeholder *found)
+{
+    enum aps_dialect dialect = execution->feature->dialect;
+    if (dialect == APS_FULL &&
+        (!execution->scenario->is_outline || index < aps_background_length(execution)))
+        return false;
+    while (aps_next_placeholder(rest, dialect, execution->example, found))
+        if (!found->value)
+            return true;
+    return false;
+}

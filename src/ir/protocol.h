@@ -1,0 +1,62 @@
+/*
+ * The worker protocol, for both of its ends: a job and its answer are one JSON object on a line
+ * each. docs/workers.md describes it.
+ */
+#ifndef APS_IR_PROTOCOL_H
+#define APS_IR_PROTOCOL_H
+
+#include "base/clock.h"
+#include "ir/site.h"
+#include "ir/verdict.h"
+
+#define APS_SHARED_STATE_HINT \
+    "look for state shared between scenarios or runs, and try --whole-feature --workers 1"
+
+/* For one execution. */
+#define APS_DEFAULT_TIMEOUT (60 * APS_SECOND)
+
+/* Where the mutator wants scratch folders, so that it can remove those of a killed worker. */
+#define APS_SCRATCH_VARIABLE "APS_SCRATCH_ROOT"
+
+/* A string that is NULL is left out. */
+struct aps_job {
+    const char *id;
+    const char *feature_json, *generated_dir, *work_dir;
+    int64_t timeout; /* for the whole job; 0: the program's own limit for each execution */
+
+    /* Our additions. */
+    const char *only; /* a path */
+    const char *tags;
+    bool mutated;
+    struct aps_site site;  /* what is mutated */
+    const char *patch;     /* the site's new text, unless the IR has it already */
+    bool is_baseline;      /* answer with each execution's duration */
+    bool wants_survey;     /* in a baseline */
+    bool surveys_excluded; /* run scenarios that `tags` excludes, if they have a table */
+};
+
+/* What only the handlers can tell about a feature's steps. */
+struct aps_survey {
+    /* In the feature's order: literal arguments, and first cells of tables used with a header. */
+    APS_LIST(struct aps_site) sites;
+};
+
+struct aps_answer {
+    const char *id;
+    enum aps_status status; /* killed: the tests failed; survived: they passed */
+    enum aps_reason reason;
+    const char *output, *error;
+    int64_t duration;
+    APS_LIST(int64_t) durations; /* of every execution, in order; 0 if it was left out */
+    struct aps_survey survey;
+};
+
+void aps_job_write(FILE *out, const struct aps_job *job);
+void aps_answer_write(FILE *out, const struct aps_answer *answer);
+
+/* These return NULL, or what is wrong with the line. */
+const char *aps_job_read(struct aps_arena *arena, struct aps_span line, struct aps_job *job);
+const char *aps_answer_read(struct aps_arena *arena, struct aps_span line,
+                            struct aps_answer *answer);
+
+#endif

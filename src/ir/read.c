@@ -1,0 +1,253 @@
+#include "ir/ir.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/document.h"
+#include "base/input.h"
+
+/* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
+struct reader {
+    struct aps_arena *arena;
+    struct aps_feature *feature;
+    bool full;
+};
+
+static struct aps_position read_line(const struct aps_node *object)
+{
+    return (struct aps_position){(int)aps_node_natural(aps_optional(object, "line"), INT_MAX), 0};
+}
+
+static struct aps_strings read_tags(const struct aps_node *object)
+{
+    return aps_node_strings(aps_optional(object, "tags"));
+}
+
+static struct aps_cells read_texts(struct reader *reader, struct aps_node array)
+{
+    struct aps_cells cells = {0};
+    APS_EACH (item, aps_elements(&array))
+        APS_APPEND(reader->arena, cells)->text = aps_node_string(item);
+    return cells;
+}
+
+static enum aps_keyword read_keyword(struct aps_node node)
+{
+    const char *name = aps_node_string(node);
+    for (enum aps_keyword keyword = 0; keyword < APS_KEYWORD_COUNT; keyword++)
+        if (strcmp(name, aps_keyword_name(keyword)) == 0)
+            return keyword;
+    aps_node_fault(&node, "must be Given, When, Then or And");
+    return APS_KEYWORD_AND;
+}
+
+static struct aps_table read_table(struct reader *reader, struct aps_node array)
+{
+    struct aps_table table = {0};
+    APS_EACH (row, aps_elements(&array)) {
+        struct aps_cells cells = read_texts(reader, row);
+        *APS_APPEND(reader->arena, table) = cells;
+        if (cells.count != table.items[0].count)
+            aps_node_fault(&row, "must have as many cells as the first row");
+    }
+    return table;
+}
+
+static void read_step_additions(struct reader *reader, const struct aps_node *node,
+                                struct aps_feature_step *step)
+{
+    struct aps_node written = aps_optional(node, "writtenKeyword");
+    struct aps_node doc_string = aps_optional(node, "docString");
+    if (written.value)
+        step->written_keyword = aps_node_string(written);
+    step->at = read_line(node);
+    step->table = read_table(reader, aps_optional(node, "table"));
+    step->doc_string.text = doc_string.value ? aps_node_string(doc_string) : NULL;
+    step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
+}
+
+static struct aps_steps read_steps(struct reader *reader, struct aps_node array)
+{
+    struct aps_steps steps = {0};
+    APS_EACH (node, aps_elements(&array)) {
+        struct aps_feature_step *step = APS_APPEND(reader->arena, steps);
+        step->keyword = read_keyword(aps_required(&node, "keyword"));
+        step->written_keyword = aps_format(reader->arena, "%s ", aps_keyword_name(step->keyword));
+        step->text = aps_node_string(aps_required(&node, "text"));
+        aps_node_strings(aps_optional(&node, "parameters")); /* checked only: the text decides */
+        if (reader->full)
+            read_step_additions(reader, &node, step);
+    }
+    return steps;
+}
+
+static int by_key(const void *left, const void *right)
+{
+    return strcmp(((const struct aps_node *)left)->key, ((const struct aps_node *)right)->key);
+}
+
+static bool has_keys(struct aps_cells columns, const struct aps_node *members, size_t count)
+{
+    for (size_t i = 0; i < count && i < columns.count; i++)
+        if (strcmp(columns.items[i].text, members[i].key) != 0)
+            return false;
+    return columns.count == count;
+}
+
+static struct aps_cells read_columns(struct reader *reader, const struct aps_node *members,
+                                     size_t count)
+{
+    struct aps_cells columns = {APS_NEW(reader->arena, struct aps_cell, count), count};
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && by_key(&members[i - 1], &members[i]) == 0)
+            aps_node_fault(&members[i], "the key is repeated");
+        columns.items[i].text = aps_copy(reader->arena, aps_span_of(members[i].key));
+    }
+    return columns;
+}
+
+static struct aps_example read_example(struct reader *reader, const struct aps_node *object,
+                                       struct aps_cells previous_columns)
+{
+    struct aps_arena scratch = {0};
+    APS_LIST(struct aps_node) members = {0};
+    APS_EACH (member, aps_members(object))
+        *APS_APPEND(&scratch, members) = member;
+    aps_sort(members.items, members.count, sizeof *members.items, by_key);
+
+    struct aps_example example = {
+        .columns = has_keys(previous_columns, members.items, members.count)
+                       ? previous_columns
+                       : read_columns(reader, members.items, members.count),
+        .values = APS_NEW(reader->arena, struct aps_cell, members.count),
+    };
+    for (size_t i = 0; i < members.count; i++)
+        example.values[i].text = aps_node_string(members.items[i]);
+    aps_arena_release(&scratch);
+    return example;
+}
+
+static void read_blocks(struct reader *reader, struct aps_node array, struct aps_scenario *scenario)
+{
+    size_t rows = 0;
+    APS_EACH (node, aps_elements(&array)) {
+        struct aps_example_block *block = APS_APPEND(reader->arena, scenario->blocks);
+        block->name = aps_node_string(aps_optional(&node, "name"));
+        block->at = read_line(&node);
+        block->tags = read_tags(&node);
+
+        struct aps_node lines = aps_required(&node, "rowLines");
+        APS_EACH (line, aps_elements(&lines)) {
+            if (rows < scenario->examples.count) {
+                scenario->examples.items[rows].line = (int)aps_node_natural(line, INT_MAX);
+                scenario->examples.items[rows].block = (unsigned)node.index;
+            }
+            rows++;
+        }
+    }
+    if (scenario->blocks.count && rows != scenario->examples.count)
+        aps_node_fault(&array, "must have one of its rowLines for each of the examples");
+}
+
+static size_t read_rule_number(struct reader *reader, struct aps_node node)
+{
+    size_t number = node.value ? (size_t)aps_node_natural(node, INT_MAX) + 1 : 0;
+    if (number > reader->feature->rules.count)
+        aps_node_fault(&node, "must be an index into $.rules");
+    return number;
+}
+
+static void read_scenario_additions(struct reader *reader, const struct aps_node *node,
+                                    struct aps_scenario *scenario)
+{
+    scenario->at = read_line(node);
+    scenario->is_outline = aps_node_bool(aps_optional(node, "outline")) || scenario->examples.count;
+    scenario->rule = read_rule_number(reader, aps_optional(node, "rule"));
+    scenario->tags = read_tags(node);
+    scenario->proves = read_texts(reader, aps_optional(node, "proves"));
+    read_blocks(reader, aps_optional(node, "exampleBlocks"), scenario);
+
+    struct aps_node equivalences = aps_optional(node, "equivalent");
+    APS_EACH (item, aps_elements(&equivalences)) {
+        struct aps_equivalence *equivalence = APS_APPEND(reader->arena, scenario->equivalences);
+        equivalence->columns = aps_node_strings(aps_required(&item, "columns"));
+        equivalence->reason = aps_node_string(aps_required(&item, "reason"));
+    }
+}
+
+static void read_scenario(struct reader *reader, const struct aps_node *node)
+{
+    struct aps_scenario *scenario = APS_APPEND(reader->arena, reader->feature->scenarios);
+    scenario->name = aps_node_string(aps_required(node, "name"));
+    scenario->steps = read_steps(reader, aps_required(node, "steps"));
+
+    struct aps_node examples = aps_required(node, "examples");
+    struct aps_example example = {0};
+    APS_EACH (row, aps_elements(&examples)) {
+        example = read_example(reader, &row, example.columns);
+        *APS_APPEND(reader->arena, scenario->examples) = example;
+    }
+    if (reader->full)
+        read_scenario_additions(reader, node, scenario);
+}
+
+static void read_feature_additions(struct reader *reader, const struct aps_node *root)
+{
+    struct aps_feature *feature = reader->feature;
+    struct aps_node source = aps_optional(root, "source"), rules = aps_optional(root, "rules");
+    feature->dialect = APS_FULL;
+    feature->source = source.value ? aps_node_string(source) : NULL;
+    feature->at = read_line(root);
+    feature->tags = read_tags(root);
+    APS_EACH (node, aps_elements(&rules)) {
+        struct aps_rule *rule = APS_APPEND(reader->arena, feature->rules);
+        rule->name = aps_node_string(aps_required(&node, "name"));
+        rule->at = read_line(&node);
+        rule->tags = read_tags(&node);
+        rule->background = read_steps(reader, aps_optional(&node, "background"));
+    }
+}
+
+static bool is_full_dialect(struct aps_node node)
+{
+    const char *name = aps_node_string(node);
+    if (node.value && strcmp(name, "full") != 0 && strcmp(name, "portable") != 0)
+        aps_node_fault(&node, "must be \"portable\" or \"full\"");
+    return strcmp(name, "full") == 0;
+}
+
+static void read_feature(struct reader *reader, const struct aps_node *root)
+{
+    reader->feature->name = aps_node_string(aps_required(root, "name"));
+    reader->full = is_full_dialect(aps_optional(root, "dialect"));
+    if (reader->full)
+        read_feature_additions(reader, root);
+    reader->feature->background = read_steps(reader, aps_optional(root, "background"));
+
+    struct aps_node scenarios = aps_required(root, "scenarios");
+    APS_EACH (node, aps_elements(&scenarios))
+        read_scenario(reader, &node);
+}
+
+struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
+                                struct aps_diagnostics *diagnostics)
+{
+    cJSON *tree = aps_json_parse(text, diagnostics);
+    if (!tree)
+        return NULL;
+    struct aps_document document = {.arena = arena, .diagnostics = diagnostics};
+    struct reader reader = {.arena = arena, .feature = APS_NEW(arena, struct aps_feature, 1)};
+    read_feature(&reader, &(struct aps_node){.document = &document, .value = tree});
+    cJSON_Delete(tree);
+    return document.faulty ? NULL : reader.feature;
+}
+
+struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics)
+{
+    struct aps_arena scratch = {0};
+    const char *text = aps_read_text(&scratch, diagnostics, APS_IR_LIMIT_MIB);
+    struct aps_feature *feature = text ? aps_ir_read(arena, text, diagnostics) : NULL;
+    aps_arena_release(&scratch);
+    return feature;
+}
