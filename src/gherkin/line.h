@@ -1,0 +1,64 @@
+/* What one line is, by its own text alone. */
+#ifndef APS_GHERKIN_LINE_H
+#define APS_GHERKIN_LINE_H
+
+#include "ir/feature.h"
+
+/* The kinds with a keyword come first, in the order of languages.inc. */
+enum line_kind {
+    LINE_FEATURE,
+    LINE_RULE,
+    LINE_BACKGROUND,
+    LINE_SCENARIO,
+    LINE_OUTLINE,
+    LINE_EXAMPLES,
+    LINE_GIVEN,
+    LINE_WHEN,
+    LINE_THEN,
+    LINE_AND,
+    LINE_BUT,
+    LINE_TEXT,
+    LINE_BLANK,
+    LINE_COMMENT,
+    LINE_TAGS,
+    LINE_ROW,
+    LINE_FENCE,
+};
+
+struct language {
+    const char *code;
+    const char *keywords[LINE_TEXT]; /* synonyms are separated by `|` */
+};
+
+struct line {
+    enum line_kind kind;
+    struct aps_span raw;     /* without its line end */
+    struct aps_span text;    /* without its indentation */
+    struct aps_span keyword; /* as the language spells it, without a title's colon */
+    struct aps_span rest;    /* after the keyword, trimmed */
+    struct aps_position at;
+};
+
+/* NULL if Gherkin has no such language. */
+const struct language *language_named(struct aps_span code);
+
+struct line line_read(const struct language *language, struct aps_span raw, int number);
+
+bool line_is_step(enum line_kind kind);
+
+/* Whether the keyword is one that the portable dialect has. */
+bool line_is_portable(const struct line *line);
+
+/* Where `part`, which lies in the line's text, starts. */
+struct aps_position line_position(const struct line *line, const char *part);
+
+/* Reads a line of text again, forgiving the keyword's case and the space after it. */
+struct line line_as_meant(const struct language *language, const struct line *line);
+
+/* Whether a line of text starts with a misspelling of a title that steps follow. */
+bool line_is_misspelt_title(const struct language *language, const struct line *line);
+
+/* The code in a `# language: fr` comment; empty for any other comment. */
+struct aps_span line_language_code(const struct line *comment);
+
+#endif

@@ -1,0 +1,73 @@
+/*
+ * The parser's state, shared by its parts. It takes one line at a time: portable.c or full.c
+ * decides what the line means where it stands, and the other files build the model.
+ */
+#ifndef APS_GHERKIN_PARSER_H
+#define APS_GHERKIN_PARSER_H
+
+#include "gherkin/line.h"
+
+/* A "head" is the place for a description, between a title and what it holds. */
+enum section {
+    BEFORE_FEATURE,
+    FEATURE_HEAD,
+    RULE_HEAD,
+    STEPS_HEAD, /* of a background or a scenario */
+    IN_STEPS,
+    EXAMPLES_HEAD,
+    IN_EXAMPLES,
+};
+
+struct parser {
+    struct aps_arena *arena;
+    struct aps_diagnostics *diagnostics;
+    struct aps_feature *feature;
+    const struct language *language;
+
+    struct aps_span unread;
+    int line_number;
+    enum line_kind previous; /* blank lines and comments aside */
+
+    enum section section;
+    bool has_language_line;
+    bool level_has_background; /* the level is the feature, or the latest rule */
+    bool feature_has_background;
+    bool after_misspelt_title;
+
+    struct aps_strings tags; /* waiting for their title */
+    struct aps_scenario *scenario;
+    struct aps_steps *steps;
+    size_t *column_order; /* for each column in byte order, its place in the written header */
+};
+
+/* gherkin.c */
+bool parser_next_line(struct parser *parser, struct aps_span *raw);
+
+/* portable.c, full.c */
+void parse_portable_line(struct parser *parser, const struct line *line);
+void parse_full_line(struct parser *parser, const struct line *line);
+
+/* structure.c */
+void parse_feature_title(struct parser *parser, const struct line *line);
+void parse_rule_title(struct parser *parser, const struct line *line);
+void parse_background_title(struct parser *parser, const struct line *line);
+void parse_scenario_title(struct parser *parser, const struct line *line);
+void parse_examples_title(struct parser *parser, const struct line *line);
+void parse_step(struct parser *parser, const struct line *line);
+void parse_tags(struct parser *parser, const struct line *line);
+
+/* table.c */
+void parse_examples_row(struct parser *parser, const struct line *line);
+void parse_data_row(struct parser *parser, const struct line *line, struct aps_table *table);
+
+/* doc_string.c: reads on to the closing fence. */
+struct aps_doc_string parse_doc_string(struct parser *parser, const struct line *fence);
+
+/* description.c */
+void parse_description(struct parser *parser, const struct line *line);
+void check_equivalences(struct parser *parser, const struct aps_scenario *scenario);
+
+/* Why a line of text is not the keyword line that it resembles, or NULL if it resembles none. */
+const char *explain_near_miss(struct parser *parser, const struct line *line);
+
+#endif

@@ -1,0 +1,134 @@
+/* Titles, steps and tags: the lines that give a feature its shape. */
+#include "gherkin/parser.h"
+
+#include "base/utf8.h"
+
+static struct aps_strings take_tags(struct parser *parser)
+{
+    struct aps_strings tags = parser->tags;
+    parser->tags = (struct aps_strings){0};
+    return tags;
+}
+
+static void enter(struct parser *parser, enum section section)
+{
+    parser->section = section;
+    parser->after_misspelt_title = false;
+}
+
+void parse_feature_title(struct parser *parser, const struct line *line)
+{
+    struct aps_feature *feature = parser->feature;
+    if (feature->name) {
+        aps_error(parser->diagnostics, line->at, "a second '%.*s:'; the first is on line %d",
+                  APS_SPAN_ARGS(line->keyword), feature->at.line);
+        return;
+    }
+    feature->name = aps_copy(parser->arena, line->rest);
+    feature->at = line->at;
+    feature->tags = take_tags(parser);
+    enter(parser, FEATURE_HEAD);
+}
+
+void parse_rule_title(struct parser *parser, const struct line *line)
+{
+    *APS_APPEND(parser->arena, parser->feature->rules) = (struct aps_rule){
+        .name = aps_copy(parser->arena, line->rest),
+        .at = line->at,
+        .tags = take_tags(parser),
+    };
+    parser->scenario = NULL;
+    parser->steps = NULL;
+    parser->level_has_background = false;
+    enter(parser, RULE_HEAD);
+}
+
+void parse_background_title(struct parser *parser, const struct line *line)
+{
+    struct aps_feature *feature = parser->feature;
+    if (parser->level_has_background)
+        aps_error(parser->diagnostics, line->at, "a second '%.*s:'; merge it into the first",
+                  APS_SPAN_ARGS(line->keyword));
+    parser->level_has_background = true;
+    parser->scenario = NULL;
+    parser->steps = feature->rules.count
+                        ? &feature->rules.items[feature->rules.count - 1].background
+                        : &feature->background;
+    enter(parser, STEPS_HEAD);
+}
+
+void parse_scenario_title(struct parser *parser, const struct line *line)
+{
+    parser->scenario = APS_APPEND(parser->arena, parser->feature->scenarios);
+    *parser->scenario = (struct aps_scenario){
+        .name = aps_copy(parser->arena, line->rest),
+        .at = line->at,
+        .is_outline = line->kind == LINE_OUTLINE,
+        .rule = parser->feature->rules.count,
+        .tags = take_tags(parser),
+    };
+    parser->steps = &parser->scenario->steps;
+    enter(parser, STEPS_HEAD);
+}
+
+void parse_examples_title(struct parser *parser, const struct line *line)
+{
+    struct aps_strings tags = take_tags(parser);
+    if (!parser->scenario) {
+        aps_error(parser->diagnostics, line->at, "'%.*s:' outside a scenario",
+                  APS_SPAN_ARGS(line->keyword));
+        return;
+    }
+    parser->scenario->is_outline = true;
+    *APS_APPEND(parser->arena, parser->scenario->blocks) = (struct aps_example_block){
+        .name = aps_copy(parser->arena, line->rest),
+        .at = line->at,
+        .tags = tags,
+    };
+    enter(parser, EXAMPLES_HEAD);
+}
+
+void parse_step(struct parser *parser, const struct line *line)
+{
+    *APS_APPEND(parser->arena, *parser->steps) = (struct aps_feature_step){
+        .keyword =
+            line->kind == LINE_BUT ? APS_KEYWORD_AND : (enum aps_keyword)(line->kind - LINE_GIVEN),
+        .written_keyword = aps_copy(parser->arena, line->keyword),
+        .text = aps_copy(parser->arena, line->rest),
+        .at = line->at,
+        .text_at = line_position(line, line->rest.start),
+    };
+    enter(parser, IN_STEPS);
+}
+
+/* The first white space that is followed by `next`, or by anything if that is "". */
+static const char *find_space(struct aps_span text, const char *next)
+{
+    while (text.length) {
+        struct aps_span after = aps_span_after(text, aps_utf8_width(text.start));
+        if (aps_utf8_is_space(text.start) && aps_span_starts(after, next))
+            return text.start;
+        text = after;
+    }
+    return NULL;
+}
+
+/* tags = ("@" name space*)+ (space "#" comment)? */
+void parse_tags(struct parser *parser, const struct line *line)
+{
+    const char *comment = find_space(line->text, "#");
+    struct aps_span rest = comment ? aps_span_between(line->text.start, comment) : line->text;
+
+    for (struct aps_span name; aps_span_cut(&rest, '@', &name);) {
+        struct aps_span trimmed = aps_trim(name);
+        if (trimmed.length == 0)
+            continue;
+        if (trimmed.start != name.start || find_space(trimmed, "")) {
+            aps_error(parser->diagnostics, line_position(line, name.start - 1),
+                      "a tag cannot hold white space");
+            return;
+        }
+        aps_strings_add(parser->arena, &parser->tags,
+                        aps_format(parser->arena, "@%.*s", APS_SPAN_ARGS(trimmed)));
+    }
+}
