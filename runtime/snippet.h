@@ -1,0 +1,24 @@
+/* Help with undefined steps: a handler to paste, and the one that may have been meant. */
+#ifndef APS_RUNTIME_SNIPPET_H
+#define APS_RUNTIME_SNIPPET_H
+
+#include "runtime/bind.h"
+
+/* A zeroed struct is empty. */
+struct aps_snippets {
+    struct aps_arena arena;
+    struct aps_strings headings; /* `APS_STEP("...")`; two of the same would stop the program */
+    struct aps_strings bodies;
+    struct aps_strings hints;
+};
+
+/* Adds one for each undefined step of the execution, unless it is there already. */
+void aps_snippets_collect(struct aps_snippets *snippets, const struct aps_registry *registry,
+                          const struct aps_execution *execution);
+
+/* Writes nothing if there are none. */
+void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_registry *registry,
+                        FILE *out);
+void aps_snippets_release(struct aps_snippets *snippets);
+
+#endif

@@ -1,0 +1,11 @@
+/* The files of templates/, which the build embeds as strings. */
+#ifndef APS_GENERATE_TEMPLATES_H
+#define APS_GENERATE_TEMPLATES_H
+
+extern const char template_test_c_in[];
+extern const char template_report_html[];
+extern const char template_scaffold_a_feature_feature[];
+extern const char template_scaffold_stock_steps_c[];
+extern const char template_scaffold_Makefile_in[];
+
+#endif
