@@ -1,0 +1,33 @@
+/* The command line of gherkin-mutator. */
+#ifndef APS_CLI_MUTATOR_OPTIONS_H
+#define APS_CLI_MUTATOR_OPTIONS_H
+
+#include "campaign/settings.h"
+#include "report/results.h"
+
+struct report_file {
+    const char *path;
+    void (*write)(FILE *, const struct results *);
+    bool needs_sources;
+};
+
+struct mutator_options {
+    struct aps_arena *arena;
+    struct settings run;
+    bool json;
+    double min_score;
+    APS_LIST(struct report_file) reports;
+    bool merge;
+    struct aps_strings shard_reports;
+    struct aps_strings replayed; /* the options that a replay of one mutation needs too */
+    const char *run_option;      /* one that --merge has no use for */
+};
+
+/* Returns APS_CARRY_ON, or an exit status. */
+int read_mutator_options(struct aps_arena *arena, int argc, char **argv,
+                         struct mutator_options *options);
+
+/* This run as a shell command, with the compiler's variables and without any selection by ID. */
+const char *replay_command(const struct mutator_options *options);
+
+#endif

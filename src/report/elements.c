@@ -1,0 +1,104 @@
+/* The report that Stryker's viewer and dashboard read: mutation-testing-report-schema, version 2.
+ */
+#include "base/json.h"
+#include "base/utf8.h"
+#include "config.h"
+#include "report/listing.h"
+#include "report/report.h"
+
+/* Never "Timeout", which that schema counts as a kill. */
+static const char *status_name(const struct result *result)
+{
+    if (result->status != APS_ERROR)
+        return result->status == APS_KILLED ? "Killed" : "Survived";
+    return result->reason == APS_COMPILE ? "CompileError" : "RuntimeError";
+}
+
+static const char *kind_name(enum aps_site_kind kind)
+{
+    switch (kind) {
+    case APS_SITE_ARGUMENT:
+        return "StepArgument";
+    case APS_SITE_TABLE_CELL:
+        return "DataTableCell";
+    case APS_SITE_DOC_STRING:
+        return "DocString";
+    default:
+        return "ExampleCell";
+    }
+}
+
+/* The viewer counts columns as JavaScript does, in UTF-16 units. */
+static void write_position(struct aps_json *json, const char *key, size_t line,
+                           struct aps_span before)
+{
+    size_t units = 0;
+    for (; before.length; before = aps_span_after(before, aps_utf8_width(before.start)))
+        units += aps_utf8_width(before.start) == 4 ? 2 : 1;
+    aps_json_open(json, key, '{');
+    aps_json_integer(json, "line", (int64_t)line + 1);
+    aps_json_integer(json, "column", (int64_t)units + 1);
+    aps_json_close(json, '}');
+}
+
+static void write_mutant(struct aps_json *json, const struct mark *mark, struct aps_span line)
+{
+    struct aps_arena arena = {0};
+    const struct result *result = mark->result;
+    const char *why = result->status == APS_ERROR ? result->error : advice_for(result);
+
+    aps_json_open(json, NULL, '{');
+    aps_json_string(json, "id", aps_format(&arena, "m%zu", result->mutation->id));
+    aps_json_string(json, "mutatorName", kind_name(result->mutation->site.kind));
+    aps_json_string(json, "description", mutation_description(&arena, result->mutation));
+    aps_json_string(json, "replacement", result->mutation->mutated);
+    aps_json_string(json, "status", status_name(result));
+    aps_json_string(json, "statusReason",
+                    aps_format(&arena, "%s%s%s", aps_reason_name(result->reason),
+                               result->reason && *why ? ": " : "", why));
+    aps_json_integer(json, "duration", result->duration / APS_MILLISECOND);
+    aps_json_open(json, "location", '{');
+    write_position(json, "start", mark->line, aps_span_between(line.start, mark->written.start));
+    write_position(json, "end", mark->line,
+                   aps_span_between(line.start, mark->written.start + mark->written.length));
+    aps_json_close(json, '}');
+    aps_json_close(json, '}');
+    aps_arena_release(&arena);
+}
+
+static void write_file(struct aps_json *json, const struct results *results,
+                       const struct source *source)
+{
+    struct aps_arena arena = {0};
+    struct listing listing = listing_of(&arena, results, source);
+    aps_json_open(json, source->path, '{');
+    aps_json_string(json, "language", "gherkin");
+    aps_json_string(json, "source", source->text);
+    aps_json_open(json, "mutants", '[');
+    for (size_t i = 0; i < listing.marks.count; i++)
+        write_mutant(json, &listing.marks.items[i],
+                     listing.lines.items[listing.marks.items[i].line]);
+    aps_json_close(json, ']');
+    aps_json_close(json, '}');
+    aps_arena_release(&arena);
+}
+
+void report_elements(FILE *out, const struct results *results)
+{
+    struct aps_json json = {.out = out};
+    aps_json_open(&json, NULL, '{');
+    aps_json_string(&json, "schemaVersion", "2");
+    aps_json_open(&json, "thresholds", '{');
+    aps_json_integer(&json, "high", 100);
+    aps_json_integer(&json, "low", 80);
+    aps_json_close(&json, '}');
+    aps_json_open(&json, "framework", '{');
+    aps_json_string(&json, "name", "acceptance-pipeline");
+    aps_json_string(&json, "version", APS_VERSION);
+    aps_json_close(&json, '}');
+    aps_json_open(&json, "files", '{');
+    for (size_t i = 0; i < results->sources.count; i++)
+        write_file(&json, results, &results->sources.items[i]);
+    aps_json_close(&json, '}');
+    aps_json_close(&json, '}');
+}

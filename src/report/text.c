@@ -1,0 +1,56 @@
+#include "report/report.h"
+
+#include <string.h>
+
+#include "base/escape.h"
+
+static void put_description(FILE *out, const struct mutation *mutation)
+{
+    struct aps_arena arena = {0};
+    aps_put_visible(out, mutation_description(&arena, mutation));
+    putc('\n', out);
+    aps_arena_release(&arena);
+}
+
+static void put_result(FILE *out, const struct result *result)
+{
+    fprintf(out, "%-8s ", aps_status_name(result->status));
+    put_description(out, result->mutation);
+    if (result->status == APS_KILLED)
+        return;
+    if (*result->error) {
+        fputs("  error: ", out);
+        aps_put_visible(out, result->error);
+        putc('\n', out);
+    }
+    if (*result->output) {
+        fputs("  output:\n", out);
+        aps_put_lines(out, "", result->output);
+    }
+}
+
+void report_text(FILE *out, const struct results *results)
+{
+    struct totals totals = results_totals(results, NULL);
+    fprintf(out, "total=%zu killed=%zu survived=%zu errors=%zu\n", totals.all,
+            totals.of[APS_KILLED], totals.of[APS_SURVIVED], totals.of[APS_ERROR]);
+
+    for (size_t i = 0; i < results->count; i++) {
+        const char *source = results->items[i].mutation->source;
+        if (results->sources.count > 1 &&
+            (i == 0 || strcmp(source, results->items[i - 1].mutation->source) != 0)) {
+            fputs("feature ", out);
+            aps_put_visible(out, source);
+            putc('\n', out);
+        }
+        put_result(out, &results->items[i]);
+    }
+}
+
+void list_text(FILE *out, const struct results *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        fprintf(out, "m%zu ", results->items[i].mutation->id);
+        put_description(out, results->items[i].mutation);
+    }
+}

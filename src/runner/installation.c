@@ -1,0 +1,16 @@
+#include "runner/installation.h"
+
+#include "base/diagnostics.h"
+#include "base/files.h"
+#include "base/platform.h"
+
+const char *installed_file(struct aps_arena *arena, const char *argv0, const char *relative)
+{
+    const char *command = aps_executable_path(arena, argv0);
+    const char *prefix = command ? aps_folder_of(arena, aps_folder_of(arena, command)) : "..";
+    const char *path = aps_format(arena, "%s/%s", prefix, relative);
+    if (aps_exists(path))
+        return path;
+    aps_complain(path, "this part of the installation is missing");
+    return NULL;
+}

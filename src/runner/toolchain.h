@@ -1,0 +1,52 @@
+/* The system's C compiler, with the flags that make would give it. No shell sees a path. */
+#ifndef APS_RUNNER_TOOLCHAIN_H
+#define APS_RUNNER_TOOLCHAIN_H
+
+#include "runner/pool.h"
+
+struct toolchain {
+    struct aps_arena *arena;
+    struct pool *pool;
+    struct aps_strings compiler; /* CC, CPPFLAGS, CFLAGS and our own */
+    struct aps_strings link_flags, libraries;
+    bool linker_is_chosen; /* by the user, with -fuse-ld */
+    const char *temporary; /* a private folder, removed with all that is left in it */
+    char **environment;
+};
+
+/* Also prepares this process to supervise others. Reports a failure on stderr. */
+bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct pool *pool,
+                    const char *argv0);
+void toolchain_close(struct toolchain *toolchain);
+
+struct aps_strings toolchain_compile_command(struct aps_arena *arena,
+                                             const struct toolchain *toolchain, const char *source,
+                                             const char *object);
+
+/* `test_source` is NULL for scenarios written in C, and `linker_flag` for the default linker. */
+struct aps_strings toolchain_link_command(struct aps_arena *arena,
+                                          const struct toolchain *toolchain,
+                                          const char *test_source, struct aps_strings objects,
+                                          const char *program, const char *linker_flag);
+
+/* Keeps a path that starts with a dash from being read as an option. */
+const char *as_operand(struct aps_arena *arena, const char *path);
+
+struct commands {
+    struct aps_strings *items;
+    size_t count;
+};
+
+/* Runs them, `at_once` at a time, and passes on what they print to stderr. */
+bool toolchain_run(const struct toolchain *toolchain, struct commands commands, size_t at_once,
+                   int64_t deadline);
+
+/* Gives the place for an object file, or NULL after a complaint. */
+typedef const char *object_placer(void *context, const char *name);
+
+/* Compiles the `.c` files among `paths`, always anew, and lists them with the `.o` files. */
+bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings paths,
+                           object_placer *place, void *context, size_t at_once, int64_t deadline,
+                           struct aps_strings *objects);
+
+#endif
