@@ -1,0 +1,160 @@
+# Works alone; configure is optional, and only writes build/config.mk.
+# CFLAGS, CPPFLAGS and LDFLAGS are the user's. BUILD=build/NAME keeps a second build apart.
+
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.PHONY: all deps install uninstall dist clean FORCE
+all:
+
+-include build/config.mk
+
+BUILD ?= build
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' configure.ac)
+
+BUILD_NEEDS = command:$(firstword $(CC)):build-essential command:$(PKG_CONFIG):pkg-config \
+    library:libcjson:libcjson-dev library:libpcre2-8:libpcre2-dev library:check:check
+TEST_NEEDS = command:python3:python3 command:c++:build-essential
+
+# Asked for on first use, since 'make deps' may install them in this same run. Check goes last.
+once = $(eval $(1) := $$(shell $(2)))$($(1))
+PACKAGES = libcjson libpcre2-8 check
+PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
+PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null)
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
+SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(WARNINGS) \
+    -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+COMMANDS = gherkin-parser acceptance-generator gherkin-mutator gherkin-lint acceptance-init
+RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c runtime/*.c)
+MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
+TOOL_SOURCES = $(filter-out $(RUNTIME_SOURCES) $(MAIN_SOURCES),$(wildcard src/*/*.c))
+EMBEDDED = templates/test.c.in templates/report.html $(wildcard templates/scaffold/*)
+LIBRARIES = $(BUILD)/obj/libtools.a $(BUILD)/lib/libacceptance.a
+
+# $(BUILD) is laid out as a prefix, so everything works before it is installed.
+PROGRAMS = $(COMMANDS:%=bin/%) libexec/acceptance-suite
+DATA = include/acceptance.h lib/libacceptance.a lib/libacceptance_main.a \
+    lib/pkgconfig/acceptance.pc share/acceptance/acceptance.mk \
+    $(patsubst templates/cmake/%,lib/cmake/Acceptance/%,$(wildcard templates/cmake/*)) \
+    $(COMMANDS:%=share/man/man1/%.1) \
+    $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*.md docs/*.json))
+
+all: $(addprefix $(BUILD)/,$(PROGRAMS) $(DATA))
+
+deps:
+	@PKG_CONFIG='$(PKG_CONFIG)' src/tools/deps.sh install $(BUILD_NEEDS) $(TEST_NEEDS)
+
+# Rewritten only when it changes, and then everything is rebuilt.
+$(BUILD)/obj/config.h: FORCE | $(filter deps clean,$(MAKECMDGOALS))
+	@PKG_CONFIG='$(PKG_CONFIG)' src/tools/deps.sh check $(BUILD_NEEDS)
+	@mkdir -p $(@D)
+	@printf '%s\n' '#define APS_VERSION "$(VERSION)"' \
+	    '#define APS_RUNTIME_CFLAGS "$(subst \,\\,$(strip $(PACKAGE_CFLAGS)))"' \
+	    '#define APS_RUNTIME_LIBS "$(subst \,\\,$(strip $(PACKAGE_LIBS)))"' \
+	    "/* flags: $$(echo $(call acceptance_quote,$(COMPILE) $(LINK)) | cksum) */" >$@.$$$$ && \
+	if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/config.h
+	@mkdir -p $(@D)
+	$(call quiet,CC,$<)$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/templates.o: $(EMBEDDED) src/tools/embed.sh src/generate/templates.h $(BUILD)/obj/config.h
+	@src/tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
+	$(call quiet,CC,templates)$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(BUILD)/lib/libacceptance.a: $(call objects_of,$(RUNTIME_SOURCES))
+$(BUILD)/lib/libacceptance_main.a: $(call objects_of,runtime/main/main.c)
+$(BUILD)/obj/libtools.a: $(call objects_of,$(TOOL_SOURCES)) $(BUILD)/obj/templates.o
+
+# 'q' appends, where 'r' would take two members of one name for the same.
+$(BUILD)/%.a:
+	@mkdir -p $(@D) && rm -f $@
+	$(call quiet,AR,$@)$(AR) qcs $@ $^
+
+$(COMMANDS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(LIBRARIES)
+	$(link)
+
+$(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(LIBRARIES)
+	$(link)
+
+$(BUILD)/include/%: runtime/include/%
+	$(copy)
+
+$(BUILD)/share/acceptance/%: templates/%
+	$(copy)
+
+$(BUILD)/lib/cmake/Acceptance/%: templates/cmake/% configure.ac
+	@mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+$(BUILD)/lib/pkgconfig/%: templates/%.in configure.ac
+	@mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+$(BUILD)/share/doc/acceptance-pipeline/%: docs/%
+	$(copy)
+
+$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/% src/tools/manpage.sh
+	@mkdir -p $(@D) && src/tools/manpage.sh $< $(VERSION) >$@
+
+# V=1 shows whole commands. The short form goes to stderr, to keep stdout for reports.
+silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
+quiet = $(if $(V)$(silent),,@echo '  $(1) $(2)' >&2; )
+copy = @mkdir -p $(@D) && cp $< $@
+link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(PACKAGE_LIBS) -o $@
+
+ROOT = $(call acceptance_quote,$(DESTDIR)$(PREFIX))
+
+install: all
+	@set -e; for file in $(PROGRAMS) $(DATA); do \
+	    case $$file in bin/* | libexec/*) mode=755 ;; *) mode=644 ;; esac; \
+	    mkdir -p -m 755 $(ROOT)/"$${file%/*}"; \
+	    install -m $$mode $(BUILD)/$$file $(ROOT)/$$file; \
+	done
+	@{ printf 'prefix=%s\n' $(call acceptance_quote,$(PREFIX)) | sed 's/ /\\ /g'; \
+	    sed 1d $(BUILD)/lib/pkgconfig/acceptance.pc; } >$(ROOT)/lib/pkgconfig/acceptance.pc
+	@echo Installed in $(ROOT)
+
+uninstall:
+	@for file in $(PROGRAMS) $(DATA); do rm -f $(ROOT)/$$file; done
+	@for folder in lib/cmake/Acceptance share/acceptance share/doc/acceptance-pipeline; do \
+	    rmdir $(ROOT)/$$folder 2>/dev/null || true; \
+	done
+
+DISTRIBUTED = .clang-format .clang-tidy .gitignore LICENSE Makefile README.md configure.ac \
+    $(wildcard acceptance/*.sh) docs examples features runtime src step_handlers \
+    templates tests
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --exclude=__pycache__ --exclude='examples/*/build' \
+	    --exclude='examples/*/acceptance' --transform='s,^,acceptance-pipeline-$(VERSION)/,' \
+	    -czf $(BUILD)/acceptance-pipeline-$(VERSION).tar.gz $(DISTRIBUTED) build/.gitkeep
+
+clean:
+	rm -rf $(filter-out build/config.mk,$(wildcard $(BUILD)/*)) acceptance/generated
+
+# The pipeline's own suite, through the fragment that every project uses.
+ACCEPTANCE_PREFIX = $(BUILD)
+ACCEPTANCE_BUILD = $(BUILD)
+ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
+include templates/acceptance.mk
+acceptance acceptance-check mutate: all
+
+# For the scripts in acceptance/.
+.PHONY: print-acceptance-command print-mutate-command
+print-acceptance-command:
+	@printf '%s\n' $(call acceptance_quote,$(acceptance_command))
+print-mutate-command:
+	@printf '%s\n' $(call acceptance_quote,$(acceptance_mutate_command))
+
+include tests/tests.mk
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

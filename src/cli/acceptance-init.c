@@ -1,0 +1,95 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/output.h"
+#include "base/usage.h"
+#include "generate/generate.h"
+#include "generate/templates.h"
+#include "runner/installation.h"
+
+static const char HELP[] =
+    "Usage: acceptance-init [<folder>]\n"
+    "Write a first feature, its step handlers and a Makefile, overwriting nothing.\n"
+    "\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 done, 1 a file could not be written, 2 wrong usage.\n";
+
+static const struct option OPTIONS[] = {APS_COMMON_OPTIONS};
+static const struct aps_command COMMAND = {"acceptance-init", HELP, OPTIONS, NULL};
+
+/* With `filling`, the template holds @INCLUDE@. */
+static bool write_if_absent(const char *path, const char *template, const char *filling)
+{
+    if (aps_exists(path)) {
+        printf("kept   %s\n", path);
+        return true;
+    }
+    struct aps_output output;
+    if (!aps_output_open(&output, path))
+        return false;
+    if (filling) {
+        template_write_until(output.out, &template, "@INCLUDE@");
+        fputs(filling, output.out);
+    }
+    template_write_until(output.out, &template, NULL);
+    return aps_output_commit(&output) && printf("wrote  %s\n", path) > 0;
+}
+
+/* The pkg-config form works on any machine, but only if pkg-config can see this installation. */
+static const char *include_line(struct aps_arena *arena, const char *argv0)
+{
+    if (system("pkg-config --exists acceptance 2>/dev/null") == 0)
+        return "include $(shell pkg-config --variable=makefile acceptance)";
+    const char *fragment = installed_file(arena, argv0, "share/acceptance/acceptance.mk");
+    return fragment ? aps_format(arena, "include %s", fragment) : NULL;
+}
+
+static const char *find_makefile(struct aps_arena *arena, const char *folder)
+{
+    static const char *const names[] = {"GNUmakefile", "makefile", "Makefile"};
+    for (size_t i = 0; i < APS_COUNT(names); i++) {
+        const char *path = aps_format(arena, "%s%s", folder, names[i]);
+        if (aps_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
+/* `folder` is "" or ends in a slash. */
+static bool scaffold(struct aps_arena *arena, const char *folder, const char *argv0)
+{
+    const char *include = include_line(arena, argv0), *makefile = find_makefile(arena, folder);
+    if (!include ||
+        !write_if_absent(aps_format(arena, "%sfeatures/a-feature.feature", folder),
+                         template_scaffold_a_feature_feature, NULL) ||
+        !write_if_absent(aps_format(arena, "%sstep_handlers/stock_steps.c", folder),
+                         template_scaffold_stock_steps_c, NULL))
+        return false;
+
+    if (makefile)
+        printf("kept   %s; add this line to it:\n\n%s\n", makefile, include);
+    else if (!write_if_absent(aps_format(arena, "%sMakefile", folder),
+                              template_scaffold_Makefile_in, include))
+        return false;
+    printf("\nThen run, in %s: make acceptance mutate\n", *folder ? folder : "this folder");
+    return aps_flush_stdout(COMMAND.name);
+}
+
+int main(int argc, char **argv)
+{
+    int status = aps_read_options(&COMMAND, argc, argv, NULL);
+    if (status != APS_CARRY_ON)
+        return status;
+    if (argc - optind > 1)
+        return aps_usage_error(&COMMAND, "expected one folder at most");
+
+    struct aps_arena arena = {0};
+    const char *folder = optind < argc ? argv[optind] : "";
+    if (*folder && !aps_ends_with(folder, "/"))
+        folder = aps_format(&arena, "%s/", folder);
+    bool done = scaffold(&arena, folder, argv[0]);
+    aps_arena_release(&arena);
+    return done ? APS_EXIT_SUCCESS : APS_EXIT_FAILURE;
+}

@@ -1,0 +1,69 @@
+#include <string.h>
+
+#include "base/events.h"
+#include "base/usage.h"
+#include "suite/suite.h"
+
+static const char HELP[] =
+    "Usage: acceptance-suite [options] [-- test-program-options]\n"
+    "Build and run a suite. This command serves acceptance.mk, and may change with it.\n"
+    "\n"
+    "  --feature PATH, --handlers PATH, --scenarios PATH   a file or a folder; repeatable\n"
+    "  --build-dir PATH, --generated-dir PATH\n"
+    "  --help, --version\n";
+
+static const struct option OPTIONS[] = {
+    {"feature", required_argument, NULL, 'f'},       {"handlers", required_argument, NULL, 'H'},
+    {"scenarios", required_argument, NULL, 's'},     {"build-dir", required_argument, NULL, 'b'},
+    {"generated-dir", required_argument, NULL, 'g'}, APS_COMMON_OPTIONS,
+};
+
+static const char *take_option(void *context, int option, const char *value)
+{
+    struct suite *suite = context;
+    if (option == 'b')
+        suite->build_dir = value;
+    else if (option == 'g')
+        suite->generated_dir = value;
+    else
+        aps_strings_add(suite->arena,
+                        option == 'f'   ? &suite->features
+                        : option == 'H' ? &suite->handlers
+                                        : &suite->c_scenarios,
+                        value);
+    return NULL;
+}
+
+static int read_options(struct suite *suite, int argc, char **argv)
+{
+    static const struct aps_command command = {SUITE, HELP, OPTIONS, take_option};
+    int status = aps_read_options(&command, argc, argv, suite);
+    if (status != APS_CARRY_ON)
+        return status;
+    aps_strings_extend(suite->arena, &suite->flags, aps_operands(argc, argv));
+
+    char **program_argv = argv + optind - 1;
+    program_argv[0] = argv[0];
+    status = aps_read_run_options(suite->arena, (int)suite->flags.count + 1, program_argv,
+                                  &suite->options);
+    if (status == APS_CARRY_ON && suite->options.mode == APS_SERVE)
+        return aps_usage_error(&command, "a suite cannot be a --worker");
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct aps_arena arena = {0};
+    struct suite suite = {
+        .arena = &arena, .build_dir = "build/acceptance", .generated_dir = "acceptance/generated"};
+    int status = read_options(&suite, argc, argv);
+    if (status == APS_CARRY_ON) {
+        bool built =
+            toolchain_open(&suite.toolchain, &arena, &suite.pool, argv[0]) && suite_build(&suite);
+        status = built ? suite_run(&suite) : APS_EXIT_FAILURE;
+        toolchain_close(&suite.toolchain);
+    }
+    aps_arena_release(&arena);
+    aps_obey_stop_signal();
+    return status;
+}

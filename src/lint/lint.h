@@ -1,0 +1,26 @@
+/* Checks on features that parse, and yet test less than they seem to. Findings go to stderr. */
+#ifndef APS_LINT_LINT_H
+#define APS_LINT_LINT_H
+
+#include "ir/feature.h"
+
+struct lint {
+    struct aps_arena *arena;
+    APS_LIST(const struct aps_feature *) features;
+    size_t findings;
+};
+
+void lint_report(struct lint *lint, const char *path, struct aps_position at, const char *format,
+                 ...) APS_PRINTF(4, 5);
+
+/* scenarios.c: parses the file, checks it, and adds it to `features`. */
+void lint_file(struct lint *lint, const char *path);
+
+/* cases.c: checks across all of `features`. */
+void lint_require_proves(struct lint *lint);
+void lint_critical_count(struct lint *lint, size_t most);
+
+/* `cases_path` may be NULL. With `trace`, lists each Case and its scenarios there. */
+void lint_cases(struct lint *lint, const char *cases_path, FILE *trace);
+
+#endif

@@ -1,0 +1,130 @@
+/* Checks within one feature. */
+#include <string.h>
+
+#include "gherkin/gherkin.h"
+#include "ir/placeholder.h"
+#include "lint/lint.h"
+
+void lint_report(struct lint *lint, const char *path, struct aps_position at, const char *format,
+                 ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    aps_warn(&(struct aps_diagnostics){.path = path}, at, "%s",
+             aps_vformat(lint->arena, format, arguments));
+    va_end(arguments);
+    lint->findings++;
+}
+
+static void check_steps(struct lint *lint, const char *path, const struct aps_scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->steps.count; i++)
+        if (scenario->steps.items[i].keyword == APS_KEYWORD_THEN)
+            return;
+    lint_report(lint, path, scenario->at,
+                scenario->steps.count
+                    ? "the scenario '%s' has no Then step, so it states no outcome"
+                    : "the scenario '%s' has no steps",
+                scenario->name);
+}
+
+/* A header can stand in for a row, since only the names matter. */
+static struct aps_example header_of(const struct aps_scenario *scenario, size_t block)
+{
+    struct aps_cells columns = block < scenario->blocks.count
+                                   ? scenario->blocks.items[block].columns
+                                   : (struct aps_cells){0};
+    return (struct aps_example){.columns = columns, .values = columns.items};
+}
+
+static bool check_placeholders_against(struct lint *lint, struct aps_execution execution,
+                                       size_t index, size_t block)
+{
+    const struct aps_feature_step *step = aps_execution_step(&execution, index);
+    struct aps_example header = header_of(execution.scenario, block);
+    struct aps_placeholder missing;
+    size_t before = lint->findings;
+
+    execution.example = &header;
+    for (const char *rest = step->text; aps_next_missing_value(&rest, &execution, index, &missing);)
+        lint_report(lint, execution.feature->source, step->at, "the placeholder %.*s has no column",
+                    APS_SPAN_ARGS(missing.whole));
+    return lint->findings == before;
+}
+
+static void check_placeholders(struct lint *lint, struct aps_execution execution)
+{
+    for (size_t index = 0; aps_execution_step(&execution, index); index++)
+        for (size_t block = 0; block == 0 || block < execution.scenario->blocks.count; block++)
+            if (!check_placeholders_against(lint, execution, index, block))
+                break;
+}
+
+static void check_columns(struct lint *lint, struct aps_execution execution, size_t block)
+{
+    struct aps_example header = header_of(execution.scenario, block);
+    execution.example = &header;
+    for (size_t i = 0; i < header.columns.count; i++) {
+        const struct aps_cell *column = &header.columns.items[i];
+        if (!aps_steps_name(&execution, column) &&
+            !aps_is_equivalent(execution.scenario, column->text))
+            lint_report(lint, execution.feature->source, column->at, "no step uses the column '%s'",
+                        column->text);
+    }
+}
+
+static void report_repeats(struct lint *lint, const char *path, struct aps_cells keys,
+                           const char *what)
+{
+    aps_sort(keys.items, keys.count, sizeof *keys.items, aps_compare_cells);
+    for (size_t first = 0, i = 1; i < keys.count; i++) {
+        if (strcmp(keys.items[first].text, keys.items[i].text) != 0)
+            first = i;
+        else
+            lint_report(lint, path, keys.items[i].at, "this %s is repeated from line %d", what,
+                        keys.items[first].at.line);
+    }
+}
+
+static void check_rows(struct lint *lint, const char *path, const struct aps_scenario *scenario)
+{
+    struct aps_arena arena = {0};
+    struct aps_cells keys = {0};
+    for (size_t r = 0; r < scenario->examples.count; r++) {
+        const struct aps_example *row = &scenario->examples.items[r];
+        struct aps_builder key;
+        FILE *out = aps_builder_open(&key);
+        /* No text has this byte, as it is not UTF-8. */
+        for (size_t c = 0; c < row->columns.count; c++)
+            fprintf(out, "%s\xFF%s\xFF", row->columns.items[c].text, row->values[c].text);
+        *APS_APPEND(&arena, keys) =
+            (struct aps_cell){aps_builder_close(&key, &arena), {row->line, 0}};
+    }
+    report_repeats(lint, path, keys, "row");
+    aps_arena_release(&arena);
+    if (scenario->blocks.count && scenario->examples.count == 0)
+        lint_report(lint, path, scenario->blocks.items[0].at, "these examples have no rows");
+}
+
+void lint_file(struct lint *lint, const char *path)
+{
+    struct aps_diagnostics diagnostics = {.path = path};
+    const struct aps_feature *feature = gherkin_load(lint->arena, APS_FULL, &diagnostics);
+    lint->findings += diagnostics.errors + diagnostics.warnings;
+    if (!feature)
+        return;
+    *APS_APPEND(lint->arena, lint->features) = feature;
+
+    struct aps_cells names = {0};
+    for (size_t i = 0; i < feature->scenarios.count; i++) {
+        struct aps_execution execution = aps_execution_at(feature, i, 0);
+        const struct aps_scenario *scenario = execution.scenario;
+        check_steps(lint, path, scenario);
+        check_placeholders(lint, execution);
+        for (size_t block = 0; block < scenario->blocks.count; block++)
+            check_columns(lint, execution, block);
+        check_rows(lint, path, scenario);
+        *APS_APPEND(lint->arena, names) = (struct aps_cell){scenario->name, scenario->at};
+    }
+    report_repeats(lint, path, names, "scenario name");
+}

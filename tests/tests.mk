@@ -1,0 +1,66 @@
+# Tests, static checks, fuzzers and the benchmark. Included by the Makefile.
+
+.PHONY: check check-unit check-cli check-integration check-suites lint format fuzz fuzz-replay bench
+
+# Tests that build programs use the same compiler and flags, so sanitizers reach those too.
+RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) python3 tests/run.py
+
+check: check-unit check-cli
+
+$(BUILD)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(LIBRARIES)
+	$(link)
+
+check-unit: $(BUILD)/tests/unit
+	@$<
+
+check-cli: all | $(filter check-unit,$(MAKECMDGOALS:check=check-unit))
+	@$(RUN_TESTS) cli $(TESTS)
+
+# These need more tools; docs/contributing.md lists them.
+check-integration: all
+	@$(RUN_TESTS) integration $(TESTS)
+
+check-suites: all
+	$(if $(SUITES),,$(error set SUITES to the folder with Cucumber's test data))
+	@SUITES='$(SUITES)' $(RUN_TESTS) suites $(TESTS)
+
+C_FILES = $(shell find src runtime templates step_handlers tests examples -name build -prune -o \
+    -name generated -prune -o -name '*.[ch]' -print)
+TIDY_FLAGS = $(SOURCE_FLAGS) -Iexamples/ledger/src -Iexamples/ledger/step_handlers
+
+format:
+	clang-format -i $(C_FILES)
+
+lint: $(BUILD)/obj/config.h
+	@clang-format --dry-run -Werror $(C_FILES)
+	shellcheck $(wildcard .ci/run acceptance/*.sh src/tools/*.sh templates/cmake/*.sh)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -I{} \
+	    clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
+
+FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZ_SECONDS ?= 60
+FUZZ_BUILD = build/fuzz
+FUZZ_MAKE = $(MAKE) -s BUILD=$(FUZZ_BUILD) CC=clang CPPFLAGS=-DAPS_LARGEST_POOLED=0 \
+    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+    LDFLAGS=-fsanitize=fuzzer $(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
+
+$(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARIES)
+	$(link)
+
+# New inputs go to the first folder, so the corpus in tests/ stays as it is.
+fuzz:
+	+@$(FUZZ_MAKE)
+	@set -e; for name in $(FUZZERS); do \
+	    mkdir -p $(FUZZ_BUILD)/found/$$name; \
+	    $(FUZZ_BUILD)/fuzzers/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=5 -close_fd_mask=2 \
+	        -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/found/$$name tests/fuzz/corpus/$$name; \
+	done
+
+fuzz-replay:
+	+@$(FUZZ_MAKE)
+	@set -e; for name in $(FUZZERS); do \
+	    $(FUZZ_BUILD)/fuzzers/$$name -close_fd_mask=2 tests/fuzz/corpus/$$name/*; \
+	done
+
+bench: all
+	@BUILD='$(BUILD)' python3 tests/bench/bench.py $(BENCH_FLAGS)
