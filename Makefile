@@ -28,7 +28,7 @@ PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(WARNINGS) \
     -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS)
-COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -36,9 +36,9 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMANDS = gherkin-parser acceptance-generator gherkin-mutator gherkin-lint acceptance-init
 RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c runtime/*.c)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
-TOOL_SOURCES = $(filter-out $(RUNTIME_SOURCES) $(MAIN_SOURCES),$(wildcard src/*/*.c))
+SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c runtime/*.c))
 EMBEDDED = templates/test.c.in templates/report.html $(wildcard templates/scaffold/*)
-LIBRARIES = $(BUILD)/obj/libtools.a $(BUILD)/lib/libacceptance.a
+INTERNALS = $(BUILD)/obj/libinternals.a
 
 # $(BUILD) is laid out as a prefix, so everything works before it is installed.
 PROGRAMS = $(COMMANDS:%=bin/%) libexec/acceptance-suite
@@ -71,19 +71,23 @@ $(BUILD)/obj/templates.o: $(EMBEDDED) src/tools/embed.sh src/generate/templates.
 	@src/tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
 	$(call quiet,CC,templates)$(COMPILE) -c $(@:.o=.c) -o $@
 
-$(BUILD)/lib/libacceptance.a: $(call objects_of,$(RUNTIME_SOURCES))
+# It is linked once for each mutation, and as one object without debug data that takes a sixth less.
+$(BUILD)/obj/runtime.o: $(call objects_of,$(RUNTIME_SOURCES))
+	$(call quiet,LD,$@)$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -Wl,-S $^ -o $@
+
+$(BUILD)/lib/libacceptance.a: $(BUILD)/obj/runtime.o
 $(BUILD)/lib/libacceptance_main.a: $(call objects_of,runtime/main/main.c)
-$(BUILD)/obj/libtools.a: $(call objects_of,$(TOOL_SOURCES)) $(BUILD)/obj/templates.o
+$(INTERNALS): $(call objects_of,$(SHARED_SOURCES)) $(BUILD)/obj/templates.o
 
 # 'q' appends, where 'r' would take two members of one name for the same.
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
 	$(call quiet,AR,$@)$(AR) qcs $@ $^
 
-$(COMMANDS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(LIBRARIES)
+$(COMMANDS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(INTERNALS)
 	$(link)
 
-$(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(LIBRARIES)
+$(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(INTERNALS)
 	$(link)
 
 $(BUILD)/include/%: runtime/include/%

@@ -11,9 +11,7 @@
 #include "runtime/steps.h"
 
 /* Twice the longest message that Check formats. Past its default limit it would exit. */
-enum {
-    CHECK_MESSAGE_LIMIT = 16384
-};
+enum { CHECK_MESSAGE_LIMIT = 16384 };
 
 #define CHECK_FILE_IS_STUCK "Check's temporary file cannot grow; is the disk full?"
 
@@ -134,10 +132,13 @@ static void clear_check_variables(void)
     aps_arena_release(&arena);
 }
 
+/* Check makes its file in $TEMP, again after the test, which may have changed directory by then. */
 void aps_execute_init(const char *temporary_folder)
 {
+    const char *chosen = getenv("TEMP");
+    if (!chosen || chosen[0] != '/' || !temporary_file_can_grow())
+        setenv("TEMP", temporary_folder, true);
     clear_check_variables();
-    setenv("TEMP", temporary_folder, true);
     check_set_max_msg_size(CHECK_MESSAGE_LIMIT);
     atexit(on_exit_call);
 }

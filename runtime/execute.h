@@ -15,7 +15,7 @@ struct aps_task {
     bool *used_header; /* shared with the runner, one for each of the scenario's steps; or NULL */
 };
 
-/* Once, before any execution: makes Check deaf to the environment. */
+/* Once, before any execution: keeps the environment from upsetting Check. */
 void aps_execute_init(const char *temporary_folder);
 
 void aps_execute(const struct aps_task *task, struct aps_record *record, const char *scratch_root,

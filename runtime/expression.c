@@ -8,9 +8,7 @@
 #define FLOAT "[-+]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:[eE][-+]?\\d+)?"
 #define BETWEEN(quote) quote "((?:[^" quote "\\\\]++|\\\\.)*+)" quote
 
-enum {
-    DEEPEST_NESTING = 100
-};
+enum { DEEPEST_NESTING = 100 };
 
 struct translator {
     struct aps_arena *arena;

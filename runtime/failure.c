@@ -3,9 +3,7 @@
 
 #include "runtime/step.h"
 
-enum {
-    LONGEST_NOTED_STEP = 1000
-};
+enum { LONGEST_NOTED_STEP = 1000 };
 
 void aps_note_failure(aps_step *step, enum aps_reason reason, const char *file, int line,
                       const char *message)

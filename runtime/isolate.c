@@ -110,13 +110,13 @@ static struct aps_ending run_forked(struct aps_arena *arena, const struct aps_is
         ending.cut = APS_START;
         ending.cut_note = aps_format(arena, "cannot start the execution: %s", strerror(errno));
     }
-    aps_close(&output[1]);
     if (child > 0) {
         setpgid(child, child);
         ending.cut = supervise(isolation, child, &output[0], capture, deadline);
         ending.status = aps_process_finish(child);
         aps_kill_orphans();
     }
+    aps_close(&output[1]); /* only now, or the child's exit would wake us twice */
     aps_capture_drain(capture, &output[0]);
     return ending;
 }

@@ -199,33 +199,23 @@ static void conclude(struct work *work)
     aps_snippets_release(&work->snippets);
 }
 
-static const struct aps_feature *load_feature(struct aps_arena *arena, const char *path,
-                                              const char **fault)
-{
-    struct aps_builder faults;
-    struct aps_diagnostics diagnostics = {.path = path, .out = aps_builder_open(&faults)};
-    const struct aps_feature *feature = aps_ir_load(arena, &diagnostics);
-    *fault = aps_builder_close(&faults, arena);
-    return feature;
-}
-
 struct aps_answer aps_do_job(struct aps_arena *arena, const struct aps_program *program,
                              const struct aps_isolation *isolation, const struct aps_job *job)
 {
     int64_t start = aps_now();
-    const char *fault = NULL;
+    struct aps_diagnostics diagnostics = {.path = job->feature_json, .keeper = arena};
     struct work work = {
         .arena = arena,
         .program = program,
         .isolation = isolation,
         .job = job,
-        .feature =
-            job->feature_json ? load_feature(arena, job->feature_json, &fault) : program->feature,
+        .feature = job->feature_json ? aps_ir_load(arena, &diagnostics) : program->feature,
         .deadline = aps_time_sum(start, job->timeout),
         .answer = {.id = job->id, .error = ""},
     };
     if (!work.feature)
-        return aps_refuse_job(job, APS_IO, fault);
+        return aps_refuse_job(job, APS_IO,
+                              aps_format(arena, "%s: %s", job->feature_json, diagnostics.cause));
     if (job->mutated)
         work.watch = (struct aps_watch){aps_site_text(work.feature, &job->site), job->site.start,
                                         job->site.length};

@@ -4,12 +4,7 @@
 
 #include "runtime/format.h"
 
-enum aps_mode {
-    APS_RUN,
-    APS_LIST_NAMES,
-    APS_DRY_RUN,
-    APS_SERVE
-};
+enum aps_mode { APS_RUN, APS_LIST_NAMES, APS_DRY_RUN, APS_SERVE };
 
 struct aps_options {
     struct aps_arena *arena;

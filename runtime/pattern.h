@@ -14,11 +14,7 @@ struct aps_arguments {
     size_t count;
 };
 
-enum aps_match {
-    APS_NO_MATCH,
-    APS_MATCH,
-    APS_MATCH_GAVE_UP
-};
+enum aps_match { APS_NO_MATCH, APS_MATCH, APS_MATCH_GAVE_UP };
 
 /* For an expression, a regex or a parameter type. NULL after reporting a fault on stderr. */
 struct aps_pattern *aps_pattern_compile(struct aps_arena *arena,

@@ -10,10 +10,7 @@
 #define APS_TALLY_VARIABLE "APS_SUITE_TALLY"
 
 /* The file says who wrote it, so a program that ends early cannot pass for one that finished. */
-enum aps_tally_writer {
-    APS_FROM_SUITE = 's',
-    APS_FROM_PROGRAM = 'p'
-};
+enum aps_tally_writer { APS_FROM_SUITE = 's', APS_FROM_PROGRAM = 'p' };
 
 bool aps_tally_read(const char *path, enum aps_tally_writer writer, struct aps_tally *tally);
 bool aps_tally_write(const char *path, enum aps_tally_writer writer, struct aps_tally tally);

@@ -7,7 +7,7 @@ RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) python3 tests/run.py
 
 check: check-unit check-cli
 
-$(BUILD)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(LIBRARIES)
+$(BUILD)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(INTERNALS)
 	$(link)
 
 check-unit: $(BUILD)/tests/unit
@@ -44,7 +44,7 @@ FUZZ_MAKE = $(MAKE) -s BUILD=$(FUZZ_BUILD) CC=clang CPPFLAGS=-DAPS_LARGEST_POOLE
     CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
     LDFLAGS=-fsanitize=fuzzer $(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
 
-$(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARIES)
+$(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(INTERNALS)
 	$(link)
 
 # New inputs go to the first folder, so the corpus in tests/ stays as it is.

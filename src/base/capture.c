@@ -6,10 +6,7 @@
 #include "base/events.h"
 #include "base/utf8.h"
 
-enum {
-    HALF = APS_OUTPUT_LIMIT / 2,
-    MOST_READS_TO_DRAIN = 64
-};
+enum { HALF = APS_OUTPUT_LIMIT / 2, MOST_READS_TO_DRAIN = 64 };
 
 static const char CUT_MARK[] = "\n[... output cut ...]\n";
 

@@ -4,9 +4,7 @@
 
 #include "base/text.h"
 
-enum {
-    APS_OUTPUT_LIMIT = 64 * 1024
-};
+enum { APS_OUTPUT_LIMIT = 64 * 1024 };
 
 /* A zeroed struct is empty. */
 struct aps_capture {

@@ -3,9 +3,14 @@
 #include "base/escape.h"
 
 APS_PRINTF(4, 0)
-static void report(const struct aps_diagnostics *diagnostics, struct aps_position at,
+static void report(struct aps_diagnostics *diagnostics, struct aps_position at,
                    const char *severity, const char *format, va_list arguments)
 {
+    if (diagnostics->keeper) {
+        if (!diagnostics->cause)
+            diagnostics->cause = aps_vformat(diagnostics->keeper, format, arguments);
+        return;
+    }
     struct aps_arena arena = {0};
     struct aps_builder line;
     FILE *out = aps_builder_open(&line);

@@ -17,6 +17,10 @@ struct aps_diagnostics {
     FILE *out;   /* NULL: stderr */
     bool strict; /* warnings are errors */
     size_t errors, warnings;
+
+    /* With an arena here, nothing is printed, and the cause of the first fault is kept in it. */
+    struct aps_arena *keeper;
+    const char *cause;
 };
 
 /* Returns false, so that a failing function can end with `return aps_error(...)`. */

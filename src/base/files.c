@@ -7,9 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    OPEN_FOLDERS = 16
-};
+enum { OPEN_FOLDERS = 16 };
 
 const char *aps_base_name(const char *path)
 {

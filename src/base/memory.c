@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    POOL_SIZE = 16 * 1024
-};
+/* Pools start small: around a fork(), each page that is touched has to be copied. */
+enum { FIRST_POOL = 512, LARGEST_POOL = 64 * 1024 };
 
 /* Pooling hides overruns from a sanitizer, so the fuzzers turn it off. */
 #ifndef APS_LARGEST_POOLED
-#define APS_LARGEST_POOLED 1024
+#define APS_LARGEST_POOLED FIRST_POOL
 #endif
 
 struct aps_block {
@@ -68,8 +67,10 @@ static void *allocate(struct aps_arena *arena, size_t size)
     size_t bits = size | _Alignof(max_align_t);
     size_t alignment = bits & -bits;
     size_t start = (arena->pool_used + alignment - 1) & -alignment;
-    if (!arena->pool || start + size > POOL_SIZE) {
-        arena->pool = add_block(arena, POOL_SIZE);
+    if (!arena->pool || start + size > arena->pool_size) {
+        if (arena->pool_size < LARGEST_POOL)
+            arena->pool_size = arena->pool ? 2 * arena->pool_size : FIRST_POOL;
+        arena->pool = add_block(arena, arena->pool_size);
         start = 0;
     }
     arena->pool_used = start + size;

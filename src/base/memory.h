@@ -15,7 +15,7 @@
 struct aps_arena {
     struct aps_block *blocks;
     char *pool;
-    size_t pool_used;
+    size_t pool_size, pool_used;
 };
 
 void *aps_arena_zeroed(struct aps_arena *arena, size_t size);

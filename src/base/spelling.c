@@ -1,8 +1,6 @@
 #include "base/spelling.h"
 
-enum {
-    LONGEST_COMPARED = 255
-};
+enum { LONGEST_COMPARED = 255 };
 
 static size_t smaller(size_t left, size_t right)
 {

@@ -10,10 +10,7 @@
 #include "ir/tags.h"
 #include "report/report.h"
 
-enum {
-    MOST_WORKERS = 256,
-    MOST_SHARDS = 1000000
-};
+enum { MOST_WORKERS = 256, MOST_SHARDS = 1000000 };
 
 static const char HELP[] =
     "Usage: gherkin-mutator [options]\n"

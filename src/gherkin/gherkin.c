@@ -6,9 +6,7 @@
 #include "base/search.h"
 #include "gherkin/parser.h"
 
-enum {
-    MOST_ERRORS = 20
-};
+enum { MOST_ERRORS = 20 };
 
 bool parser_next_line(struct parser *parser, struct aps_span *raw)
 {

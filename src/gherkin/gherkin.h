@@ -4,9 +4,7 @@
 
 #include "ir/feature.h"
 
-enum {
-    FEATURE_LIMIT_MIB = 16
-};
+enum { FEATURE_LIMIT_MIB = 16 };
 
 /* The feature files among `paths`, which must hold some. Faults go to stderr. */
 bool gherkin_find(struct aps_arena *arena, struct aps_strings paths, struct aps_strings *files);

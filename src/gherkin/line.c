@@ -121,9 +121,7 @@ struct line line_as_meant(const struct language *language, const struct line *li
 
 bool line_is_misspelt_title(const struct language *language, const struct line *line)
 {
-    enum {
-        MOST_TYPOS = 2
-    };
+    enum { MOST_TYPOS = 2 };
     struct aps_span rest = line->text, title, first_word, keyword;
     aps_span_cut(&rest, ':', &title);
     rest = title;

@@ -8,10 +8,7 @@
 
 #include "base/diagnostics.h"
 
-enum aps_dialect {
-    APS_PORTABLE,
-    APS_FULL
-};
+enum aps_dialect { APS_PORTABLE, APS_FULL };
 
 enum aps_keyword {
     APS_KEYWORD_GIVEN,

@@ -4,9 +4,7 @@
 
 #include "ir/feature.h"
 
-enum {
-    APS_IR_LIMIT_MIB = 128
-};
+enum { APS_IR_LIMIT_MIB = 128 };
 
 /* Equal features give equal bytes, with one value to a line. Stops early at the limit. */
 bool aps_ir_write(const struct aps_feature *feature, FILE *out,

@@ -169,8 +169,7 @@ static void replace_escaped_nul(char *text)
 static const char *read_message(struct aps_arena *arena, struct aps_span line,
                                 void (*read)(const struct aps_node *, void *), void *message)
 {
-    struct aps_builder faults;
-    struct aps_diagnostics diagnostics = {.path = "line", .out = aps_builder_open(&faults)};
+    struct aps_diagnostics diagnostics = {.keeper = arena};
     struct aps_document document = {.arena = arena, .diagnostics = &diagnostics};
 
     char *text = aps_utf8_repair(arena, line);
@@ -179,10 +178,7 @@ static const char *read_message(struct aps_arena *arena, struct aps_span line,
     if (tree)
         read(&(struct aps_node){.document = &document, .value = tree}, message);
     cJSON_Delete(tree);
-
-    char *fault = aps_builder_close(&faults, arena);
-    fault[strcspn(fault, "\n")] = '\0';
-    return diagnostics.errors ? strstr(fault, "error: ") + strlen("error: ") : NULL;
+    return diagnostics.cause;
 }
 
 const char *aps_job_read(struct aps_arena *arena, struct aps_span line, struct aps_job *job)

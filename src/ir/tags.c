@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-enum {
-    DEEPEST_NESTING = 200
-};
+enum { DEEPEST_NESTING = 200 };
 
 #define SPACES " \t\n\r\f\v"
 

@@ -4,12 +4,7 @@
 
 #include <stdbool.h>
 
-enum aps_status {
-    APS_KILLED,
-    APS_SURVIVED,
-    APS_ERROR,
-    APS_STATUS_COUNT
-};
+enum aps_status { APS_KILLED, APS_SURVIVED, APS_ERROR, APS_STATUS_COUNT };
 
 enum aps_reason {
     APS_NO_REASON,

@@ -6,9 +6,7 @@
 #include "ir/execution.h"
 #include "lint/lint.h"
 
-enum {
-    CASES_LIMIT_MIB = 16
-};
+enum { CASES_LIMIT_MIB = 16 };
 
 /* A line of the list of Cases, or a scenario's claim. */
 struct mention {

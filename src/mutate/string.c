@@ -4,14 +4,7 @@
 #include "base/utf8.h"
 #include "mutate/rules.h"
 
-enum edit {
-    INSERT,
-    DELETE,
-    REPLACE,
-    SWAP,
-    CHANGE_CASE,
-    EDIT_COUNT
-};
+enum edit { INSERT, DELETE, REPLACE, SWAP, CHANGE_CASE, EDIT_COUNT };
 
 /* Empty past the last code point. */
 static struct aps_span code_point_at(const char *at)

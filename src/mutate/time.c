@@ -4,12 +4,7 @@
 
 #include "mutate/rules.h"
 
-enum {
-    MINUTE = 60,
-    HOUR = 60 * MINUTE,
-    DAY = 24 * HOUR,
-    LAST_YEAR = 9999
-};
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, LAST_YEAR = 9999 };
 
 struct moment {
     bool has_date, has_time, has_seconds;

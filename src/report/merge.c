@@ -6,9 +6,7 @@
 #include "base/input.h"
 #include "report/report.h"
 
-enum {
-    REPORT_LIMIT_MIB = 1024
-};
+enum { REPORT_LIMIT_MIB = 1024 };
 
 struct part {
     const char *path;

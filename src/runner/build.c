@@ -5,10 +5,6 @@
 #include "base/process.h"
 #include "runner/runner.h"
 
-/* Linking is most of a mutant's cost, and gold does it fastest. The baseline finds out if it works.
- */
-#define FAST_LINKER "-fuse-ld=gold"
-
 #define BASELINE_BUILD_LIMIT (600 * APS_SECOND)
 #define SHORTEST_BUILD_LIMIT (10 * APS_SECOND)
 
@@ -37,9 +33,8 @@ static void spawn_compiler(struct runner *runner, struct trial *trial)
 
 void build_start(struct runner *runner, struct trial *trial)
 {
-    if (trial->kind == BASELINE && runner->settings->engine->builds_mutants &&
-        !runner->toolchain.linker_is_chosen)
-        trial->subject->linker_flag = FAST_LINKER;
+    if (trial->kind == BASELINE && !runner->toolchain.linker_is_chosen)
+        trial->subject->linker_flag = runner->settings->engine->linker_flag;
     spawn_compiler(runner, trial);
 }
 

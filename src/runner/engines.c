@@ -1,9 +1,11 @@
 /* The three engines: a program for each mutation, one program for all, or someone else's worker. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/output.h"
+#include "base/platform.h"
 #include "generate/generate.h"
 #include "ir/ir.h"
 #include "runner/runner.h"
@@ -151,14 +153,30 @@ static struct aps_strings foreign_command(const struct runner *runner, struct tr
     return shell_command(&trial->arena, runner->settings->worker);
 }
 
+/*
+ * Check makes two files in $TEMP for each execution, which on a disk is a quarter of its cost.
+ * Other programs prefer $TMPDIR, so setting that keeps their files where they were.
+ */
+static void keep_check_files_in_memory(void)
+{
+    const char *folder = aps_memory_folder();
+    if (folder && !getenv("TEMP")) {
+        setenv("TMPDIR", aps_temporary_root(), false);
+        setenv("TEMP", folder, false);
+    }
+}
+
 const struct engine compile_engine = {
     .prepare = prepare_program,
     .worker_command = test_program_command,
     .is_ours = true,
     .builds_mutants = true,
+    .linker_flag = "-fuse-ld=gold", /* linking is most of a mutant's cost */
 };
 
 const struct engine fork_engine = {
+    .set_up = keep_check_files_in_memory,
+    .linker_flag = "-Wl,-z,now", /* or each child would look up the same symbols again */
     .prepare = prepare_patch,
     .worker_command = test_program_command,
     .is_ours = true,

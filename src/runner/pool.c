@@ -12,10 +12,7 @@
 #include "base/events.h"
 #include "base/process.h"
 
-enum {
-    LONGEST_LINE = 24 << 20,
-    PIPES_PER_CHILD = 3
-};
+enum { LONGEST_LINE = 24 << 20, PIPES_PER_CHILD = 3 };
 
 #define TIME_TO_STOP (250 * APS_MILLISECOND)
 

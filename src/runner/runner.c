@@ -3,6 +3,8 @@
 bool runner_open(struct runner *runner, const struct runner_settings *settings)
 {
     *runner = (struct runner){.settings = settings, .workdir.ledger = -1};
+    if (settings->engine->set_up)
+        settings->engine->set_up();
     return workdir_open(&runner->workdir, &runner->arena, settings->work_dir) &&
            toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0);
 }

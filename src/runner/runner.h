@@ -26,20 +26,9 @@ struct subject {
     int64_t build_time;
 };
 
-enum trial_kind {
-    BASELINE,
-    MUTANT,
-    CONTROL
-};
+enum trial_kind { BASELINE, MUTANT, CONTROL };
 
-enum trial_state {
-    TO_PREPARE,
-    TO_BUILD,
-    BUILDING,
-    TO_RUN,
-    RUNNING,
-    DONE
-};
+enum trial_state { TO_PREPARE, TO_BUILD, BUILDING, TO_RUN, RUNNING, DONE };
 
 struct trial {
     struct aps_arena arena;
@@ -61,12 +50,14 @@ struct trial {
 struct runner;
 
 struct engine {
+    void (*set_up)(void); /* may be NULL */
     /* Writes the trial's files, completes its job, and moves it on to TO_BUILD, TO_RUN or DONE. */
     void (*prepare)(struct runner *, struct trial *);
     struct aps_strings (*worker_command)(const struct runner *, struct trial *);
     bool keeps_workers; /* between jobs */
     bool is_ours;       /* the worker is a test program, built from the handlers */
     bool builds_mutants;
+    const char *linker_flag; /* makes it faster; dropped if the baseline does not link with it */
 };
 
 extern const struct engine compile_engine, fork_engine, foreign_engine;

@@ -20,11 +20,7 @@
 #define HEADING "Files of gherkin-mutator, which its next run removes.\n"
 #define SIZE_FORMAT "%15lld "
 
-enum {
-    SIZE_WIDTH = 16,
-    UNKNOWN_SIZE = -1,
-    ABSENT = -2
-};
+enum { SIZE_WIDTH = 16, UNKNOWN_SIZE = -1, ABSENT = -2 };
 
 static const char *full_path(const struct workdir *workdir, const char *relative)
 {

@@ -3,9 +3,7 @@
 #include <acceptance.h>
 #include <zlib.h>
 
-enum {
-    CAPACITY = 8192
-};
+enum { CAPACITY = 8192 };
 
 struct buffers {
     Bytef original[CAPACITY], expanded[CAPACITY];
