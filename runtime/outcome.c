@@ -60,9 +60,15 @@ static const char *explain(struct aps_arena *arena, const struct aps_record *rec
                           : message;
 }
 
-static void put_step(FILE *out, const struct aps_feature *feature,
-                     const struct aps_progress *progress)
+/* The patch was applied in the child alone. */
+static const char *as_it_ran(const struct aps_task *task, const char *const *text)
 {
+    return task->patch && text == task->watch.text ? task->patch : *text;
+}
+
+static void put_step(FILE *out, const struct aps_task *task, const struct aps_progress *progress)
+{
+    const struct aps_feature *feature = task->execution.feature;
     if (feature->dialect == APS_FULL && feature->source && progress->step->at.line) {
         aps_put_visible(out, feature->source);
         fprintf(out, ":%d: ", progress->step->at.line);
@@ -70,7 +76,7 @@ static void put_step(FILE *out, const struct aps_feature *feature,
         fputs("step: ", out);
     }
     aps_put_visible(out, progress->step->written_keyword);
-    aps_put_visible(out, progress->step->text);
+    aps_put_visible(out, as_it_ran(task, &progress->step->text));
     if (progress->table_row)
         fprintf(out, " (row %zu below the table's header)", progress->table_row);
     putc('\n', out);
@@ -83,11 +89,10 @@ static void put_values(FILE *out, const struct aps_task *task)
     if (example->line)
         fprintf(out, " (line %d)", example->line);
     for (size_t i = 0; i < example->columns.count; i++) {
-        const char *const *value = &example->values[i].text;
         fputs(i ? ", " : ": ", out);
         aps_put_visible(out, example->columns.items[i].text);
         fputs(" = ", out);
-        aps_put_visible(out, task->patch && value == task->watch.text ? task->patch : *value);
+        aps_put_visible(out, as_it_ran(task, &example->values[i].text));
     }
     putc('\n', out);
 }
@@ -98,7 +103,7 @@ static const char *details_of(struct aps_arena *arena, const struct aps_task *ta
     struct aps_builder details;
     FILE *out = aps_builder_open(&details);
     if (progress->step)
-        put_step(out, task->execution.feature, progress);
+        put_step(out, task, progress);
     if (task->execution.example->columns.count)
         put_values(out, task);
     fputs(message, out);

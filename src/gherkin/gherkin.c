@@ -41,8 +41,12 @@ static void finish(struct parser *parser, bool faultless)
     else if (!feature->name && (faultless || feature->dialect == APS_PORTABLE))
         aps_error(parser->diagnostics, (struct aps_position){1, 0}, "there is no 'Feature:' line");
 
-    for (size_t i = 0; faultless && i < feature->scenarios.count; i++)
-        check_equivalences(parser, &feature->scenarios.items[i]);
+    for (size_t i = 0; faultless && i < feature->scenarios.count; i++) {
+        if (feature->dialect == APS_FULL)
+            check_equivalences(parser, &feature->scenarios.items[i]);
+        else
+            check_portable_names(parser, &feature->scenarios.items[i]);
+    }
 }
 
 struct aps_feature *gherkin_parse(struct aps_arena *arena, const char *text,

@@ -43,8 +43,11 @@ struct parser {
 /* gherkin.c */
 bool parser_next_line(struct parser *parser, struct aps_span *raw);
 
-/* portable.c, full.c */
+/* portable.c */
 void parse_portable_line(struct parser *parser, const struct line *line);
+void check_portable_names(struct parser *parser, const struct aps_scenario *scenario);
+
+/* full.c */
 void parse_full_line(struct parser *parser, const struct line *line);
 
 /* structure.c */

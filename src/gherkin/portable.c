@@ -4,8 +4,6 @@
  *   feature  = "Feature:" (background | scenario)*
  *   scenario = ("Scenario:" | "Scenario Outline:") (step | "Examples:" row*)*
  */
-#include <string.h>
-
 #include "gherkin/parser.h"
 #include "ir/placeholder.h"
 
@@ -74,7 +72,7 @@ static void warn_of_lost_placeholders(struct parser *parser, struct aps_steps st
         struct aps_placeholder found;
         const char *text = steps.items[i].text;
         while (aps_next_placeholder(&text, APS_FULL, header, &found))
-            if (found.value && !aps_is_portable_name(found.name))
+            if (found.value)
                 aps_warn(parser->diagnostics, steps.items[i].at,
                          "%.*s is never replaced: a portable name has only letters, digits and "
                          "'_'" TRY_FULL,
@@ -82,19 +80,21 @@ static void warn_of_lost_placeholders(struct parser *parser, struct aps_steps st
     }
 }
 
-static void check_column_names(struct parser *parser)
+void check_portable_names(struct parser *parser, const struct aps_scenario *scenario)
 {
-    const struct aps_scenario *scenario = parser->scenario;
-    struct aps_cells columns = scenario->blocks.items[scenario->blocks.count - 1].columns;
-    struct aps_example header = {.columns = columns, .values = columns.items};
-
-    for (size_t i = 0; i < columns.count; i++) {
-        if (!aps_is_portable_name(aps_span_of(columns.items[i].text))) {
-            warn_of_lost_placeholders(parser, parser->feature->background, &header);
-            warn_of_lost_placeholders(parser, scenario->steps, &header);
-            return;
-        }
+    struct aps_cells odd = {0};
+    for (size_t block = 0; block < scenario->blocks.count; block++) {
+        struct aps_cells columns = scenario->blocks.items[block].columns;
+        for (size_t i = 0; i < columns.count; i++)
+            if (!aps_is_portable_name(aps_span_of(columns.items[i].text)))
+                *APS_APPEND(parser->arena, odd) = columns.items[i];
     }
+    if (odd.count == 0)
+        return;
+    aps_sort(odd.items, odd.count, sizeof *odd.items, aps_compare_cells);
+    struct aps_example header = {.columns = odd, .values = odd.items};
+    warn_of_lost_placeholders(parser, parser->feature->background, &header);
+    warn_of_lost_placeholders(parser, scenario->steps, &header);
 }
 
 static bool has_escaped_pipe(struct aps_span text)
@@ -107,8 +107,7 @@ static bool has_escaped_pipe(struct aps_span text)
 
 static void parse_row(struct parser *parser, const struct line *line)
 {
-    bool is_header = parser->section == EXAMPLES_HEAD;
-    if (!is_header && parser->section != IN_EXAMPLES) {
+    if (parser->section != EXAMPLES_HEAD && parser->section != IN_EXAMPLES) {
         if (expects_steps(parser) && parser->previous != LINE_ROW)
             ignore(parser, line, "this data table");
         return;
@@ -117,8 +116,6 @@ static void parse_row(struct parser *parser, const struct line *line)
         aps_warn(parser->diagnostics, line->at,
                  "the portable dialect ends a cell at '\\|'" TRY_FULL);
     parse_examples_row(parser, line);
-    if (is_header)
-        check_column_names(parser);
 }
 
 static void parse_fence(struct parser *parser, const struct line *line)

@@ -26,18 +26,27 @@ static bool looks_like_name(struct aps_span name)
     return name.length > 0 && aps_trim(name).length == name.length;
 }
 
-/* A column's own name may hold an angle bracket, and then the text cannot tell where it ends. */
-static const struct aps_cell *match_any_column(const struct aps_example *example,
-                                               struct aps_span *name)
+static int compare_prefix(const void *key, const void *item)
 {
-    for (size_t i = 0; i < example->columns.count; i++) {
-        const char *column = example->columns.items[i].text;
-        size_t length = 0;
-        while (column[length] && column[length] == name->start[length])
-            length++;
-        if (!column[length] && name->start[length] == '>') {
-            name->length = length;
-            return &example->values[i];
+    const struct aps_span *prefix = key;
+    return strncmp(prefix->start, ((const struct aps_cell *)item)->text, prefix->length);
+}
+
+/* A column's own name may hold an angle bracket, so the name grows while some column starts so. */
+static const struct aps_cell *match_longer_name(const struct aps_example *example,
+                                                struct aps_span *name)
+{
+    struct aps_cells columns = example->columns;
+    for (struct aps_span longer = *name; longer.start[longer.length++];) {
+        if (!aps_search(&longer, columns.items, columns.count, sizeof *columns.items,
+                        compare_prefix))
+            break;
+        longer.length += strcspn(longer.start + longer.length, "<>");
+        const struct aps_cell *value =
+            longer.start[longer.length] == '>' ? aps_example_value(example, longer) : NULL;
+        if (value) {
+            *name = longer;
+            return value;
         }
     }
     return NULL;
@@ -54,7 +63,7 @@ bool aps_next_placeholder(const char **rest, enum aps_dialect dialect,
 
         const struct aps_cell *value = closed ? aps_example_value(example, name) : NULL;
         if (!value && dialect == APS_FULL)
-            value = match_any_column(example, &name);
+            value = match_longer_name(example, &name);
         if (value || (closed && looks_like_name(name))) {
             *found = (struct aps_placeholder){{open, name.length + 2}, name, value};
             *rest = open + found->whole.length;

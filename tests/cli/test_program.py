@@ -1,0 +1,179 @@
+"""The generated test program: its options, its output, and executions that end badly."""
+
+import os
+import pty
+import re
+import resource
+import signal
+import xml.etree.ElementTree as xml
+
+from harness import SUM_STEPS, SUMS, Project, is_running, outline
+
+TAGGED = """
+    @feature
+    Feature: F
+      Scenario: plain
+        Given a
+      @rule
+      Rule: R
+        @scenario
+        Scenario Outline: twin
+          Given a
+          @one
+          Examples:
+            | x |
+            | 1 |
+          Examples:
+            | x |
+            | 2 |
+        Scenario: twin
+          Given a
+"""
+
+
+class Options(Project):
+    def names(self, *options):
+        return re.findall(r"^PASS  (.*)", self.call("./program", *options).out, flags=re.M)
+
+    def test_selection(self):
+        self.build(TAGGED, 'APS_STEP("a") {}')
+        everything = ["plain/example_1", "twin/example_1", "twin/example_2", "twin/example_1"]
+        self.assertEqual(self.call("./program", "--list").out.splitlines(), everything)
+        cases = {"--only=twin": everything[1:], "--only=twin/example_2": ["twin/example_2"],
+                 "--only=$.scenarios[2].examples[0]": ["twin/example_1"], "--only=$.scenarios[1]": everything[1:3],
+                 "--tags=@feature": everything, "--tags=not @rule": everything[:1],
+                 "--tags=@scenario and not @one": ["twin/example_2"], "--tags=": everything}
+        for option, expected in cases.items():
+            self.assertEqual(self.names(option), expected, option)
+        for wrong in ("--only=twi", "--only=$.scenarios[1].examples[2]", "--tags=@none", "--tags=@a or", "--timeout=soon",
+                      "--format=xml", "--shuffle=x", "operand"):
+            self.assertEqual(self.call("./program", wrong, status=2).out, "")
+
+    def test_a_shuffle_can_be_replayed_from_its_seed(self):
+        self.build("Feature: F" + outline(["a"], "x", *map(str, range(20))), 'APS_STEP("a") {}')
+        first = self.call("./program", "--shuffle").out
+        self.assertEqual(self.call("./program", re.search(r"--shuffle=\d+", first)[0]).out, first)
+        orders = [self.names(), self.names("--shuffle=1"), self.names("--shuffle=2")]
+        self.assertEqual((len(set(map(tuple, orders))), sorted(orders[1])), (3, sorted(orders[0])))
+
+    def test_no_fork_stays_in_one_process_and_still_fails(self):
+        self.build("Feature: F" + outline(["a"], "x", "1", "2", "3", "4"), """APS_STEP("a") {
+            printf("pid=%d\\n", getpid());
+            ck_assert_int_ne(aps_int(step, "x"), 2);
+            if (aps_int(step, "x") == 4) exit(0);
+        }""")
+        run = self.call("./program", "--no-fork", status=1)
+        self.assertEqual(re.findall(r"pid=(\d+)", run.out), [str(run.pid)] * 4)
+        self.assertEqual(re.findall("PASS|FAIL", run.out), ["PASS", "FAIL", "PASS"])
+        self.assertIn("exit() was called", run.err)
+
+    def test_a_dry_run_lists_each_problem_once_and_runs_nothing(self):
+        self.build("Feature: F" + outline(["a", "missing <x>", "1", "gone"], "x", "1", "2"),
+                   'APS_STEP("a") { abort(); } APS_BEFORE("") { abort(); }\nAPS_STEP_EXPR("{int}") {} APS_STEP_REGEX("1") {}')
+        out = self.call("./program", "--dry-run", status=1).out
+        self.assertEqual(re.findall(r"t.feature:(\d): error: (\w+)", out), [("4", "undefined"), ("5", "ambiguous"), ("6", "undefined")])
+        self.build("Feature: F\nScenario: S\nGiven a", 'APS_STEP("a") { abort(); }')
+        self.assertEqual(self.call("./program", "--dry-run").out, "dry run: 1 execution bound, 0 not\n")
+
+
+class Output(Project):
+    NASTY = "Feature: <F> & \"G\"" + outline(["<v>"], "v", "fine", "]]></x>\x01\uffff", name="a # SKIP \\ b").replace(
+        "Given", "proves: case/<x>\nGiven")
+    NOISY = """APS_STEP("<v>") {
+        fwrite("ok 9\\n\\0\\377<", 1, 8, stdout);
+        ck_assert_str_eq(aps_str(step, "v"), "fine");
+    }"""
+
+    def test_a_failure_shows_all_that_is_needed(self):
+        program = self.build(SUMS, 'APS_STEP("<a> and <b>") {}\nAPS_STEP("the sum is <sum>") { ck_assert_int_eq(3, aps_int(step, "sum")); }')
+        self.assertEqual(self.call(program, status=1).out, """\
+Feature: Sums
+
+PASS  Add/example_1
+      Given 1 and 2
+      Then the sum is 3
+
+FAIL  Add/example_2
+      Given 5 and 6
+    > Then the sum is 11
+        t.feature:4: Then the sum is <sum>
+        values (line 8): a = 5, b = 6, sum = 11
+        h1.c:2: Assertion '3 == aps_int(step, "sum")' failed: 3 == 3, aps_int(step, "sum") == 11
+
+1 passed, 1 failed
+""")
+
+    def test_tap(self):
+        lines = self.call(self.build(self.NASTY, self.NOISY), "--format=tap", status=1).out.splitlines()
+        self.assertEqual([line for line in lines if not line.startswith("#")],
+                         ["TAP version 13", r"ok 1 - a \# SKIP \\ b/example_1", r"not ok 2 - a \# SKIP \\ b/example_2", "1..2"])
+        self.assertIn("# proves: case/<x>", lines)
+
+    def test_junit(self):
+        suite = xml.fromstring(self.call(self.build(self.NASTY, self.NOISY), "--format=junit", status=1).out)[0]
+        self.assertEqual([suite.get(key) for key in ("name", "tests", "failures")], ['<F> & "G"', "2", "1"])
+        self.assertEqual(suite[0].find("properties/property").attrib, {"name": "proves", "value": "case/<x>"})
+        self.assertEqual(suite[0].findtext("system-out"), "ok 9\n\ufffd\ufffd<")
+        self.assertIn("]]></x>\\x01\\uffff", suite[1].find("failure").get("message"))
+
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        program = self.build(SUMS, SUM_STEPS)
+        for env, coloured in (({"TERM": "xterm"}, True), ({"TERM": "xterm", "NO_COLOR": "1"}, False)):
+            screen, terminal = pty.openpty()
+            self.call(program, stdout=terminal, env=env)
+            self.assertEqual(b"\033[32m" in os.read(screen, 4096), coloured)
+            os.close(screen)
+            os.close(terminal)
+
+    def test_snippets_compile_and_fail_until_they_are_filled_in(self):
+        feature = ('Feature: F\nScenario: S\nGiven 3 "x" (a/b) {c} at 1.5, v2 ??/ \\\nAnd 4 "" (a/b) {c} at 2.0, v2 ??/ \\\n'
+                   'Scenario: T\nGiven é */\n| a |\n"""\n"""' + outline(["the sun is <sum>"], "sum", "1", "2"))
+        out = self.call(self.build(feature, SUM_STEPS), status=1).out
+        self.assertIn('For "the sun is <sum>", did you mean "the sum is <sum>" (h1.c:2)?', out)
+        snippets = re.findall(r"^APS_STEP.*?^}\n", out, flags=re.M | re.S)
+        self.assertEqual(len(snippets), 3)
+        program = self.compile("-std=c11", "-Wall", "-Wextra", "-Werror", "t_test.c", self.handlers("".join(snippets)))
+        self.call(program, "--dry-run")
+        self.assertEqual(self.call(program, status=1).out.count("this step is not written yet"), 4)
+
+
+class BadEndings(Project):
+    def test_only_reaching_the_end_passes_and_the_rest_still_run(self):
+        endings = {"exit(0)": "exited with status 0", "_exit(0)": "exited with status 0", "abort()": "SIGABRT",
+                   "raise(SIGTERM)": "SIGTERM", "raise(SIGALRM)": "SIGALRM", "for (;;) pause()": "timed out after 1s",
+                   'if (!fork()) ck_abort_msg("in a child"); wait(NULL)': "in a child"}
+        feature = "Feature: F\n" + "".join(f"Scenario: S\nGiven {number}\n" for number in range(len(endings) + 1))
+        code = "\n".join(f'APS_STEP("{number}") {{ {code}; }}' for number, code in enumerate([*endings, "if (fork()) wait(NULL)"]))
+        out = self.call(self.build(feature, code), "--timeout=1", status=1).out
+        for report, cause in zip(out.split("FAIL")[1:], endings.values(), strict=True):
+            self.assertIn(cause, report)
+        self.assertEqual(re.findall(r"\d+ passed.*", out), [f"1 passed, {len(endings)} failed"])
+
+    def test_checks_variables_and_a_bad_temp_change_nothing(self):
+        program = self.build(SUMS.replace("11 ", "12 "), SUM_STEPS)
+        for env in ({"CK_RUN_CASE": "", "CK_RUN_SUITE": "x", "CK_INCLUDE_TAGS": "", "CK_FORK": "yes", "CK_LOG_FILE_NAME": "log"},
+                    {"TEMP": "/no/such/folder"}, {"TEMP": "/proc"}, {"TEMP": "relative"}):
+            self.assertTrue(self.call(program, status=1, env=env).out.endswith("\n1 passed, 1 failed\n"))
+        self.assertFalse(self.exists("log"))
+
+    def test_an_inherited_ignored_sigchld_changes_nothing(self):
+        self.call(self.build(SUMS, SUM_STEPS), preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+
+    def test_it_exits_3_when_it_cannot_run_or_report(self):
+        program = self.build(SUMS, SUM_STEPS)
+        with open("/dev/full", "w") as full:
+            self.call(program, stdout=full, status=3)
+        self.call("sh", "-c", "./program >&-", status=3)
+        self.call(program, env={"TMPDIR": "/no/such/folder"}, status=3)
+        self.call(program, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)), status=3)
+
+    def test_a_signal_ends_the_execution_too(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a", """APS_STEP("a") {
+            aps_scratch_dir(step);
+            if (system("echo $$ >pid; exec sleep 100")) abort();
+        }""")
+        process = self.start(program)
+        sleeper = int(self.wait_for("pid"))
+        process.terminate()
+        self.assertEqual(process.wait(30), -signal.SIGTERM)
+        self.assertEqual((is_running(sleeper), list(self.temporary.iterdir())), (False, []))

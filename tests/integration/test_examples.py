@@ -1,0 +1,63 @@
+"""The examples, copied out of the checkout."""
+
+import shutil
+
+from harness import BUILD, ENGINES, ROOT, SUM_STEPS, SUMS, Project
+
+
+class Example(Project):
+    def copy(self, name):
+        shutil.copytree(ROOT / "examples" / name, self.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("build"))
+
+    def edit(self, name, old, new):
+        self.assertIn(old, self.read(name))
+        self.write(name, self.read(name).replace(old, new))
+
+
+class Ledger(Example):
+    def test_it_passes_shuffled_and_every_mutant_dies(self):
+        self.copy("ledger")
+        self.assertIn("9 passed, 0 failed", self.make("check", "ACCEPTANCE_FLAGS=--shuffle").out)
+        self.assertIn("4 passed, 0 failed", self.make("acceptance", "TAGS=@critical").out)
+        for engine in ENGINES:
+            self.assertIn("total=16 killed=16", self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out)
+
+    def test_a_planted_bug_fails_the_suite(self):
+        self.copy("ledger")
+        self.edit("src/ledger.c", "amount > available", "amount >= available")
+        self.assertIn("FAIL  A transfer moves exactly its amount/example_2", self.make("acceptance", status=2).out)
+
+
+class CMake(Example):
+    def configure(self):
+        self.call("cmake", "-S.", "-B", "out dir", f"-DCMAKE_PREFIX_PATH={BUILD}")
+        self.call("cmake", "--build", "out dir")
+
+    def test_zlib(self):
+        self.copy("zlib")
+        self.configure()
+        self.assertIn("0 tests failed out of 2", self.call("ctest", "--test-dir", "out dir").out)
+        self.assertIn("total=10 killed=10", self.call("cmake", "--build", "out dir", "--target", "zlib-mutate").out)
+
+        self.edit("features/checksums.feature", "891568578", "891568579")
+        self.call("cmake", "--build", "out dir")
+        self.assertIn("1 tests failed out of 2", self.call("ctest", "--test-dir", "out dir", status=8).out)
+
+    def test_mutants_link_with_libraries_of_libraries(self):
+        self.feature(SUMS)
+        self.write("inner.c", "int inner(int a) { return a; }")
+        self.write("outer.c", "int inner(int); int outer(int a) { return inner(a); }")
+        self.handlers("int outer(int);" + SUM_STEPS.replace('aps_int(step, "a") +', 'outer(aps_int(step, "a")) + ZERO +'))
+        self.write("CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.10)
+            project(nested C)
+            find_package(Acceptance 0.1 REQUIRED)
+            add_library(inner SHARED inner.c)
+            add_library(outer STATIC outer.c)
+            target_link_libraries(outer PRIVATE inner)
+            target_compile_definitions(outer INTERFACE ZERO=0)
+            acceptance_add_features(sums FEATURES features/a-feature.feature HANDLERS step_handlers/steps.c LIBRARIES outer)
+        """)
+        self.configure()
+        run = self.call("cmake", "--build", "out dir", "--target", "sums-mutate", env={"MUTATE_FLAGS": "--only m1,m2"})
+        self.assertIn("total=2 killed=2", run.out)

@@ -1,0 +1,61 @@
+"""The recipes of the manual, with the tools that they name."""
+
+import json
+import re
+
+from harness import ROOT, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations
+
+
+def recipe(page, start):
+    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs" / page).read_text(), flags=re.M | re.S)
+    return next(block for block in blocks if start in block)
+
+
+class Tools(Project):
+    def test_prove_accepts_the_tap(self):
+        self.build(SUMS, SUM_STEPS)
+        self.assertIn("Result: PASS", self.call("prove", "--exec", "", "./program", "::", "--format=tap").out)
+        self.build(SUMS.replace("11", "12").replace("Add", "x # TODO y"), SUM_STEPS)
+        self.assertIn("Failed 1/2", self.call("prove", "--exec", "", "./program", "::", "--format=tap", status=1).out)
+
+    def test_gnu_parallel_runs_the_shards(self):
+        self.sums()
+        command = recipe("workers.md", "parallel ").replace("alpha,beta", ":").replace("--merge", "--json --merge")
+        merged = json.loads(self.call("sh", "-c", command, env={"HOME": str(self.root)}).out)
+        self.assertEqual(without_durations(merged), without_durations(self.mutate("--dialect=full")))
+
+    def test_gdb_stops_in_a_survivors_handler(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", "true"))
+        self.handlers('APS_STEP("<v>") {\nconst char *value = aps_str(step, "v");\nputs(value);\n}')
+        self.mutate(env={"CFLAGS": "-g -O0"}, status=1)
+        session = self.call("gdb", "-batch", "-ex", "break steps.c:3", "-ex", "run", "-ex", "print value", "--args",
+                            "build/acceptance-mutation/m1/a-feature_test", "--no-fork", "--only", "$.scenarios[0].examples[0]")
+        self.assertRegex(session.out, r'\$1 = \S+ "false"')
+
+    def test_valgrind_turns_a_memory_error_into_a_kill(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", "false"))
+        self.handlers('APS_STEP("<v>") { char *one = malloc(1); one[aps_bool(step, "v")] = 0; free(one); }')
+        report = self.mutate("--run-under=valgrind -q --leak-check=full --error-exitcode=99", env={"CFLAGS": "-O0"})
+        self.assertEqual(verdicts(report), [("killed", "exit")])
+        self.assertIn("Invalid write", report["results"][0]["Output"])
+
+    def test_coverage_counts_every_execution(self):
+        self.sums()
+        self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
+        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"\d+:\s+2:APS_STEP")
+
+    def test_results_ignore_the_locale_that_a_handler_sets(self):
+        self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de")
+        program = self.build("Feature: F" + outline(["<v>"], "v", "1.5"), """#include <locale.h>
+            APS_STEP("<v>") {
+                ck_assert(setlocale(LC_ALL, "de") && *localeconv()->decimal_point == ',');
+                ck_assert(aps_double(step, "v") == 1.5);
+            }""")
+        self.call(program, env={"LOCPATH": str(self.root)})
+
+    def test_gcc_and_clang_have_nothing_to_warn_of(self):
+        source = self.generate("Feature: ??/ \u202e" + outline(["<v>"], "v", "é\\" * 40000 + "x"))
+        handlers = self.handlers(SUM_STEPS + 'APS_PARAMETER_TYPE("x", "y");\nAPS_SCENARIO("S", "", "") { APS_GIVEN(getpid()); }')
+        flags = self.call("pkg-config", "--cflags", "acceptance").out.split()
+        for compiler in ("gcc", "clang"):
+            self.assertEqual(self.call(compiler, "-std=c11", "-Wall", "-Wextra", "-pedantic", *flags, "-c", source, handlers).err, "")
