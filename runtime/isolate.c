@@ -34,8 +34,7 @@ static bool detach_stdin(void)
 bool aps_isolation_init(struct aps_isolation *isolation, struct aps_arena *arena,
                         const char *program)
 {
-    const char *root =
-        getenv(APS_SCRATCH_VARIABLE) ? getenv(APS_SCRATCH_VARIABLE) : aps_temporary_root();
+    const char *given = getenv(APS_SCRATCH_VARIABLE), *root = given ? given : aps_temporary_root();
     isolation->scratch_root = aps_real_path(arena, root);
     if (!isolation->scratch_root || access(root, W_OK | X_OK) != 0)
         return aps_complain(program, "cannot use the temporary folder %s: %s", root,

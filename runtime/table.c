@@ -54,7 +54,7 @@ const struct aps_cell *aps_cell_under_cursor(aps_step *step, const char *name)
 {
     if (step->current.row == 0)
         return NULL;
-    struct aps_table table = ask_for_table(step);
+    struct aps_table table = step->current.binding.step->table;
     const struct aps_cell *found = NULL;
     for (size_t column = 0; column < table.items[0].count; column++) {
         const char *const *heading = &table.items[0].items[column].text;

@@ -40,6 +40,7 @@ static bool write_if_absent(const char *path, const char *template, const char *
 /* The pkg-config form works on any machine, but only if pkg-config can see this installation. */
 static const char *include_line(struct aps_arena *arena, const char *argv0)
 {
+    // NOLINTNEXTLINE(cert-env33-c): the command is a constant
     if (system("pkg-config --exists acceptance 2>/dev/null") == 0)
         return "include $(shell pkg-config --variable=makefile acceptance)";
     const char *fragment = installed_file(arena, argv0, "share/acceptance/acceptance.mk");

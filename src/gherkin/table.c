@@ -142,7 +142,7 @@ static void add_example(struct parser *parser, struct aps_cells columns, struct 
         .line = parser->line_number,
         .block = (unsigned)parser->scenario->blocks.count - 1,
     };
-    for (size_t i = 0; i < columns.count; i++)
+    for (size_t i = 0; i < written.count; i++)
         example.values[i] = written.items[parser->column_order[i]];
     *APS_APPEND(parser->arena, parser->scenario->examples) = example;
 }

@@ -5,14 +5,14 @@
 #include "base/text.h"
 
 /* NULL if the expression is valid, or else what is wrong with it. */
-const char *aps_tags_fault(const char *expression);
+const char *aps_tags_fault(const char *text);
 
 /* An empty expression matches everything. */
-bool aps_tags_match(const char *expression, bool (*has_tag)(const void *subject, const char *tag),
+bool aps_tags_match(const char *text, bool (*has_tag)(const void *subject, const char *tag),
                     const void *subject);
 
 /* For --tags, which can be repeated: joins a valid expression on with "and", or returns its fault.
  */
-const char *aps_tags_narrow(struct aps_arena *arena, const char **tags, const char *expression);
+const char *aps_tags_narrow(struct aps_arena *arena, const char **tags, const char *text);
 
 #endif

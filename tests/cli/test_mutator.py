@@ -1,5 +1,6 @@
 """gherkin-mutator: selection, reasons, advice and the way it builds."""
 
+import itertools
 import json
 import os
 import pty
@@ -181,7 +182,7 @@ class EnginesAgree(Project):
     def test_on_generated_features(self):
         generator = random.Random(4)
         values = ["1", "-7", "2.5", "true", "tea", "", "a, b", "2026-01-01", "é"]
-        verbs = ["checks", "reads", "ignores", "parses", "crashes on", "exits on"]
+        verbs = itertools.cycle(["checks", "reads", "ignores", "parses", "reads", "crashes on", "exits on"])
         self.handlers("""
             static bool changed(aps_step *step) { return strcmp(aps_str(step, "$1"), aps_str(step, "$2")) != 0; }
             APS_STEP_EXPR("it checks [{}] as [{}]") { ck_assert(!changed(step)); }
@@ -193,7 +194,7 @@ class EnginesAgree(Project):
         scenarios = []
         for _ in range(8):
             row = generator.choices(values, k=3)
-            steps = [f"it {generator.choice(verbs)} [<{name}>] as [{value}]" for name, value in zip("ab", row)]
+            steps = [f"it {next(verbs)} [<{name}>] as [{value}]" for name, value in zip("ab", row)]
             scenarios.append(outline(steps, "a | b | c", " | ".join(row)))
         self.feature("Feature: F" + "".join(scenarios))
         compiled, forked = (without_durations(self.mutate("--scope=all", "--engine", engine)) for engine in ENGINES)

@@ -42,7 +42,7 @@ class Tools(Project):
     def test_coverage_counts_every_execution(self):
         self.sums()
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
-        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"\d+:\s+2:APS_STEP")
+        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_body_1:\n +2:")
 
     def test_results_ignore_the_locale_that_a_handler_sets(self):
         self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de")
@@ -55,7 +55,7 @@ class Tools(Project):
 
     def test_gcc_and_clang_have_nothing_to_warn_of(self):
         source = self.generate("Feature: ??/ \u202e" + outline(["<v>"], "v", "é\\" * 40000 + "x"))
-        handlers = self.handlers(SUM_STEPS + 'APS_PARAMETER_TYPE("x", "y");\nAPS_SCENARIO("S", "", "") { APS_GIVEN(getpid()); }')
+        handlers = self.handlers(SUM_STEPS + 'APS_PARAMETER_TYPE("x", "y");\nAPS_SCENARIO("S", "", "") { APS_GIVEN(getpid()); }\n')
         flags = self.call("pkg-config", "--cflags", "acceptance").out.split()
         for compiler in ("gcc", "clang"):
             self.assertEqual(self.call(compiler, "-std=c11", "-Wall", "-Wextra", "-pedantic", *flags, "-c", source, handlers).err, "")
