@@ -46,7 +46,7 @@ DATA = include/acceptance.h lib/libacceptance.a lib/libacceptance_main.a \
     lib/pkgconfig/acceptance.pc share/acceptance/acceptance.mk \
     $(patsubst templates/cmake/%,lib/cmake/Acceptance/%,$(wildcard templates/cmake/*)) \
     $(COMMANDS:%=share/man/man1/%.1) \
-    $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*.md docs/*.json))
+    $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*))
 
 all: $(addprefix $(BUILD)/,$(PROGRAMS) $(DATA))
 

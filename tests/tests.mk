@@ -16,7 +16,7 @@ check-unit: $(BUILD)/tests/unit
 check-cli: all | $(filter check-unit,$(MAKECMDGOALS:check=check-unit))
 	@$(RUN_TESTS) cli $(TESTS)
 
-# These need more tools; docs/contributing.md lists them.
+# These need more tools; docs/architecture.md lists them.
 check-integration: all
 	@$(RUN_TESTS) integration $(TESTS)
 

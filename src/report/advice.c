@@ -10,7 +10,8 @@ struct column {
 
 const char *advice_for(const struct result *result)
 {
-    bool can_be_recorded = result->mutation->column;
+    const struct aps_feature *feature = result->mutation->feature;
+    bool can_be_recorded = result->mutation->column && (!feature || feature->dialect == APS_FULL);
     if (result->status != APS_SURVIVED)
         return "";
     switch (result->reason) {

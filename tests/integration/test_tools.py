@@ -42,7 +42,7 @@ class Tools(Project):
     def test_coverage_counts_every_execution(self):
         self.sums()
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
-        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_body_1:\n +2:")
+        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_body_1:\n +2\b")
 
     def test_results_ignore_the_locale_that_a_handler_sets(self):
         self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de")
