@@ -96,13 +96,13 @@ void aps_put_c_literal(FILE *out, struct aps_span text)
     for (size_t i = 0; i < text.length; i++) {
         unsigned char c = (unsigned char)text.start[i];
         if (c == '"' || c == '\\' || c == '?')
-            putc('\\', out);
+            putc_unlocked('\\', out);
         if (c == '\n')
             fputs("\\n", out);
         else if (c < ' ' || c > '~')
             fprintf(out, "\\%03o", c);
         else
-            putc(c, out);
+            putc_unlocked(c, out);
     }
     putc('"', out);
 }

@@ -9,12 +9,25 @@
 
 static void put(struct aps_json *json, const char *text)
 {
-    json->size += strlen(text);
-    fputs(text, json->out);
+    for (; *text; text++, json->size++)
+        putc_unlocked(*text, json->out);
+}
+
+static bool needs_no_escape(const char *text)
+{
+    while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
+        text++;
+    return *text == '\0';
 }
 
 static void put_quoted(struct aps_json *json, const char *text)
 {
+    if (needs_no_escape(text)) {
+        put(json, "\"");
+        put(json, text);
+        put(json, "\"");
+        return;
+    }
     struct aps_arena arena = {0};
     struct aps_span bytes = aps_span_of(text);
     if (aps_utf8_valid_length(bytes) < bytes.length)
@@ -29,8 +42,11 @@ static void put_quoted(struct aps_json *json, const char *text)
 
 static void break_line(struct aps_json *json)
 {
-    if (!json->one_line)
-        json->size += (size_t)fprintf(json->out, "\n%*s", 2 * json->depth, "");
+    if (json->one_line)
+        return;
+    put(json, "\n");
+    for (int level = 0; level < json->depth; level++)
+        put(json, "  ");
 }
 
 static void begin_value(struct aps_json *json, const char *key)

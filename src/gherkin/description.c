@@ -60,12 +60,12 @@ static void parse_proves(struct parser *parser, const struct line *line, struct 
         aps_warn(parser->diagnostics, line->at, "'proves:' names no Case");
 }
 
-/* equivalent = "equivalent:" column ("," column)* " --" reason */
+/* equivalent = "equivalent:" column ("," column)* "--" reason */
 static void parse_equivalent(struct parser *parser, const struct line *line, struct aps_span rest)
 {
-    const char *text = aps_format(parser->arena, "%.*s ", APS_SPAN_ARGS(rest));
-    const char *dashes = strstr(text, " -- ");
-    struct aps_span reason = aps_trim(aps_span_of(dashes ? dashes + 4 : ""));
+    const char *text = aps_copy(parser->arena, rest), *spaced = strstr(text, " -- ");
+    const char *dashes = spaced ? spaced + 1 : strstr(text, "--");
+    struct aps_span reason = aps_trim(aps_span_of(dashes ? dashes + 2 : ""));
     struct aps_strings columns =
         aps_split_list(parser->arena, aps_span_between(text, dashes ? dashes : text));
 

@@ -97,38 +97,18 @@ static const char *explain_misfit(struct parser *parser, const struct line *line
 
 static void parse_fitting_line(struct parser *parser, const struct line *line)
 {
-    switch (line->kind) {
-    case LINE_TAGS:
+    if (line->kind == LINE_TAGS)
         parse_tags(parser, line);
-        break;
-    case LINE_FEATURE:
-        parse_feature_title(parser, line);
-        break;
-    case LINE_RULE:
-        parse_rule_title(parser, line);
-        break;
-    case LINE_BACKGROUND:
-        parse_background_title(parser, line);
-        break;
-    case LINE_SCENARIO:
-    case LINE_OUTLINE:
-        parse_scenario_title(parser, line);
-        break;
-    case LINE_EXAMPLES:
-        parse_examples_title(parser, line);
-        break;
-    case LINE_ROW:
-        if (parser->section == IN_STEPS)
-            parse_data_row(parser, line, &last_step(parser)->table);
-        else
-            parse_examples_row(parser, line);
-        break;
-    case LINE_FENCE:
+    else if (line->kind == LINE_FENCE)
         last_step(parser)->doc_string = parse_doc_string(parser, line);
-        break;
-    default:
+    else if (line->kind == LINE_ROW && parser->section == IN_STEPS)
+        parse_data_row(parser, line, &last_step(parser)->table);
+    else if (line->kind == LINE_ROW)
+        parse_examples_row(parser, line);
+    else if (line_is_step(line->kind))
         parse_step(parser, line);
-    }
+    else
+        parse_title(parser, line);
 }
 
 void parse_full_line(struct parser *parser, const struct line *line)

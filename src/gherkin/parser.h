@@ -51,11 +51,7 @@ void check_portable_names(struct parser *parser, const struct aps_scenario *scen
 void parse_full_line(struct parser *parser, const struct line *line);
 
 /* structure.c */
-void parse_feature_title(struct parser *parser, const struct line *line);
-void parse_rule_title(struct parser *parser, const struct line *line);
-void parse_background_title(struct parser *parser, const struct line *line);
-void parse_scenario_title(struct parser *parser, const struct line *line);
-void parse_examples_title(struct parser *parser, const struct line *line);
+void parse_title(struct parser *parser, const struct line *line);
 void parse_step(struct parser *parser, const struct line *line);
 void parse_tags(struct parser *parser, const struct line *line);
 

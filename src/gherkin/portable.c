@@ -57,7 +57,7 @@ static void parse_unknown_keyword(struct parser *parser, const struct line *line
 static void parse_background(struct parser *parser, const struct line *line)
 {
     bool has_no_room = parser->feature_has_background && !parser->level_has_background;
-    parse_background_title(parser, line);
+    parse_title(parser, line);
     parser->feature_has_background = true;
     if (has_no_room) {
         ignore(parser, line, "this rule's background");
@@ -145,40 +145,22 @@ static void parse_step_line(struct parser *parser, const struct line *line)
 
 void parse_portable_line(struct parser *parser, const struct line *line)
 {
-    if (line->kind < LINE_TEXT && !line_is_portable(line)) {
-        parse_unknown_keyword(parser, line);
+    if (line->kind == LINE_BLANK || line->kind == LINE_TAGS)
         return;
-    }
-    switch (line->kind) {
-    case LINE_BLANK:
-    case LINE_TAGS:
-        break;
-    case LINE_COMMENT:
+    if (line->kind == LINE_COMMENT)
         parse_comment(parser, line);
-        break;
-    case LINE_FEATURE:
-        parse_feature_title(parser, line);
-        break;
-    case LINE_BACKGROUND:
-        parse_background(parser, line);
-        break;
-    case LINE_SCENARIO:
-    case LINE_OUTLINE:
-        parse_scenario_title(parser, line);
-        break;
-    case LINE_EXAMPLES:
-        parse_examples_title(parser, line);
-        break;
-    case LINE_ROW:
+    else if (line->kind == LINE_ROW)
         parse_row(parser, line);
-        break;
-    case LINE_FENCE:
+    else if (line->kind == LINE_FENCE)
         parse_fence(parser, line);
-        break;
-    case LINE_TEXT:
+    else if (line->kind == LINE_TEXT)
         parse_text(parser, line);
-        break;
-    default:
+    else if (!line_is_portable(line))
+        parse_unknown_keyword(parser, line);
+    else if (line_is_step(line->kind))
         parse_step_line(parser, line);
-    }
+    else if (line->kind == LINE_BACKGROUND)
+        parse_background(parser, line);
+    else
+        parse_title(parser, line);
 }

@@ -16,7 +16,7 @@ static void enter(struct parser *parser, enum section section)
     parser->after_misspelt_title = false;
 }
 
-void parse_feature_title(struct parser *parser, const struct line *line)
+static void parse_feature_title(struct parser *parser, const struct line *line)
 {
     struct aps_feature *feature = parser->feature;
     if (feature->name) {
@@ -30,7 +30,7 @@ void parse_feature_title(struct parser *parser, const struct line *line)
     enter(parser, FEATURE_HEAD);
 }
 
-void parse_rule_title(struct parser *parser, const struct line *line)
+static void parse_rule_title(struct parser *parser, const struct line *line)
 {
     *APS_APPEND(parser->arena, parser->feature->rules) = (struct aps_rule){
         .name = aps_copy(parser->arena, line->rest),
@@ -43,7 +43,7 @@ void parse_rule_title(struct parser *parser, const struct line *line)
     enter(parser, RULE_HEAD);
 }
 
-void parse_background_title(struct parser *parser, const struct line *line)
+static void parse_background_title(struct parser *parser, const struct line *line)
 {
     struct aps_feature *feature = parser->feature;
     if (parser->level_has_background)
@@ -57,7 +57,7 @@ void parse_background_title(struct parser *parser, const struct line *line)
     enter(parser, STEPS_HEAD);
 }
 
-void parse_scenario_title(struct parser *parser, const struct line *line)
+static void parse_scenario_title(struct parser *parser, const struct line *line)
 {
     parser->scenario = APS_APPEND(parser->arena, parser->feature->scenarios);
     *parser->scenario = (struct aps_scenario){
@@ -71,7 +71,7 @@ void parse_scenario_title(struct parser *parser, const struct line *line)
     enter(parser, STEPS_HEAD);
 }
 
-void parse_examples_title(struct parser *parser, const struct line *line)
+static void parse_examples_title(struct parser *parser, const struct line *line)
 {
     struct aps_strings tags = take_tags(parser);
     if (!parser->scenario) {
@@ -86,6 +86,16 @@ void parse_examples_title(struct parser *parser, const struct line *line)
         .tags = tags,
     };
     enter(parser, EXAMPLES_HEAD);
+}
+
+void parse_title(struct parser *parser, const struct line *line)
+{
+    static void (*const parsers[])(struct parser *, const struct line *) = {
+        [LINE_FEATURE] = parse_feature_title,       [LINE_RULE] = parse_rule_title,
+        [LINE_BACKGROUND] = parse_background_title, [LINE_SCENARIO] = parse_scenario_title,
+        [LINE_OUTLINE] = parse_scenario_title,      [LINE_EXAMPLES] = parse_examples_title,
+    };
+    parsers[line->kind](parser, line);
 }
 
 void parse_step(struct parser *parser, const struct line *line)

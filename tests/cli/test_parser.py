@@ -227,6 +227,11 @@ class Full(Project):
                 self.full(text, status=1)
                 self.assertRegex(self.diagnostics, rf"^t.feature:{line}(:\d+)?: error: ")
 
+    def test_equivalent_takes_any_spacing(self):
+        for claim, column in (("a\u00a0--\u00a0why", "a"), ("a--why", "a"), ("--a -- why", "--a")):
+            ir = self.full(f"Feature: F\nScenario: S\nequivalent: {claim}\nExamples:\n| {column} |")
+            self.assertEqual(ir["scenarios"][0]["equivalent"], [{"columns": [column], "reason": "why"}])
+
     def test_equivalent_needs_a_reason_and_a_column(self):
         for claim, cause in (("a", "needs columns and a reason"), ("a --", "needs columns and a reason"),
                              ("a, b -- why", "names 'b', which is no column")):
