@@ -15,4 +15,5 @@ lint:
 	    --max-critical $(MOST_CRITICAL) features
 
 include $(or $(wildcard ../../build/share/acceptance/acceptance.mk), \
-    $(shell pkg-config --variable=makefile acceptance))
+    $(shell pkg-config --variable=makefile acceptance), \
+    $(error acceptance-pipeline is neither built nor installed))

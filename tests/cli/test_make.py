@@ -67,6 +67,12 @@ class Scaffold(Project):
         self.call("acceptance-init", "new/project")
         self.assertIn("total=6 killed=6", self.call("make", "-C", "new/project", "acceptance", "mutate").out)
 
+    def test_a_lost_installation_is_no_pass(self):
+        self.call("acceptance-init")
+        self.write("acceptance/generated/left-over", "")
+        self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
+        self.assertIn("cannot find acceptance-pipeline", self.make("acceptance", status=2).err)
+
     def test_it_overwrites_nothing_and_prints_the_line_to_add(self):
         self.write("makefile", "own:\n")
         self.feature("mine")
