@@ -3,25 +3,6 @@
 
 #include "gherkin/parser.h"
 
-const char *explain_near_miss(struct parser *parser, const struct line *line)
-{
-    struct line meant = line_as_meant(parser->language, line);
-    if (line->kind != LINE_TEXT || meant.kind == LINE_TEXT)
-        return NULL;
-
-    struct aps_span keyword = aps_trim(meant.keyword);
-    if (memcmp(line->text.start, keyword.start, keyword.length) != 0)
-        return aps_format(parser->arena, "the keyword is in the wrong case; write '%.*s'",
-                          APS_SPAN_ARGS(keyword));
-    if (!line_is_step(meant.kind))
-        return aps_format(parser->arena, "write '%.*s:' with no space before the colon",
-                          APS_SPAN_ARGS(keyword));
-    return aps_format(
-        parser->arena,
-        "'%.*s' needs a plain space before its text, not a tab or a non-breaking space",
-        APS_SPAN_ARGS(keyword));
-}
-
 /* Prose may well start a line with "and", a bullet or "when", so those need more evidence. */
 static bool looks_lost(const struct parser *parser, const struct line *line, enum line_kind meant)
 {
@@ -32,19 +13,30 @@ static bool looks_lost(const struct parser *parser, const struct line *line, enu
     return meant <= LINE_THEN && (line->kind == meant || parser->section == STEPS_HEAD);
 }
 
-static void warn_if_lost(struct parser *parser, const struct line *line)
+/* Why this line is description and not what it was meant to be; NULL if it looks like prose. */
+static const char *explain_loss(struct parser *parser, const struct line *line)
 {
     enum line_kind meant = line_as_meant(parser->language, line).kind;
-    if (looks_lost(parser, line, meant)) {
-        const char *cause = explain_near_miss(parser, line);
-        if (!cause)
-            cause = line_is_step(meant)
-                        ? "a step needs a scenario's title above it; is that misspelt?"
-                        : "this title is out of place";
+    const char *near_miss = explain_near_miss(parser, line);
+    if (meant == LINE_TEXT && parser->section == EXAMPLES_HEAD)
+        return memchr(line->text.start, '|', line->text.length) ? "a row starts with '|'" : NULL;
+    if (meant == LINE_TEXT)
+        return parser->section == STEPS_HEAD ? near_miss : NULL;
+    if (!looks_lost(parser, line, meant))
+        return NULL;
+    if (near_miss)
+        return near_miss;
+    return line_is_step(meant) ? "a step needs a scenario's title above it; is that misspelt?"
+                               : "this title is out of place";
+}
+
+static void warn_if_lost(struct parser *parser, const struct line *line)
+{
+    const char *cause = explain_loss(parser, line);
+    if (cause)
         aps_warn(parser->diagnostics, line->at, "'%.*s' is read as description and never runs: %s",
                  APS_SPAN_ARGS(aps_trim(line->text)), cause);
-    }
-    if (line->kind == LINE_TEXT && line_is_misspelt_title(parser->language, line))
+    if (line->kind == LINE_TEXT && is_misspelt_title(parser, line))
         parser->after_misspelt_title = true;
 }
 

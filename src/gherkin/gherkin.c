@@ -42,6 +42,7 @@ static void finish(struct parser *parser, bool faultless)
         aps_error(parser->diagnostics, (struct aps_position){1, 0}, "there is no 'Feature:' line");
 
     for (size_t i = 0; faultless && i < feature->scenarios.count; i++) {
+        check_for_lost_rows(parser, &feature->scenarios.items[i]);
         if (feature->dialect == APS_FULL)
             check_equivalences(parser, &feature->scenarios.items[i]);
         else

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/spelling.h"
 #include "base/utf8.h"
 
 static const struct language LANGUAGES[] = {
@@ -55,7 +54,8 @@ static size_t match_forgivingly(struct aps_span text, struct aps_span keyword, e
             return 0;
     struct aps_span after = aps_span_after(text, length);
     if (line_is_step(kind))
-        return after.length == 0 || aps_utf8_is_space(after.start) ? length : 0;
+        return after.length == 0 || aps_utf8_is_space(after.start) || *after.start == ':' ? length
+                                                                                          : 0;
     return aps_span_starts(aps_trim_left(after), ":") ? length : 0;
 }
 
@@ -117,24 +117,6 @@ struct line line_as_meant(const struct language *language, const struct line *li
     if (line->kind == LINE_TEXT)
         find_keyword(language, &meant, match_forgivingly);
     return meant;
-}
-
-bool line_is_misspelt_title(const struct language *language, const struct line *line)
-{
-    enum { MOST_TYPOS = 2 };
-    struct aps_span rest = line->text, title, first_word, keyword;
-    aps_span_cut(&rest, ':', &title);
-    rest = title;
-    aps_span_cut(&rest, ' ', &first_word);
-
-    for (enum line_kind kind = LINE_BACKGROUND; kind <= LINE_OUTLINE; kind++) {
-        struct aps_span synonyms = aps_span_of(language->keywords[kind]);
-        while (aps_span_cut(&synonyms, '|', &keyword))
-            if (aps_edit_distance(first_word, keyword, MOST_TYPOS) <= MOST_TYPOS ||
-                aps_edit_distance(title, keyword, MOST_TYPOS) <= MOST_TYPOS)
-                return true;
-    }
-    return false;
 }
 
 struct aps_span line_language_code(const struct line *comment)

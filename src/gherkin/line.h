@@ -52,11 +52,8 @@ bool line_is_portable(const struct line *line);
 /* Where `part`, which lies in the line's text, starts. */
 struct aps_position line_position(const struct line *line, const char *part);
 
-/* Reads a line of text again, forgiving the keyword's case and the space after it. */
+/* Reads a line of text again, forgiving the keyword's case and what parts it from the rest. */
 struct line line_as_meant(const struct language *language, const struct line *line);
-
-/* Whether a line of text starts with a misspelling of a title that steps follow. */
-bool line_is_misspelt_title(const struct language *language, const struct line *line);
 
 /* The code in a `# language: fr` comment; empty for any other comment. */
 struct aps_span line_language_code(const struct line *comment);

@@ -58,6 +58,7 @@ void parse_tags(struct parser *parser, const struct line *line);
 /* table.c */
 void parse_examples_row(struct parser *parser, const struct line *line);
 void parse_data_row(struct parser *parser, const struct line *line, struct aps_table *table);
+void check_for_lost_rows(struct parser *parser, const struct aps_scenario *scenario);
 
 /* doc_string.c: reads on to the closing fence. */
 struct aps_doc_string parse_doc_string(struct parser *parser, const struct line *fence);
@@ -66,7 +67,10 @@ struct aps_doc_string parse_doc_string(struct parser *parser, const struct line 
 void parse_description(struct parser *parser, const struct line *line);
 void check_equivalences(struct parser *parser, const struct aps_scenario *scenario);
 
-/* Why a line of text is not the keyword line that it resembles, or NULL if it resembles none. */
+/* near_miss.c: why a line of text is not the keyword line that it resembles, or NULL. */
 const char *explain_near_miss(struct parser *parser, const struct line *line);
+
+/* Whether a line of text starts with a misspelling of a title that steps follow. */
+bool is_misspelt_title(const struct parser *parser, const struct line *line);
 
 #endif

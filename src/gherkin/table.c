@@ -164,3 +164,28 @@ void parse_examples_row(struct parser *parser, const struct line *line)
     }
     aps_arena_release(&scratch);
 }
+
+static bool shares_a_name(struct aps_cells columns, const struct aps_example *example)
+{
+    for (size_t i = 0; i < columns.count; i++)
+        if (aps_example_value(example, aps_span_of(columns.items[i].text)))
+            return true;
+    return false;
+}
+
+/* A later section that lacks its header and has one row would otherwise pass as an empty one. */
+void check_for_lost_rows(struct parser *parser, const struct aps_scenario *scenario)
+{
+    const struct aps_example *rows = scenario->examples.items;
+    for (size_t block = 0, row = 0; scenario->examples.count && block < scenario->blocks.count;
+         block++) {
+        struct aps_cells header = scenario->blocks.items[block].columns;
+        size_t first_row = row;
+        while (row < scenario->examples.count && rows[row].block == block)
+            row++;
+        if (row == first_row && header.count && !shares_a_name(header, rows))
+            aps_warn(parser->diagnostics, header.items[0].at,
+                     "this row is read as a header and never runs: each section of examples needs "
+                     "its own");
+    }
+}

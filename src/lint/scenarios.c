@@ -44,11 +44,15 @@ static bool check_placeholders_against(struct lint *lint, struct aps_execution e
     struct aps_example header = header_of(execution.scenario, block);
     struct aps_placeholder missing;
     size_t before = lint->findings;
+    const char *where = execution.scenario->blocks.count > 1
+                            ? aps_format(lint->arena, " in the examples on line %d",
+                                         execution.scenario->blocks.items[block].at.line)
+                            : "";
 
     execution.example = &header;
     for (const char *rest = step->text; aps_next_missing_value(&rest, &execution, index, &missing);)
-        lint_report(lint, execution.feature->source, step->at, "the placeholder %.*s has no column",
-                    APS_SPAN_ARGS(missing.whole));
+        lint_report(lint, execution.feature->source, step->at,
+                    "the placeholder %.*s has no column%s", APS_SPAN_ARGS(missing.whole), where);
     return lint->findings == before;
 }
 

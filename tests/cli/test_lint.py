@@ -51,7 +51,7 @@ class Lint(Project):
         self.assertEqual(self.findings("f.feature"), [
             ("f.feature:2", "the scenario 'Twin' has no steps"),
             ("f.feature:3", "the scenario 'Twin' has no Then step, so it states no outcome"),
-            ("f.feature:4", "the placeholder <typo> has no column"),
+            ("f.feature:4", "the placeholder <typo> has no column in the examples on line 6"),
             ("f.feature:7", "no step uses the column 'spare'"), ("f.feature:10", "no step uses the column 'spare'"),
             ("f.feature:11", "this row is repeated from line 8"), ("f.feature:3", "this scenario name is repeated from line 2")])
 

@@ -118,6 +118,21 @@ class Portable(Project):
         self.parse("Feature: F\nScenario: S\ngiven a\nThen b")
         self.assertRegex(self.diagnostics, "t.feature:3:1: warning: .*wrong case; write 'Given'")
 
+    def test_a_mistyped_first_step_or_row_draws_a_warning_in_both_dialects(self):
+        start, examples = "Feature: F\nScenario: S\n", "Given <a>\nExamples:\n| a | b |\n| 1 | 2 |\nExamples:\n"
+        cases = {"Gvien a": "did you mean 'Given'", "Givn a": "did you mean 'Given'", "Wehn a": "did you mean 'When'",
+                 "Given: a": "not a colon", "- Given a": "stands before 'Given'", "1. When a": "stands before 'When'",
+                 "\u200bGiven a": "perhaps invisible", examples + "| 3 | 4 |": "is read as a header",
+                 examples + "a | b": "a row starts with"}
+        prose = "The sum\nThey agree\nGives 3\nThan that\n- when due\nEven so | or not\n"
+        for dialect in ("portable", "full"):
+            for text, cause in cases.items():
+                with self.subTest(text, dialect=dialect):
+                    self.parse(start + text, "--dialect", dialect)
+                    line = (start + text).count("\n") + 1
+                    self.assertRegex(self.diagnostics, rf"^t.feature:{line}:\d+: warning: .*{cause}.*\n$")
+            self.parse(start + prose + examples + "| b | a |", "--strict", "--dialect", dialect)
+
     def test_names_and_pipes_that_only_the_full_dialect_reads(self):
         ir = self.parse("Feature: F" + outline(["<first name> <no column>"], "first name | b", r"x\|y"))
         self.assertEqual(ir["scenarios"][0]["examples"], [{"first name": "x\\", "b": "y"}])
@@ -211,7 +226,8 @@ class Full(Project):
         cases = [("Feature: F\nSenario: S\nGiven a", 3), ("Feature: F\nSenario: S\n* a", 3),
                  ("Feature: F\nScenario: S\ngiven a\nThen b", 3), ("Feature: F\nScenario: S\nGiven\u00a0a", 3),
                  ("Feature: F\nscenario: S", 2), ("Feature: F\nScenario: S\nGiven a\n| 1 | lost", 4),
-                 ("Feature: F\nproves: case/x", 2)]
+                 ("Feature: F\nproves: case/x", 2), ("@a, @b\nFeature: F", 1),
+                 ("# language: fr\nFonctionnalité: F\nScénario: S\nGiven a\nAlors b", 4)]
         for text, line in cases:
             with self.subTest(text):
                 self.full(text)
