@@ -83,12 +83,29 @@ static bool sort_unique(struct aps_definitions list)
     return ok;
 }
 
+static bool note_if_bare(const void *subject, const char *tag)
+{
+    if (*tag != '@')
+        **(bool *const *)subject = true;
+    return false;
+}
+
+/* No execution has a tag without an '@', so such a hook would be skipped in silence. */
+static const char *hook_tags_fault(const char *expression)
+{
+    bool has_bare_tag = false, *note = &has_bare_tag;
+    const char *fault = aps_tags_fault(expression);
+    if (!fault)
+        aps_tags_match(expression, note_if_bare, &note);
+    return has_bare_tag ? "a tag starts with '@'" : fault;
+}
+
 static bool sort_hooks(struct aps_definitions hooks)
 {
     bool ok = true;
     aps_sort(hooks.items, hooks.count, sizeof *hooks.items, by_place);
     for (size_t i = 0; i < hooks.count; i++) {
-        const char *fault = aps_tags_fault(hooks.items[i].tags);
+        const char *fault = hook_tags_fault(hooks.items[i].tags);
         if (fault)
             ok = aps_definition_fault(&hooks.items[i], "bad tag expression \"%s\": %s",
                                       hooks.items[i].tags, fault);

@@ -90,4 +90,6 @@ void aps_announce_(aps_step *step, const char *keyword, const char *call, const 
     step->current = (struct aps_current){.sentence = sentence_for(&step->arena, call)};
     aps_note_place(step, file, line, aps_format(&step->arena, "%s ", keyword),
                    step->current.sentence);
+    if (!aps_ends_with(call, ")"))
+        aps_fail(step, APS_ASSERTION, "'%s' is no call, and so checks nothing", call);
 }

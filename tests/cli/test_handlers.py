@@ -169,7 +169,8 @@ class Patterns(Project):
     def test_a_bad_definition_stops_the_program_at_start_up(self):
         cases = [('APS_STEP_EXPR("é {nope}") {}', "column 3: there is no parameter type {nope}"),
                  ('APS_STEP_REGEX("ab)") {}', "column 3: unmatched closing parenthesis"),
-                 ('APS_PARAMETER_TYPE("int", "x");', "built-in"), ('APS_BEFORE("@a and") {}', "bad tag expression")]
+                 ('APS_PARAMETER_TYPE("int", "x");', "built-in"), ('APS_BEFORE("@a and") {}', "bad tag expression"),
+                 ('APS_AFTER("@a or db") {}', "a tag starts with '@'")]
         for code, cause in cases:
             run = self.call(self.build(ONE_STEP, f'APS_STEP("a") {{}}\n{code}'), status=3)
             self.assertRegex(run.err, f"^h1.c:2: error: .*{re.escape(cause)}")
@@ -198,6 +199,12 @@ class ScenariosInC(Project):
         for call in ("no_such_step(step)", 'the_number_is(step, "x")', "the_number_is(step)"):
             source = self.handlers(self.STEPS + f'APS_SCENARIO("S", "", "") {{ APS_GIVEN({call}); }}')
             self.compile("-c", source, status=1)
+
+    def test_a_step_that_is_no_call_fails(self):
+        program = self.compile("-w", self.handlers(self.STEPS + """
+            APS_SCENARIO("A name", "", "") { APS_THEN(the_number_is); }
+            APS_SCENARIO("A comparison", "", "") { APS_THEN(getpid() == 0); }"""))
+        self.assertEqual(self.call(program, status=1).out.count("is no call, and so checks nothing"), 2)
 
     def test_they_never_hide_in_a_features_program(self):
         run = self.call(self.build(ONE_STEP, 'APS_STEP("a") {}\nAPS_SCENARIO("S", "", "") {}'), status=3)
