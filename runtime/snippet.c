@@ -27,7 +27,8 @@ static size_t string_length(const char *at)
     return *at == '"' && at[1 + inside] == '"' ? inside + 2 : 0;
 }
 
-static struct proposal propose_expression(struct aps_arena *arena, const char *text)
+static struct proposal propose_expression(struct aps_arena *arena, const char *text,
+                                          bool all_floats)
 {
     struct proposal proposal = {0};
     struct aps_builder expression;
@@ -36,7 +37,7 @@ static struct proposal propose_expression(struct aps_arena *arena, const char *t
     for (const char *at = text; *at;) {
         size_t string = string_length(at),
                number = at == text || at[-1] == ' ' ? number_length(at) : 0;
-        bool is_float = memchr(at, '.', number);
+        bool is_float = all_floats || memchr(at, '.', number);
         if (string || number) {
             fputs(string ? "{string}" : is_float ? "{float}" : "{int}", out);
             aps_strings_add(arena, &proposal.accessors,
@@ -101,12 +102,12 @@ static void put_body(FILE *out, struct aps_arena *arena, const struct aps_bindin
 }
 
 /* An outline's step gets an exact handler; a plain step with values in it gets an expression. */
-static void add_snippet(struct aps_snippets *snippets, const struct aps_binding *binding)
+static struct aps_snippet draft(struct aps_arena *arena, const struct aps_binding *binding,
+                                bool all_floats)
 {
-    struct aps_arena *arena = &snippets->arena;
     struct proposal proposal = {0};
     if (binding->expansion.substitutions.count == 0)
-        proposal = propose_expression(arena, binding->step->text);
+        proposal = propose_expression(arena, binding->step->text, all_floats);
 
     struct aps_builder text;
     FILE *out = aps_builder_open(&text);
@@ -114,13 +115,28 @@ static void add_snippet(struct aps_snippets *snippets, const struct aps_binding 
     aps_put_c_literal(out,
                       aps_span_of(proposal.accessors.count ? proposal.text : binding->step->text));
     fputs(")\n", out);
-    const char *heading = aps_builder_close(&text, arena);
-    if (aps_strings_have(snippets->headings, heading))
-        return;
-
+    struct aps_snippet snippet = {.heading = aps_builder_close(&text, arena)};
     put_body(aps_builder_open(&text), arena, binding, proposal.accessors);
-    aps_strings_add(arena, &snippets->headings, heading);
-    aps_strings_add(arena, &snippets->bodies, aps_builder_close(&text, arena));
+    snippet.body = aps_builder_close(&text, arena);
+    return snippet;
+}
+
+/* {float} matches an integer too, so steps that differ only there must share one handler. */
+static void add_snippet(struct aps_snippets *snippets, const struct aps_binding *binding)
+{
+    struct aps_snippet snippet = draft(&snippets->arena, binding, false);
+    struct aps_snippet widest = draft(&snippets->arena, binding, true);
+    snippet.widest_heading = widest.widest_heading = widest.heading;
+
+    for (size_t i = 0; i < snippets->drafts.count; i++) {
+        struct aps_snippet *earlier = &snippets->drafts.items[i];
+        if (strcmp(earlier->widest_heading, widest.heading) != 0)
+            continue;
+        if (strcmp(earlier->heading, snippet.heading) != 0)
+            *earlier = widest;
+        return;
+    }
+    *APS_APPEND(&snippets->arena, snippets->drafts) = snippet;
 }
 
 static void add_hint(struct aps_snippets *snippets, const struct aps_registry *registry,
@@ -128,8 +144,8 @@ static void add_hint(struct aps_snippets *snippets, const struct aps_registry *r
 {
     struct aps_arena *arena = &snippets->arena;
     const char *text = binding->step->text;
-    const struct aps_definition *nearest =
-        nearest_handler(registry, text, propose_expression(arena, binding->expansion.text).text);
+    const struct aps_definition *nearest = nearest_handler(
+        registry, text, propose_expression(arena, binding->expansion.text, false).text);
     if (!nearest)
         return;
     const char *hint = aps_format(arena, "For \"%s\", did you mean \"%s\" (%s:%d)?", text,
@@ -155,7 +171,7 @@ void aps_snippets_collect(struct aps_snippets *snippets, const struct aps_regist
 void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_registry *registry,
                         FILE *out)
 {
-    if (snippets->headings.count == 0)
+    if (snippets->drafts.count == 0)
         return;
     if (registry->exact.count + registry->patterns.count == 0)
         fputs("No step handlers are registered. Link their object files directly: a linker drops\n"
@@ -164,8 +180,8 @@ void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_re
     for (size_t i = 0; i < snippets->hints.count; i++)
         aps_put_lines(out, "", snippets->hints.items[i]);
     fputs("Start a handler for each undefined step from this:\n\n", out);
-    for (size_t i = 0; i < snippets->headings.count; i++)
-        fprintf(out, "%s%s\n", snippets->headings.items[i], snippets->bodies.items[i]);
+    for (size_t i = 0; i < snippets->drafts.count; i++)
+        fprintf(out, "%s%s\n", snippets->drafts.items[i].heading, snippets->drafts.items[i].body);
 }
 
 void aps_snippets_release(struct aps_snippets *snippets)

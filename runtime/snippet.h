@@ -4,11 +4,15 @@
 
 #include "runtime/bind.h"
 
+struct aps_snippet {
+    const char *heading, *body;
+    const char *widest_heading; /* with {float} for each number; two that share it would clash */
+};
+
 /* A zeroed struct is empty. */
 struct aps_snippets {
     struct aps_arena arena;
-    struct aps_strings headings; /* `APS_STEP("...")`; two of the same would stop the program */
-    struct aps_strings bodies;
+    APS_LIST(struct aps_snippet) drafts;
     struct aps_strings hints;
 };
 

@@ -126,12 +126,13 @@ FAIL  Add/example_2
             os.close(terminal)
 
     def test_snippets_compile_and_fail_until_they_are_filled_in(self):
-        feature = ('Feature: F\nScenario: S\nGiven 3 "x" (a/b) {c} at 1.5, v2 ??/ \\\nAnd 4 "" (a/b) {c} at 2.0, v2 ??/ \\\n'
+        feature = ('Feature: F\nScenario: S\nGiven 3 "x" (a/b) {c} at 1.5, v2 ??/ \\\nAnd 4 "" (a/b) {c} at 2, v2 ??/ \\\n'
                    'Scenario: T\nGiven é */\n| a |\n"""\n"""' + outline(["the sun is <sum>"], "sum", "1", "2"))
         out = self.call(self.build(feature, SUM_STEPS), status=1).out
         self.assertIn('For "the sun is <sum>", did you mean "the sum is <sum>" (h1.c:2)?', out)
         snippets = re.findall(r"^APS_STEP.*?^}\n", out, flags=re.M | re.S)
         self.assertEqual(len(snippets), 3)
+        self.assertIn('{float} {string}', snippets[0])
         program = self.compile("-std=c11", "-Wall", "-Wextra", "-Werror", "t_test.c", self.handlers("".join(snippets)))
         self.call(program, "--dry-run")
         self.assertEqual(self.call(program, status=1).out.count("this step is not written yet"), 4)
