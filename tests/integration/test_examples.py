@@ -61,3 +61,24 @@ class CMake(Example):
         self.configure()
         run = self.call("cmake", "--build", "out dir", "--target", "sums-mutate", env={"MUTATE_FLAGS": "--only m1,m2"})
         self.assertIn("total=2 killed=2", run.out)
+
+    def test_a_subfolder_finds_what_make_finds_and_compiles_cxx(self):
+        self.feature(SUMS, "elsewhere/linked.feature")
+        self.feature("broken", "a/b/features/.old/hidden.feature")
+        (self.root / "a/b/features/link").symlink_to("../../../elsewhere")
+        self.handlers(SUM_STEPS, "a/b/steps/steps.c")
+        self.write("a/b/steps/hook.cpp", '#include <acceptance.h>\nAPS_AFTER("") { ck_abort_msg("from C++"); }')
+        self.write("a/CMakeLists.txt", "add_subdirectory(b)")
+        self.write("a/b/CMakeLists.txt", """
+            find_package(Acceptance REQUIRED)
+            acceptance_add_features(sums FEATURES features HANDLERS steps)
+        """)
+        top = "cmake_minimum_required(VERSION 3.10)\nproject(top %s)\nadd_subdirectory(a)"
+        for language, missing in (("C", "CXX"), ("CXX", "C")):
+            self.write("CMakeLists.txt", top % language)
+            run = self.call("cmake", "-S.", "-B", language, f"-DCMAKE_PREFIX_PATH={BUILD}", status=1)
+            self.assertIn(f"add {missing} to project()", " ".join(run.err.split()))
+        self.write("CMakeLists.txt", top % "C CXX")
+        self.configure()
+        out = self.call("ctest", "--test-dir", "out dir", "--output-on-failure", status=8).out
+        self.assertRegex(out, r"(?s)features/link/linked.feature.*from C\+\+.*1 tests failed out of 1")
