@@ -139,7 +139,7 @@ DISTRIBUTED = .clang-format .clang-tidy .gitignore LICENSE Makefile README.md co
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --exclude=__pycache__ --exclude='examples/*/build' \
-	    --exclude='examples/*/acceptance' --transform='s,^,acceptance-pipeline-$(VERSION)/,' \
+	    --transform='s,^,acceptance-pipeline-$(VERSION)/,' \
 	    -czf $(BUILD)/acceptance-pipeline-$(VERSION).tar.gz $(DISTRIBUTED) build/.gitkeep
 
 clean:
@@ -148,6 +148,7 @@ clean:
 # The pipeline's own suite, through the fragment that every project uses.
 ACCEPTANCE_PREFIX = $(BUILD)
 ACCEPTANCE_BUILD = $(BUILD)
+ACCEPTANCE_GENERATED = acceptance/generated
 ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
 include templates/acceptance.mk
 acceptance acceptance-check mutate: all

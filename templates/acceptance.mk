@@ -14,7 +14,8 @@ ACCEPTANCE_HANDLERS ?= $(wildcard step_handlers)
 ACCEPTANCE_SCENARIOS ?= $(if $(filter command,$(origin FEATURES)),,$(wildcard scenarios))
 ACCEPTANCE_TAGS ?= $(TAGS)
 ACCEPTANCE_BUILD ?= build
-ACCEPTANCE_GENERATED ?= acceptance/generated
+# A folder named acceptance would pass for the finished target, should this file go missing.
+ACCEPTANCE_GENERATED ?= $(ACCEPTANCE_BUILD)/acceptance-generated
 
 acceptance_quote = '$(subst ','\'',$(1))'
 acceptance_each = $(foreach path,$(2),$(1) $(call acceptance_quote,$(path)))
@@ -44,6 +45,9 @@ acceptance_mutate_command = $(acceptance_environment) $(ACCEPTANCE_PREFIX)/bin/g
     $(acceptance_tags) $(MUTATE_FLAGS)
 
 .PHONY: acceptance acceptance-check mutate
+
+acceptance acceptance-check mutate: \
+    $(filter %.o %.a %.so,$(filter-out -%,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(ACCEPTANCE_LDLIBS)))
 
 # They share folders and perhaps ports, so under -j they still run one after the other.
 acceptance: | $(filter acceptance-check,$(MAKECMDGOALS))

@@ -54,8 +54,9 @@ static int read_options(struct suite *suite, int argc, char **argv)
 int main(int argc, char **argv)
 {
     struct aps_arena arena = {0};
-    struct suite suite = {
-        .arena = &arena, .build_dir = "build/acceptance", .generated_dir = "acceptance/generated"};
+    struct suite suite = {.arena = &arena,
+                          .build_dir = "build/acceptance",
+                          .generated_dir = "build/acceptance-generated"};
     int status = read_options(&suite, argc, argv);
     if (status == APS_CARRY_ON) {
         bool built =

@@ -186,6 +186,31 @@ bool toolchain_run(const struct toolchain *toolchain, struct commands commands, 
     return ok;
 }
 
+static bool has_object_for(struct aps_arena *arena, struct aps_strings files, const char *source)
+{
+    const char *name = aps_base_name(source);
+    const char *object = aps_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
+    for (size_t i = 0; i < files.count; i++)
+        if (strcmp(aps_base_name(files.items[i]), object) == 0)
+            return true;
+    return false;
+}
+
+/* A step that is left out fails the run, but a hook would not. */
+static void warn_of_unnamed_cxx(struct aps_arena *arena, struct aps_strings paths,
+                                struct aps_strings files)
+{
+    static const char *const suffixes[] = {".cc", ".cpp", ".cxx"};
+    struct aps_strings found = {0};
+    for (size_t i = 0; i < APS_COUNT(suffixes); i++)
+        aps_find_files(arena, paths, suffixes[i], &found);
+    for (size_t i = 0; i < found.count; i++)
+        if (!aps_strings_have(paths, found.items[i]) && !aps_ends_with(found.items[i], ".c") &&
+            !has_object_for(arena, files, found.items[i]))
+            aps_warn(&(struct aps_diagnostics){.path = found.items[i]}, (struct aps_position){0},
+                     "a folder gives only its .c files; name this one too, or it is left out");
+}
+
 bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings paths,
                            object_placer *place, void *context, size_t at_once, int64_t deadline,
                            struct aps_strings *objects)
@@ -195,6 +220,7 @@ bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings
     struct commands commands = {0};
     if (!aps_find_files(arena, paths, ".c", &files))
         return false;
+    warn_of_unnamed_cxx(arena, paths, files);
 
     for (size_t i = 0; i < files.count; i++) {
         const char *file = files.items[i], *object = file;

@@ -96,8 +96,8 @@ class Runtime(Project):
             self.feature(broken)
             self.make("acceptance", status=2)
         self.sums()
-        (self.root / "acceptance/generated/a-feature_test.c").unlink()
-        (self.root / "acceptance/generated/a-feature_test.c").mkdir()
+        (self.root / "build/acceptance-generated/a-feature_test.c").unlink()
+        (self.root / "build/acceptance-generated/a-feature_test.c").mkdir()
         self.assertIn("cannot write", self.make("acceptance", status=2).err)
 
 

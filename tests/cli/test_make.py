@@ -18,7 +18,7 @@ class Fragment(Project):
         out = self.make("acceptance", status=2).out
         self.assertEqual((re.findall(r"\d+ passed.*", out), out.splitlines()[-1]), (["4 passed, 1 failed"], "4 passed, 1 failed"))
         self.assertIn("features/two words/sums.feature:4: Then", out)
-        self.assertTrue(self.exists("build/acceptance/one/sums.json") and self.exists("acceptance/generated/one/sums_test.c"))
+        self.assertTrue(self.exists("build/acceptance/one/sums.json") and self.exists("build/acceptance-generated/one/sums_test.c"))
 
     def test_one_document_for_the_suite(self):
         self.suite()
@@ -60,6 +60,28 @@ class Fragment(Project):
             "added := $(.VARIABLES)"]))
         self.assertEqual(self.make().out, "own\n")
         self.make("acceptance")
+
+    def test_it_remakes_the_projects_library_and_fails_once_it_is_lost(self):
+        self.feature(SUMS)
+        self.write("add.c", "int add(int a) { return a; }")
+        self.handlers("int add(int);" + SUM_STEPS.replace('aps_int(step, "a") +', 'add(aps_int(step, "a")) +'))
+        self.write("Makefile", "\n".join([
+            "libadd.a: add.o", "\t$(AR) rcs $@ $^", "ACCEPTANCE_LDLIBS = libadd.a",
+            "include $(shell pkg-config --variable=makefile acceptance)"]))
+        self.make("acceptance")
+        self.write("add.c", "int add(int a) { return -a; }")
+        self.assertIn("0 passed, 2 failed", self.make("--what-if=add.c", "acceptance", status=2).out)
+        self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
+        for target in ("acceptance", "acceptance-check", "mutate"):
+            self.make(target, status=2)
+
+    def test_cxx_in_a_folder_is_not_left_out_in_silence(self):
+        self.sums()
+        self.write("step_handlers/hook.cpp", '#include <acceptance.h>\nAPS_AFTER("") { ck_abort_msg("from C++"); }')
+        self.assertIn("step_handlers/hook.cpp: warning: ", self.make("acceptance").err)
+        run = self.make("acceptance", "ACCEPTANCE_HANDLERS=step_handlers step_handlers/hook.cpp",
+                        "ACCEPTANCE_LDLIBS=-lstdc++", status=2)
+        self.assertEqual((run.out.count("from C++"), "warning" in run.err), (2, False))
 
 
 class Scaffold(Project):
