@@ -24,6 +24,7 @@ PRELUDE = """#define _DEFAULT_SOURCE
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #line 1

@@ -1,6 +1,8 @@
 /*
  * Runs the mutants, and decides each verdict. Mutants that touch the same executions form a group.
- * A kill stands only once the group's control, the same run unmutated, has passed after them.
+ * A kill stands only if all of its group's controls, the same run unmutated, pass. One follows the
+ * group, and others go wherever state may be left that the next mutant could fail on and then
+ * clear.
  */
 #include <unistd.h>
 
@@ -15,8 +17,8 @@
 struct group {
     struct result *first, *end;
     size_t subject;
-    size_t unfinished;
-    bool controlled;
+    size_t unfinished, controls_due;
+    const char *control_failure; /* what the first control to fail said */
 };
 
 struct mutant_run {
@@ -76,6 +78,13 @@ static size_t form_groups(struct mutant_run *run)
     return runnable;
 }
 
+/* In whole seconds, so that a report's "timed out after" seldom differs between runs. */
+static int64_t default_limit(int64_t unmutated)
+{
+    int64_t limit = aps_time_sum(aps_time_times(unmutated, 10), APS_SECOND - 1);
+    return aps_later(SHORTEST_MUTATION_LIMIT, limit / APS_SECOND * APS_SECOND);
+}
+
 /* A mutant and its control get the same job, but for the mutation. */
 static void describe_run(const struct campaign *campaign, struct group *group, struct trial *trial)
 {
@@ -85,10 +94,8 @@ static void describe_run(const struct campaign *campaign, struct group *group, s
 
     trial->subject = &campaign->plan.subjects.items[group->subject];
     trial->owner = group;
-    trial->time_limit = settings->mutation_timeout
-                            ? settings->mutation_timeout
-                            : aps_later(SHORTEST_MUTATION_LIMIT,
-                                        aps_time_times(unmutated_time(campaign, first), 10));
+    trial->time_limit = settings->mutation_timeout ? settings->mutation_timeout
+                                                   : default_limit(unmutated_time(campaign, first));
     trial->job.timeout = trial->time_limit;
     trial->job.tags = settings->tags;
     trial->job.only = settings->whole_feature ? NULL : aps_site_path(&trial->arena, &touched);
@@ -102,8 +109,7 @@ static bool next_control(void *context, struct trial *trial)
     struct group *group = run->awaiting_control.items[run->next_control++];
     describe_run(run->campaign, group, trial);
     trial->kind = CONTROL;
-    trial->job.id =
-        aps_format(&trial->arena, "control-%zu", (size_t)(group - run->groups.items) + 1);
+    trial->job.id = aps_format(&trial->arena, "control-%zu", run->next_control);
     return true;
 }
 
@@ -135,6 +141,22 @@ static const char *keep(const struct campaign *campaign, const char *text)
     return *text ? aps_copy(campaign->arena, aps_span_of(text)) : "";
 }
 
+static void ask_for_control(struct mutant_run *run, struct group *group)
+{
+    group->controls_due++;
+    *APS_APPEND(run->campaign->arena, run->awaiting_control) = group;
+}
+
+static bool is_decided(const struct group *group)
+{
+    return group->unfinished == 0 && group->controls_due == 0;
+}
+
+static bool may_have_skipped_cleanups(const struct result *result)
+{
+    return result->status == APS_ERROR || result->reason == APS_CRASH || result->reason == APS_EXIT;
+}
+
 static void mutant_done(struct mutant_run *run, struct group *group, const struct trial *trial)
 {
     struct campaign *campaign = run->campaign;
@@ -150,18 +172,16 @@ static void mutant_done(struct mutant_run *run, struct group *group, const struc
     if (campaign->settings->runner.engine->builds_mutants)
         result->program = trial->files.program;
     campaign->progress.counts[result->status]++;
-    if (--group->unfinished == 0)
-        *APS_APPEND(campaign->arena, run->awaiting_control) = group;
+    if (--group->unfinished == 0 || may_have_skipped_cleanups(result))
+        ask_for_control(run, group);
 }
 
-static void control_done(struct campaign *campaign, struct group *group,
-                         const struct aps_answer *control)
+static void decide_kills(struct campaign *campaign, const struct group *group)
 {
-    group->controlled = true;
     for (struct result *result = group->first; result < group->end; result++) {
         if (result->status != APS_KILLED)
             continue;
-        if (control->status == APS_SURVIVED) {
+        if (!group->control_failure) {
             if (result->program)
                 unlink(result->program);
             continue;
@@ -169,10 +189,27 @@ static void control_done(struct campaign *campaign, struct group *group,
         settle_as_error(result, APS_CONTROL,
                         "the same run fails unmutated too, so this failure proves "
                         "nothing; " APS_SHARED_STATE_HINT);
-        result->output = keep(campaign, *control->output ? control->output : control->error);
+        result->output = group->control_failure;
         campaign->progress.counts[APS_KILLED]--;
         campaign->progress.counts[APS_ERROR]++;
     }
+}
+
+static void control_done(struct mutant_run *run, struct group *group,
+                         const struct aps_answer *control)
+{
+    bool failed = control->status != APS_SURVIVED;
+    if (failed && !group->control_failure)
+        group->control_failure =
+            keep(run->campaign, *control->output ? control->output : control->error);
+    group->controls_due--;
+    if (!is_decided(group))
+        return;
+    decide_kills(run->campaign, group);
+
+    struct group *next = group + 1;
+    if (failed && next < run->groups.items + run->groups.count && next->unfinished)
+        ask_for_control(run, next);
 }
 
 static void trial_done(void *context, const struct trial *trial)
@@ -181,12 +218,12 @@ static void trial_done(void *context, const struct trial *trial)
     if (trial->kind == MUTANT)
         mutant_done(run, trial->owner, trial);
     else
-        control_done(run->campaign, trial->owner, &trial->answer);
+        control_done(run, trial->owner, &trial->answer);
 }
 
 static bool has_unconfirmed_kill(const struct group *group)
 {
-    for (const struct result *result = group->first; !group->controlled && result < group->end;
+    for (const struct result *result = group->first; !is_decided(group) && result < group->end;
          result++)
         if (result->status == APS_KILLED)
             return true;
@@ -196,10 +233,13 @@ static bool has_unconfirmed_kill(const struct group *group)
 static void run_last_controls(struct mutant_run *run, struct schedule schedule)
 {
     run->next_control = run->awaiting_control.count;
-    for (size_t i = 0; i < run->groups.count; i++)
-        if (has_unconfirmed_kill(&run->groups.items[i]))
-            *APS_APPEND(run->campaign->arena, run->awaiting_control) = &run->groups.items[i];
-
+    for (size_t i = 0; i < run->groups.count; i++) {
+        struct group *group = &run->groups.items[i];
+        bool wants_control = has_unconfirmed_kill(group);
+        group->unfinished = group->controls_due = 0;
+        if (wants_control)
+            ask_for_control(run, group);
+    }
     aps_clear_stop_signal(); /* a second signal ends these too */
     schedule.next = next_control;
     schedule.deadline = aps_now() + TIME_FOR_LAST_CONTROLS;
@@ -218,7 +258,7 @@ static void settle_unfinished(const struct mutant_run *run)
     for (size_t i = 0; i < run->groups.count; i++) {
         const struct group *group = &run->groups.items[i];
         for (struct result *result = group->first; result < group->end; result++) {
-            if (result->status == APS_KILLED && !group->controlled)
+            if (result->status == APS_KILLED && !is_decided(group))
                 settle_as_error(result, campaign->stop, unconfirmed);
             else if (result->status == APS_ERROR && !result->reason)
                 settle_as_error(result, campaign->stop, stopped);

@@ -107,6 +107,24 @@ class SharedState(Faults):
         for result in report["results"]:
             self.assertRegex(result["Error"], "state shared.*--whole-feature --workers 1")
 
+    def test_a_lock_that_the_next_mutant_fails_on_and_clears_kills_nothing(self):
+        self.feature("Feature: F" + outline(["<a> <b>"], "a | b", "100 | 100"))
+        for ending in ("abort()", "_exit(1)"):
+            self.handlers("""static void unlock(void *name) { unlink(name); }
+            APS_STEP_EXPR("{int} {int}") {
+                aps_defer(step, unlock, "lock");
+                ck_assert(symlink("held", "lock") == 0);
+                if (aps_int(step, "$1") != 100) %s;
+            }""" % ending)
+            self.assertEqual(verdicts(self.mutate(status=1)), [("error", "control"), ("survived", "unread")])
+
+    def test_what_a_failed_control_leaves_kills_nothing_in_the_next_row(self):
+        self.feature("Feature: F" + outline(["spoil <v>"], "v", "100") + outline(["mend <v>"], "v", "100"))
+        self.handlers("""
+            APS_STEP("spoil <v>") { ck_assert(aps_int(step, "v") == 100 ? access("junk", F_OK) : !mkdir("junk", 0700)); }
+            APS_STEP("mend <v>") { aps_int(step, "v"); ck_assert(rmdir("junk") != 0); }""")
+        self.assertEqual(verdicts(self.mutate(status=1)), [("survived", "no-effect")] * 2)
+
     def test_dependent_scenarios_need_the_whole_feature(self):
         self.feature("Feature: F" + outline(["save <v>"], "v", "100") + outline(["load <v>"], "v | spare", "100 | 1"))
         self.handlers("""
