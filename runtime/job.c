@@ -116,30 +116,15 @@ static int64_t run_and_weigh(struct work *work, const struct aps_execution *exec
     return outcome.duration;
 }
 
-static bool has_table(const struct aps_scenario *scenario)
-{
-    for (size_t i = 0; i < scenario->steps.count; i++)
-        if (scenario->steps.items[i].table.count)
-            return true;
-    return false;
-}
-
-/* IDs must not depend on the tags, and only a run shows whether a first row is a header. */
 static void run_baseline_scenario(struct work *work, size_t index, bool *used_header)
 {
-    const struct aps_scenario *scenario = &work->feature->scenarios.items[index];
-    for (size_t row = 0; row < aps_execution_count(scenario); row++) {
+    size_t rows = aps_execution_count(&work->feature->scenarios.items[index]);
+    for (size_t row = 0; row < rows && !has_broken_down(work); row++) {
         struct aps_execution execution = aps_execution_at(work->feature, index, row);
-        struct aps_arena arena = {0};
         int64_t duration = 0;
-        if (has_broken_down(work))
-            return;
         if (aps_execution_matches(&execution, work->job->tags))
             duration = run_and_weigh(work, &execution, used_header);
-        else if (work->job->surveys_excluded && has_table(scenario))
-            run_execution(work, &arena, &execution, used_header);
         *APS_APPEND(work->arena, work->answer.durations) = duration;
-        aps_arena_release(&arena);
     }
 }
 

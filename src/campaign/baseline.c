@@ -36,7 +36,6 @@ static bool next_baseline(void *context, struct trial *trial)
         .tags = settings->tags,
         .is_baseline = true,
         .wants_survey = run->survey,
-        .surveys_excluded = settings->scope_all,
     };
     size_t executions = index_executions(campaign->arena, trial->subject->feature,
                                          &campaign->baselines[run->next++]);

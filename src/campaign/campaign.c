@@ -30,10 +30,11 @@ static bool choose_baselines(struct campaign *campaign)
 
 static void list_surveyed(const struct campaign *campaign, struct mutations *mutations)
 {
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++)
-        if (campaign->baselines[i].surveyed)
-            list_step_mutations(campaign->arena, campaign->plan.subjects.items[i].feature,
-                                &campaign->baselines[i].survey, mutations);
+    for (enum step_part part = ALL_BUT_FIRST_ROWS; part <= FIRST_ROWS; part++)
+        for (size_t i = 0; i < campaign->plan.subjects.count; i++)
+            if (campaign->baselines[i].surveyed)
+                list_step_mutations(campaign->arena, campaign->plan.subjects.items[i].feature,
+                                    &campaign->baselines[i].survey, part, mutations);
 }
 
 static void say_if_nothing_to_mutate(const struct campaign *campaign)
@@ -44,14 +45,17 @@ static void say_if_nothing_to_mutate(const struct campaign *campaign)
     struct mutations beyond = {0};
     if (!campaign->settings->scope_all)
         list_surveyed(campaign, &beyond);
+    size_t more = 0;
+    for (size_t i = 0; i < beyond.count; i++)
+        more += plan_wants(&campaign->plan, &beyond.items[i]) && !beyond.items[i].equivalent;
 
     fputs(results->shard.selected ? "nothing to mutate in this shard" : "nothing to mutate",
           stderr);
-    if (beyond.count)
+    if (more)
         fprintf(stderr,
                 " in example tables; --scope all would mutate %zu value%s in steps, data tables "
                 "and doc strings",
-                beyond.count, aps_plural(beyond.count));
+                more, aps_plural(more));
     putc('\n', stderr);
 }
 

@@ -51,11 +51,13 @@ bool plan_covers(const struct plan *plan, const struct subject *subject)
     return false;
 }
 
-static bool matches_tags(const struct mutation *mutation, const char *tags)
+bool plan_wants(const struct plan *plan, const struct mutation *mutation)
 {
+    const char *tags = plan->settings->tags;
     const struct aps_site *site = &mutation->site;
     if (site->kind != APS_SITE_CELL)
-        return aps_scenario_matches(mutation->feature, site->scenario, tags);
+        return !mutation->is_header &&
+               aps_scenario_matches(mutation->feature, site->scenario, tags);
     struct aps_execution execution = aps_execution_at(mutation->feature, site->scenario, site->row);
     return aps_execution_matches(&execution, tags);
 }
@@ -69,7 +71,8 @@ static const bool *choose_by_id(const struct plan *plan)
         chosen[i] = only.count == 0;
     for (size_t i = 0; i < only.count; i++) {
         size_t id;
-        if (!mutation_id_named(only.items[i], &id) || id == 0 || id > plan->mutations.count) {
+        if (!mutation_id_named(only.items[i], &id) || id == 0 || id > plan->mutations.count ||
+            plan->mutations.items[id - 1].is_header) {
             aps_complain(MUTATOR, "there is no mutation %s; see --list", only.items[i]);
             return NULL;
         }
@@ -135,7 +138,7 @@ bool plan_select(struct plan *plan, struct results *results)
     }
     for (size_t i = 0; i < plan->mutations.count; i++) {
         const struct mutation *mutation = &plan->mutations.items[i];
-        if (!chosen[i] || !matches_tags(mutation, plan->settings->tags))
+        if (!chosen[i] || !plan_wants(plan, mutation))
             continue;
         results->skipped += mutation->equivalent;
         if (mutation->equivalent)

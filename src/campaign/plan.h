@@ -24,4 +24,7 @@ bool plan_select(struct plan *plan, struct results *results);
 
 size_t plan_subject_index(const struct plan *plan, const struct mutation *mutation);
 
+/* Whether it is a mutation at all, and in an execution that the tags select. */
+bool plan_wants(const struct plan *plan, const struct mutation *mutation);
+
 #endif

@@ -54,7 +54,6 @@ void aps_job_write(FILE *out, const struct aps_job *job)
     write_if_set(&json, "patch", job->patch);
     write_if_true(&json, "baseline", job->is_baseline);
     write_if_true(&json, "survey", job->wants_survey);
-    write_if_true(&json, "survey_excluded", job->surveys_excluded);
     aps_json_close(&json, '}');
     aps_arena_release(&arena);
 }
@@ -111,7 +110,6 @@ static void read_job(const struct aps_node *root, void *message)
     job->tags = read_if_set(root, "tags");
     job->is_baseline = aps_node_bool(aps_optional(root, "baseline"));
     job->wants_survey = aps_node_bool(aps_optional(root, "survey"));
-    job->surveys_excluded = aps_node_bool(aps_optional(root, "survey_excluded"));
 
     struct aps_node mutated = aps_optional(root, "mutated"), patch = aps_optional(root, "patch");
     job->mutated = mutated.value;

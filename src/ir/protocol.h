@@ -28,11 +28,10 @@ struct aps_job {
     const char *only; /* a path */
     const char *tags;
     bool mutated;
-    struct aps_site site;  /* what is mutated */
-    const char *patch;     /* the site's new text, unless the IR has it already */
-    bool is_baseline;      /* answer with each execution's duration */
-    bool wants_survey;     /* in a baseline */
-    bool surveys_excluded; /* run scenarios that `tags` excludes, if they have a table */
+    struct aps_site site; /* what is mutated */
+    const char *patch;    /* the site's new text, unless the IR has it already */
+    bool is_baseline;     /* answer with each execution's duration */
+    bool wants_survey;    /* in a baseline */
 };
 
 /* What only the handlers can tell about a feature's steps. */

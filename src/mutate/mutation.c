@@ -37,13 +37,14 @@ static struct mutation *add(struct lister *lister, struct aps_site site, struct 
     return mutation;
 }
 
-static void add_cell(struct lister *lister, struct aps_site site, struct aps_cell cell,
-                     const char *column)
+static struct mutation *add_cell(struct lister *lister, struct aps_site site, struct aps_cell cell,
+                                 const char *column)
 {
     struct mutation *mutation = add(lister, site, cell, aps_span_of(cell.text));
     mutation->column = column;
     mutation->equivalent =
-        column && aps_is_equivalent(&lister->feature->scenarios.items[site.scenario], column);
+        aps_is_equivalent(&lister->feature->scenarios.items[site.scenario], column);
+    return mutation;
 }
 
 void list_example_mutations(struct aps_arena *arena, const struct aps_feature *feature,
@@ -103,17 +104,19 @@ static void add_arguments(struct lister *lister, struct aps_site where,
     }
 }
 
-static void add_table(struct lister *lister, struct aps_site site, struct aps_table table)
+static void add_row(struct lister *lister, struct aps_site site, struct aps_table table,
+                    bool has_header)
 {
-    bool has_header = take_surveyed(lister, site, APS_SITE_TABLE_CELL);
     site.kind = APS_SITE_TABLE_CELL;
-    for (site.row = has_header; site.row < table.count; site.row++) {
-        for (site.column = 0; site.column < table.items[site.row].count; site.column++) {
-            struct aps_cell cell = table.items[site.row].items[site.column];
-            const char *column = table.items[0].items[site.column].text;
-            if (!holds_placeholder(lister, site.scenario, cell.text))
-                add_cell(lister, site, cell, has_header ? column : NULL);
-        }
+    for (site.column = 0; site.column < table.items[site.row].count; site.column++) {
+        struct aps_cell cell = table.items[site.row].items[site.column];
+        if (holds_placeholder(lister, site.scenario, cell.text))
+            continue;
+        struct mutation *mutation =
+            add_cell(lister, site, cell, table.items[0].items[site.column].text);
+        mutation->is_header = has_header && site.row == 0;
+        if (!has_header)
+            mutation->column = NULL;
     }
 }
 
@@ -140,18 +143,36 @@ static void add_doc_string(struct lister *lister, struct aps_site site,
     add(lister, site, (struct aps_cell){doc->text, at}, chosen);
 }
 
+static void add_step(struct lister *lister, struct aps_site site,
+                     const struct aps_feature_step *step)
+{
+    add_arguments(lister, site, step);
+    bool has_header = take_surveyed(lister, site, APS_SITE_TABLE_CELL);
+    for (struct aps_site row = site; ++row.row < step->table.count;)
+        add_row(lister, row, step->table, has_header);
+    add_doc_string(lister, site, &step->doc_string);
+}
+
+static void add_first_row(struct lister *lister, struct aps_site site,
+                          const struct aps_feature_step *step)
+{
+    while (take_surveyed(lister, site, APS_SITE_ARGUMENT))
+        continue;
+    bool has_header = take_surveyed(lister, site, APS_SITE_TABLE_CELL);
+    if (step->table.count)
+        add_row(lister, site, step->table, has_header);
+}
+
 void list_step_mutations(struct aps_arena *arena, const struct aps_feature *feature,
-                         const struct aps_survey *survey, struct mutations *mutations)
+                         const struct aps_survey *survey, enum step_part part,
+                         struct mutations *mutations)
 {
     struct lister lister = {arena, feature, mutations, survey, 0};
     for (size_t i = 0; i < feature->scenarios.count; i++) {
         struct aps_steps steps = feature->scenarios.items[i].steps;
-        for (size_t j = 0; j < steps.count; j++) {
-            struct aps_site site = {.scenario = i, .step = j};
-            add_arguments(&lister, site, &steps.items[j]);
-            add_table(&lister, site, steps.items[j].table);
-            add_doc_string(&lister, site, &steps.items[j].doc_string);
-        }
+        for (size_t j = 0; j < steps.count; j++)
+            (part == FIRST_ROWS ? add_first_row : add_step)(
+                &lister, (struct aps_site){.scenario = i, .step = j}, &steps.items[j]);
     }
 }
 

@@ -15,6 +15,7 @@ struct mutation {
     const char *patch;  /* the new text for aps_site_text() */
     const char *column; /* the name of the value's column, or NULL */
     bool equivalent;    /* left out by an `equivalent:` line */
+    bool is_header;     /* no mutation at all: it only holds its ID */
 };
 
 struct mutations {
@@ -22,11 +23,18 @@ struct mutations {
     size_t count;
 };
 
+/*
+ * Only a run shows whether a table's first row is a header, and tags may rule that run out. So
+ * first rows are numbered either way, and last of all, where the gaps disturb least.
+ */
+enum step_part { ALL_BUT_FIRST_ROWS, FIRST_ROWS };
+
 /* Both append to the list, and number on from its length. */
 void list_example_mutations(struct aps_arena *arena, const struct aps_feature *feature,
                             struct mutations *mutations);
 void list_step_mutations(struct aps_arena *arena, const struct aps_feature *feature,
-                         const struct aps_survey *survey, struct mutations *mutations);
+                         const struct aps_survey *survey, enum step_part part,
+                         struct mutations *mutations);
 
 /* `<path>: <original> -> <mutated>` */
 const char *mutation_description(struct aps_arena *arena, const struct mutation *mutation);

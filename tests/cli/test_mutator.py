@@ -240,7 +240,7 @@ class ScopeAll(Project):
                 ("steps[0].arguments[0] 3 5:11", "assertion"), ("steps[0].arguments[1] é tea 5:26", "assertion"),
                 ("steps[1].table[1][0] tea 8:9", "unread"), ("steps[1].table[1][1] 2 8:16", "assertion"),
                 ("steps[1].table[2][0] jam 9:9", "unread"), ("steps[1].table[2][1] 4 9:16", "assertion"),
-                ("steps[2].table[0][0] x 11:9", "assertion"), ("steps[3].docString indented 15:11", "assertion")])
+                ("steps[3].docString indented 15:11", "assertion"), ("steps[2].table[0][0] x 11:9", "assertion")])
             self.assertIn(":8:9: warning: column 'item' survived in 2 of 2 rows", self.diagnostics)
 
     def test_it_is_suggested_when_the_examples_hold_nothing(self):
@@ -256,9 +256,25 @@ class ScopeAll(Project):
         self.handlers(self.STEPS)
         options = ("--feature=features", "--dialect=full", "--scope=all", "--engine=fork")
         listed = self.mutate(*options, "--list")
-        self.assertEqual("".join(each["Feature"][9] for each in listed), "bbb" + "a" * 8 + "b")
+        self.assertEqual("".join(each["Feature"][9] for each in listed), "bbb" + "a" * 7 + "ba")
         report = self.mutate(*options, "--tags=@b", status=0)
-        self.assertEqual([each["Mutation"] for each in report["results"]], listed[:3] + listed[-1:])
+        self.assertEqual([each["Mutation"] for each in report["results"]], listed[:3] + listed[-2:-1])
+
+    def test_a_scenario_that_the_tags_exclude_never_runs(self):
+        self.feature("Feature: F\n@live\nScenario: A\nGiven wipe:\n| a |\n| 1 |\nScenario: B\nGiven a grid:\n| x |")
+        self.handlers(self.STEPS + 'APS_STEP("wipe:") { aps_next_row(step); mkdir("wiped", 0700); }')
+        options = ("--dialect=full", "--scope=all", "--list")
+        narrowed = self.mutate(*options, "--tags=not @live")
+        self.assertFalse(self.exists("wiped"))
+        listed = self.mutate(*options)
+        self.assertEqual(([each["ID"] for each in listed], listed[1:]), (["m1", "m3"], narrowed))
+        self.assertIn("no mutation m2", self.call("gherkin-mutator", *options, "--only=m2", status=2).err)
+
+    def test_equivalent_names_a_column_of_a_raw_grid_too(self):
+        self.feature("Feature: F\nScenario: S\nequivalent: note -- free text\nGiven a grid:\n| x | note |")
+        self.handlers(self.STEPS)
+        summary = self.mutate("--dialect=full", "--scope=all", status=0)["summary"]
+        self.assertEqual((summary["Killed"], summary["Skipped"]), (1, 1))
 
 
 class Shards(Project):
