@@ -40,7 +40,7 @@ static void list_surveyed(const struct campaign *campaign, struct mutations *mut
 static void say_if_nothing_to_mutate(const struct campaign *campaign)
 {
     const struct results *results = campaign->results;
-    if (results->count)
+    if (results->count || results->incomplete)
         return;
     struct mutations beyond = {0};
     if (!campaign->settings->scope_all)

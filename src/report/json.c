@@ -38,6 +38,8 @@ static void write_summary(struct aps_json *json, const struct results *results)
     aps_json_integer(json, "Survived", (int64_t)totals.of[APS_SURVIVED]);
     aps_json_integer(json, "Errors", (int64_t)totals.of[APS_ERROR]);
     aps_json_integer(json, "Skipped", (int64_t)results->skipped);
+    if (results->incomplete)
+        aps_json_bool(json, "BaselineFailed", true);
     aps_json_close(json, '}');
 }
 
@@ -48,7 +50,6 @@ static void write_shard(struct aps_json *json, const struct results *results)
     aps_json_integer(json, "Count", (int64_t)results->shard.count);
     aps_json_integer(json, "Selected", (int64_t)results->shard.selected);
     aps_json_string(json, "Fingerprint", results->shard.fingerprint);
-    aps_json_bool(json, "BaselineFailed", results->incomplete);
     aps_json_open(json, "Features", '[');
     for (size_t i = 0; i < results->sources.count; i++)
         aps_json_string(json, NULL, results->sources.items[i].path);

@@ -39,10 +39,24 @@ static void put_totals(FILE *out, struct totals totals)
             totals.of[APS_SURVIVED], totals.of[APS_ERROR]);
 }
 
+/* A feature with nothing to mutate has no result that could show its failure. */
+static const char FAILED_BASELINE[] =
+    "  <testsuite name=\"baseline\" tests=\"1\" failures=\"0\" errors=\"1\">\n"
+    "    <testcase classname=\"baseline\" name=\"the unmutated features pass\">\n"
+    "      <error type=\"baseline\" message=\"one did not; see the mutator's stderr\"/>\n"
+    "    </testcase>\n"
+    "  </testsuite>\n";
+
 void report_junit(FILE *out, const struct results *results)
 {
+    struct totals totals = results_totals(results, NULL);
+    bool hides_failure = results->incomplete && totals.of[APS_ERROR] == 0;
+    totals.all += hides_failure;
+    totals.of[APS_ERROR] += hides_failure;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"mutations\"", out);
-    put_totals(out, results_totals(results, NULL));
+    put_totals(out, totals);
+    if (hides_failure)
+        fputs(FAILED_BASELINE, out);
     for (size_t s = 0; s < results->sources.count; s++) {
         const struct source *source = &results->sources.items[s];
         fputs("  <testsuite", out);

@@ -70,7 +70,6 @@ static void read_shard(const struct aps_node *root, struct results *results)
     shard->count = read_count(&node, "Count");
     shard->selected = read_count(&node, "Selected");
     shard->fingerprint = read_string(&node, "Fingerprint");
-    results->incomplete = aps_node_bool(aps_required(&node, "BaselineFailed"));
     if (shard->index < 1 || shard->index > shard->count)
         aps_node_fault(&node, "needs an Index from 1 to its Count");
 
@@ -84,6 +83,7 @@ static void read_report(const struct aps_node *root, struct results *results)
     struct aps_node summary = aps_required(root, "summary"), list = aps_required(root, "results");
     read_shard(root, results);
     results->skipped = read_count(&summary, "Skipped");
+    results->incomplete = aps_node_bool(aps_optional(&summary, "BaselineFailed"));
     APS_EACH (node, aps_elements(&list))
         *APS_APPEND(root->document->arena, *results) = read_result(&node);
 

@@ -6,6 +6,7 @@ import os
 import pty
 import random
 import re
+import xml.etree.ElementTree as xml
 
 from harness import ENGINES, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations, words
 
@@ -294,6 +295,17 @@ class Shards(Project):
             self.assertEqual(without_durations(self.mutate("--merge", *names, status=1)), without_durations(whole))
         self.assertEqual(self.call("gherkin-mutator", "--merge", *names, "--min-score=75", "--report=html=page.html").out, text)
         self.assertIn("75.0%", self.read("page.html"))
+
+    def test_a_failing_feature_with_no_mutations_shows_in_the_merged_reports(self):
+        self.sums()
+        self.feature("Feature: G\nScenario: S\nGiven no such step", "features/b.feature")
+        names = [self.shard(f"{index}/2", "--feature=features") for index in (1, 2)]
+        summary = self.mutate("--merge", *names, "--report=junit=j.xml", status=1)["summary"]
+        self.assertEqual((summary["Killed"], summary["Errors"], summary["BaselineFailed"]), (6, 0, True))
+        junit = xml.fromstring(self.read("j.xml"))
+        self.assertEqual((junit.get("errors"), len(junit.findall("*/testcase/error"))), ("1", 1))
+        self.mutate("--feature=features/b.feature", status=1)
+        self.assertNotIn("nothing to mutate", self.diagnostics)
 
     def test_a_missing_repeated_or_foreign_shard_is_an_error(self):
         self.sums()
