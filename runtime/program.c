@@ -37,6 +37,13 @@ static int run_mode(struct aps_program *program, struct aps_executions execution
 static int run_alone(struct aps_program *program, struct aps_executions executions)
 {
     const struct aps_options *options = &program->options;
+    for (size_t i = 0; i < options->only.count; i++) {
+        struct aps_strings name = {&options->only.items[i], 1};
+        if (aps_select(&program->arena, program->feature, name, NULL).count == 0) {
+            aps_complain(options->program, "no execution matches '%s'; see --list", name.items[0]);
+            return APS_EXIT_USAGE;
+        }
+    }
     if (executions.count == 0 && (options->only.count || options->tags)) {
         aps_complain(options->program, "no execution matches the selection; see --list");
         return APS_EXIT_USAGE;

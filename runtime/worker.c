@@ -17,6 +17,8 @@ static bool answer_line(const struct aps_program *program, const struct aps_isol
     struct aps_arena arena = {0};
     struct aps_job job;
     const char *fault = aps_job_read(&arena, line, &job);
+    if (!job.tags)
+        job.tags = program->options.tags;
     struct aps_answer answer =
         fault ? aps_refuse_job(&job, APS_WORKER, aps_format(&arena, "bad job: %s", fault))
               : aps_do_job(&arena, program, isolation, &job);

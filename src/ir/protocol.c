@@ -44,6 +44,7 @@ void aps_job_write(FILE *out, const struct aps_job *job)
     aps_json_open(&json, NULL, '{');
     aps_json_string(&json, "id", job->id);
     write_if_set(&json, "feature_json", job->feature_json);
+    write_if_true(&json, "built_in", !job->feature_json);
     write_if_set(&json, "generated_dir", job->generated_dir);
     write_if_set(&json, "work_dir", job->work_dir);
     write_if_set(&json, "timeout", job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
@@ -105,7 +106,8 @@ static void read_job(const struct aps_node *root, void *message)
 {
     struct aps_job *job = message;
     job->id = aps_node_string(aps_required(root, "id"));
-    job->feature_json = read_if_set(root, "feature_json");
+    if (!aps_node_bool(aps_optional(root, "built_in")))
+        job->feature_json = aps_node_string(aps_required(root, "feature_json"));
     job->only = read_if_set(root, "only");
     job->tags = read_if_set(root, "tags");
     job->is_baseline = aps_node_bool(aps_optional(root, "baseline"));

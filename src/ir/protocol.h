@@ -21,7 +21,8 @@
 /* A string that is NULL is left out. */
 struct aps_job {
     const char *id;
-    const char *feature_json, *generated_dir, *work_dir;
+    const char *feature_json; /* NULL: the IR that is built into the worker */
+    const char *generated_dir, *work_dir;
     int64_t timeout; /* for the whole job; 0: the program's own limit for each execution */
 
     /* Our additions. */

@@ -46,6 +46,14 @@ static struct child *take_idle_worker(struct runner *runner, const struct subjec
     return NULL;
 }
 
+/* A wrapper may give its findings as its exit status, which must be heard at least once. */
+static bool keeps_worker(const struct runner *runner, const struct trial *trial)
+{
+    const struct runner_settings *settings = runner->settings;
+    bool is_wrapped = settings->engine->is_ours && settings->run_under;
+    return settings->engine->keeps_workers && !(is_wrapped && trial->kind == BASELINE);
+}
+
 void client_start(struct runner *runner, struct trial *trial)
 {
     const struct engine *engine = runner->settings->engine;
@@ -61,7 +69,7 @@ void client_start(struct runner *runner, struct trial *trial)
     struct aps_builder line;
     aps_job_write(aps_builder_open(&line), &trial->job);
     child_send(trial->child, aps_span_of(aps_builder_close(&line, &trial->arena)));
-    if (!engine->keeps_workers)
+    if (!keeps_worker(runner, trial))
         child_hang_up(trial->child);
 
     int64_t grace = engine->is_ours ? GRACE_FOR_OURS : GRACE_FOR_OTHERS;
@@ -143,7 +151,7 @@ static void complete_answer(const struct runner *runner, struct trial *trial)
 void client_check(struct runner *runner, struct trial *trial)
 {
     struct child *worker = trial->child;
-    bool keeps = runner->settings->engine->keeps_workers;
+    bool keeps = keeps_worker(runner, trial);
     read_answer(runner, trial);
     bool complete = trial->answered && (keeps || (worker->ended && worker->status == 0));
     if (!complete && trial->state != DONE && !worker->ended)

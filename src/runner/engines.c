@@ -102,7 +102,7 @@ static void prepare_patch(struct runner *runner, struct trial *trial)
     }
 }
 
-/* Another implementation knows none of our additions, and runs the whole feature. */
+/* Another implementation runs the whole feature. It is told the tags, in case it knows of them. */
 static void prepare_foreign_job(struct runner *runner, struct trial *trial)
 {
     if (trial->kind != CONTROL && !write_files(runner, trial))
@@ -121,6 +121,7 @@ static void prepare_foreign_job(struct runner *runner, struct trial *trial)
         .feature_json = ir,
         .generated_dir = generated ? generated : aps_format(arena, "%s/generated", folder),
         .work_dir = folder,
+        .tags = trial->job.tags,
         .timeout = trial->job.timeout == APS_NEVER ? 0 : trial->job.timeout,
     };
     trial->state = TO_RUN;

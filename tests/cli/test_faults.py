@@ -159,7 +159,8 @@ class AroundTheTest(Faults):
         self.sums()
         self.write("broken.c", "this is no C")
         cases = [([], {"CC": "no-such-compiler"}), ([], {"LDLIBS": "-lno-such-library"}), (["--handlers=broken.c"], {}),
-                 (["--handlers=absent"], {}), (["--run-under=no-such-wrapper"], {}), (["--run-under=true"], {})]
+                 (["--handlers=absent"], {}), (["--run-under=no-such-wrapper"], {}), (["--run-under=true"], {}),
+                 (["--run-under", self.script("object-at-exit", '"$@"; exit 3')], {})]
         for options, env in cases:
             with self.subTest(options=options, env=env):
                 self.assertEqual(set(verdicts(self.mutate(*options, env=env, status=1))), {("error", "baseline")})

@@ -48,6 +48,7 @@ class Options(Project):
         for wrong in ("--only=twi", "--only=$.scenarios[1].examples[2]", "--tags=@none", "--tags=@a or", "--timeout=soon",
                       "--format=xml", "--shuffle=x", "operand"):
             self.assertEqual(self.call("./program", wrong, status=2).out, "")
+        self.assertIn("'typo'", self.call("./program", "--only=twin", "--only=typo", status=2).err)
 
     def test_a_shuffle_can_be_replayed_from_its_seed(self):
         self.build("Feature: F" + outline(["a"], "x", *map(str, range(20))), 'APS_STEP("a") {}')

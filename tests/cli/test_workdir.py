@@ -39,8 +39,8 @@ class WorkDirectory(Project):
 
     def test_a_second_run_is_refused_and_a_killed_one_leaves_no_lock(self):
         self.sums()
-        first = self.start("gherkin-mutator", "--run-under", self.script("stall", 'echo $$ >pid; exec cat >/dev/null'),
-                           "--engine=fork", env={"TMPDIR": str(self.root)})
+        stall = self.script("stall", "echo $$ >pid; while [ -e pid ]; do sleep 0.1; done")
+        first = self.start("gherkin-mutator", "--run-under", stall, env={"TMPDIR": str(self.root)})
         self.wait_for("pid")
         self.assertIn("in use by another run", self.call("gherkin-mutator", status=1).err)
         first.kill()

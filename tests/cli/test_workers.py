@@ -41,6 +41,7 @@ class OurWorker(Project):
             ("good", "test_success"), ("bad", "test_failure"), ("", "infrastructure_error"), ("absent", "infrastructure_error"),
             ("slow", "infrastructure_error"), ("good", "infrastructure_error"), ("good", "test_success")])
         self.assertEqual([bool(answer["error"]) for answer in answers], [False, False, True, True, True, True, False])
+        self.assertIn("feature_json", self.ask(program, {"id": "bare"})[0]["error"])
         self.assertIn("from a hook", answers[0]["output"])
         self.assertGreater(answers[0]["duration"], 0)
 
@@ -76,3 +77,10 @@ class TheirWorker(Project):
         self.feature(SUMS)
         report = self.mutate("--runner-worker", self.build(SUMS, SUM_STEPS) + " --worker", "--workers=2", status=0)
         self.assertEqual(verdicts(report), [("killed", "assertion")] * 6)
+
+    def test_our_program_as_that_worker_keeps_to_the_tags(self):
+        feature = SUMS + "@wip\nScenario: Later\nGiven no such step"
+        self.feature(feature)
+        worker = self.build(feature, SUM_STEPS) + " --worker"
+        self.mutate("--dialect=full", "--runner-worker", worker, "--tags=not @wip", status=0)
+        self.mutate("--dialect=full", "--runner-worker", worker + " --tags 'not @wip'", status=0)
