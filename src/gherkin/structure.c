@@ -138,11 +138,10 @@ void parse_tags(struct parser *parser, const struct line *line)
                       "a tag cannot hold white space");
             return;
         }
-        if (trimmed.start[trimmed.length - 1] == ',')
+        const char *tag = aps_format(parser->arena, "@%.*s", APS_SPAN_ARGS(trimmed));
+        if (aps_ends_with(tag, ","))
             aps_warn(parser->diagnostics, line_position(line, name.start - 1),
-                     "the comma is part of the tag '@%.*s'; part tags with spaces alone",
-                     APS_SPAN_ARGS(trimmed));
-        aps_strings_add(parser->arena, &parser->tags,
-                        aps_format(parser->arena, "@%.*s", APS_SPAN_ARGS(trimmed)));
+                     "the comma is part of the tag '%s'; put only spaces between tags", tag);
+        aps_strings_add(parser->arena, &parser->tags, tag);
     }
 }

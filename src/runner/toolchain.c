@@ -205,7 +205,7 @@ static void warn_of_unnamed_cxx(struct aps_arena *arena, struct aps_strings path
     for (size_t i = 0; i < APS_COUNT(suffixes); i++)
         aps_find_files(arena, paths, suffixes[i], &found);
     for (size_t i = 0; i < found.count; i++)
-        if (!aps_strings_have(paths, found.items[i]) && !aps_ends_with(found.items[i], ".c") &&
+        if (!aps_strings_have(paths, found.items[i]) &&
             !has_object_for(arena, files, found.items[i]))
             aps_warn(&(struct aps_diagnostics){.path = found.items[i]}, (struct aps_position){0},
                      "a folder gives only its .c files; name this one too, or it is left out");

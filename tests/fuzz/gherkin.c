@@ -9,7 +9,8 @@ static void mutate_and_report(struct aps_arena *arena, const struct aps_feature 
     struct mutations mutations = {0};
     struct results results = {0};
     list_example_mutations(arena, feature, &mutations);
-    list_step_mutations(arena, feature, &(struct aps_survey){0}, &mutations);
+    for (enum step_part part = ALL_BUT_FIRST_ROWS; part <= FIRST_ROWS; part++)
+        list_step_mutations(arena, feature, &(struct aps_survey){0}, part, &mutations);
     for (size_t i = 0; i < mutations.count; i++) {
         require(aps_site_text(feature, &mutations.items[i].site));
         *APS_APPEND(arena, results) =
