@@ -34,10 +34,12 @@ static void begin_feature(struct aps_printer *printer, const struct aps_feature 
 static void put_title(const struct aps_printer *printer, const struct aps_execution *execution,
                       bool failed)
 {
+    struct aps_arena arena = {0};
     FILE *out = printer->out;
     put_coloured(printer, failed ? RED : GREEN, failed ? "FAIL  " : "PASS  ");
-    aps_put_visible(out, execution->scenario->name);
-    fprintf(out, "/example_%zu\n", execution->example_index + 1);
+    aps_put_visible(out, aps_execution_name(&arena, execution));
+    putc('\n', out);
+    aps_arena_release(&arena);
     for (size_t i = 0; i < execution->scenario->proves.count; i++) {
         fputs("      proves: ", out);
         aps_put_visible(out, execution->scenario->proves.items[i].text);

@@ -14,13 +14,15 @@ static void begin_feature(struct aps_printer *printer, const struct aps_feature 
 }
 
 /* A '#' could start a directive that turns a failure into a pass. */
-static void put_description(FILE *out, const char *name)
+static void put_description(FILE *out, const struct aps_execution *execution)
 {
-    for (; *name; name++) {
+    struct aps_arena arena = {0};
+    for (const char *name = aps_execution_name(&arena, execution); *name; name++) {
         if (*name == '#' || *name == '\\')
             putc('\\', out);
         aps_put_visible(out, (char[]){*name, '\0'});
     }
+    aps_arena_release(&arena);
 }
 
 static void result(struct aps_printer *printer, const struct aps_execution *execution,
@@ -29,8 +31,8 @@ static void result(struct aps_printer *printer, const struct aps_execution *exec
     FILE *out = printer->out;
     fprintf(out, "%s %zu - ", outcome->failure ? "not ok" : "ok",
             printer->tally.passed + printer->tally.failed);
-    put_description(out, execution->scenario->name);
-    fprintf(out, "/example_%zu\n", execution->example_index + 1);
+    put_description(out, execution);
+    putc('\n', out);
 
     for (size_t i = 0; i < execution->scenario->proves.count; i++)
         aps_put_lines(out, "# proves: ", execution->scenario->proves.items[i].text);

@@ -48,7 +48,7 @@ static int by_place(const void *left, const void *right)
     int order = strcmp(a->file, b->file);
     if (order || a->line != b->line)
         return order ? order : a->line - b->line;
-    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+    return aps_compare_sizes(a->arrival, b->arrival);
 }
 
 static int by_text(const void *left, const void *right)

@@ -47,9 +47,9 @@ SUM_STEPS = """
 """
 
 
-def outline(steps, *rows, name="S", before=""):
+def outline(steps, *rows, name="S"):
     """A scenario whose first row is the header. Cells are separated by ' | '."""
-    lines = [before, f"Scenario Outline: {name}"] + [f"Given {step}" for step in steps]
+    lines = ["", f"Scenario Outline: {name}"] + [f"Given {step}" for step in steps]
     return "\n".join(lines + ["Examples:"] + [f"| {row} |" for row in rows]) + "\n"
 
 
@@ -146,8 +146,7 @@ class Project(unittest.TestCase):
 
     def compile(self, *arguments, output="program", status=0):
         flags = shlex.split(self.call("pkg-config", "--cflags", "--libs", "acceptance").out)
-        self.compiled = self.call(*words("CC", "cc"), *words("CFLAGS"), *arguments, *flags, "-o", output,
-                                  status=status)
+        self.call(*words("CC", "cc"), *words("CFLAGS"), *arguments, *flags, "-o", output, status=status)
         return f"./{output}"
 
     def generate(self, text, dialect="full"):

@@ -3,6 +3,19 @@
 #include <inttypes.h>
 #include <string.h>
 
+bool aps_document_read(struct aps_arena *arena, const char *text,
+                       struct aps_diagnostics *diagnostics,
+                       void (*read)(const struct aps_node *root, void *result), void *result)
+{
+    cJSON *tree = aps_json_parse(text, diagnostics);
+    if (!tree)
+        return false;
+    struct aps_document document = {.arena = arena, .diagnostics = diagnostics};
+    read(&(struct aps_node){.document = &document, .value = tree}, result);
+    cJSON_Delete(tree);
+    return !document.faulty;
+}
+
 static const char *path_of(struct aps_arena *arena, const struct aps_node *node)
 {
     if (!node->parent)

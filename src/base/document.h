@@ -23,6 +23,11 @@ struct aps_node {
     size_t index;
 };
 
+/* Parses UTF-8 text and hands its root to `read`. False after a fault in either. */
+bool aps_document_read(struct aps_arena *arena, const char *text,
+                       struct aps_diagnostics *diagnostics,
+                       void (*read)(const struct aps_node *root, void *result), void *result);
+
 void aps_node_fault(const struct aps_node *node, const char *format, ...) APS_PRINTF(2, 3);
 
 /* An optional member counts as absent when it is null. */

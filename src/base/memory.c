@@ -119,3 +119,8 @@ void *aps_search(const void *key, const void *items, size_t count, size_t size,
 {
     return count ? bsearch(key, items, count, size, compare) : NULL;
 }
+
+int aps_compare_sizes(size_t left, size_t right)
+{
+    return (left > right) - (left < right);
+}

@@ -42,6 +42,9 @@ void aps_sort(void *items, size_t count, size_t size, int (*compare)(const void 
 void *aps_search(const void *key, const void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));
 
+/* -1, 0 or 1, as those two expect. */
+int aps_compare_sizes(size_t left, size_t right);
+
 /* Returns the result of an allocation, if it has one. */
 void *aps_allocated(void *memory);
 

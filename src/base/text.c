@@ -36,6 +36,11 @@ int aps_lower(char c)
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+bool aps_is_letter(char c)
+{
+    return aps_lower(c) >= 'a' && aps_lower(c) <= 'z';
+}
+
 bool aps_span_is_any_case(struct aps_span span, const char *text)
 {
     for (size_t i = 0; i < span.length; i++)

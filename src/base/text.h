@@ -26,6 +26,7 @@ struct aps_strings {
 
 /* For ASCII letters only. */
 int aps_lower(char c);
+bool aps_is_letter(char c);
 
 struct aps_span aps_span_of(const char *text);
 struct aps_span aps_span_between(const char *start, const char *end);

@@ -24,16 +24,11 @@ static bool is_main_step(enum line_kind kind)
     return kind >= LINE_GIVEN && kind <= LINE_THEN;
 }
 
-static bool is_letter(char c)
-{
-    return aps_lower(c) >= 'a' && aps_lower(c) <= 'z';
-}
-
 /* A bullet, a number or a character of no width. */
 static const char *explain_prefix(struct parser *parser, const struct line *line)
 {
     struct aps_span text = line->text;
-    while (text.length && !is_letter(text.start[0]))
+    while (text.length && !aps_is_letter(text.start[0]))
         text = aps_span_after(text, 1);
     struct line bare = line_read(parser->language, text, 0);
     if (!is_main_step(bare.kind))

@@ -4,7 +4,7 @@
 
 static bool is_word_byte(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+    return aps_is_letter(c) || (c >= '0' && c <= '9') || c == '_';
 }
 
 bool aps_is_portable_name(struct aps_span name)

@@ -170,14 +170,9 @@ static const char *read_message(struct aps_arena *arena, struct aps_span line,
                                 void (*read)(const struct aps_node *, void *), void *message)
 {
     struct aps_diagnostics diagnostics = {.keeper = arena};
-    struct aps_document document = {.arena = arena, .diagnostics = &diagnostics};
-
     char *text = aps_utf8_repair(arena, line);
     replace_escaped_nul(text);
-    cJSON *tree = aps_json_parse(text, &diagnostics);
-    if (tree)
-        read(&(struct aps_node){.document = &document, .value = tree}, message);
-    cJSON_Delete(tree);
+    aps_document_read(arena, text, &diagnostics, read, message);
     return diagnostics.cause;
 }
 

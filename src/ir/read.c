@@ -217,8 +217,9 @@ static bool is_full_dialect(struct aps_node node)
     return strcmp(name, "full") == 0;
 }
 
-static void read_feature(struct reader *reader, const struct aps_node *root)
+static void read_feature(const struct aps_node *root, void *result)
 {
+    struct reader *reader = result;
     reader->feature->name = aps_node_string(aps_required(root, "name"));
     reader->full = is_full_dialect(aps_optional(root, "dialect"));
     if (reader->full)
@@ -233,14 +234,9 @@ static void read_feature(struct reader *reader, const struct aps_node *root)
 struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics)
 {
-    cJSON *tree = aps_json_parse(text, diagnostics);
-    if (!tree)
-        return NULL;
-    struct aps_document document = {.arena = arena, .diagnostics = diagnostics};
     struct reader reader = {.arena = arena, .feature = APS_NEW(arena, struct aps_feature, 1)};
-    read_feature(&reader, &(struct aps_node){.document = &document, .value = tree});
-    cJSON_Delete(tree);
-    return document.faulty ? NULL : reader.feature;
+    return aps_document_read(arena, text, diagnostics, read_feature, &reader) ? reader.feature
+                                                                              : NULL;
 }
 
 struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics)

@@ -92,7 +92,7 @@ static int by_case_then_order(const void *left, const void *right)
 {
     const struct mention *a = left, *b = right;
     int order = strcmp(a->name.text, b->name.text);
-    return order ? order : (a->order > b->order) - (a->order < b->order);
+    return order ? order : aps_compare_sizes(a->order, b->order);
 }
 
 /* The list is read first, so a Case that is known starts with a mention from it. */

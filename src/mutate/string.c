@@ -22,7 +22,7 @@ static struct aps_span pick_code_point(struct mutator *mutator, const char *text
 static const char *with_other_case(struct aps_arena *arena, struct aps_span point)
 {
     char *text = aps_copy(arena, point);
-    if (aps_lower(*text) >= 'a' && aps_lower(*text) <= 'z')
+    if (aps_is_letter(*text))
         *text ^= 'a' ^ 'A';
     return text;
 }

@@ -13,7 +13,7 @@ const char *advice_for(const struct result *result)
     const struct aps_feature *feature = result->mutation->feature;
     bool can_be_recorded = result->mutation->column && (!feature || feature->dialect == APS_FULL);
     if (result->status != APS_SURVIVED)
-        return "";
+        return result->status == APS_ERROR ? result->error : "";
     switch (result->reason) {
     case APS_UNUSED_COLUMN:
         return "no step names it and no handler read it; use it in a step, or delete the column";
@@ -29,18 +29,13 @@ const char *advice_for(const struct result *result)
     }
 }
 
-static int compare_sizes(size_t left, size_t right)
-{
-    return (left > right) - (left < right);
-}
-
 static int compare_columns(const struct mutation *left, const struct mutation *right)
 {
     const struct aps_site *a = &left->site, *b = &right->site;
     const int orders[] = {
-        strcmp(left->source, right->source), compare_sizes(a->scenario, b->scenario),
-        compare_sizes(a->kind, b->kind),     compare_sizes(a->step, b->step),
-        compare_sizes(a->column, b->column), a->key && b->key ? strcmp(a->key, b->key) : 0,
+        strcmp(left->source, right->source),     aps_compare_sizes(a->scenario, b->scenario),
+        aps_compare_sizes(a->kind, b->kind),     aps_compare_sizes(a->step, b->step),
+        aps_compare_sizes(a->column, b->column), a->key && b->key ? strcmp(a->key, b->key) : 0,
     };
     for (size_t i = 0; i < APS_COUNT(orders); i++)
         if (orders[i])
@@ -53,13 +48,13 @@ static int by_column_then_id(const void *left, const void *right)
     const struct mutation *a = (*(const struct result *const *)left)->mutation;
     const struct mutation *b = (*(const struct result *const *)right)->mutation;
     int order = compare_columns(a, b);
-    return order ? order : compare_sizes(a->id, b->id);
+    return order ? order : aps_compare_sizes(a->id, b->id);
 }
 
 static int by_first_survivor(const void *left, const void *right)
 {
-    return compare_sizes(((const struct column *)left)->first_survivor->mutation->id,
-                         ((const struct column *)right)->first_survivor->mutation->id);
+    return aps_compare_sizes(((const struct column *)left)->first_survivor->mutation->id,
+                             ((const struct column *)right)->first_survivor->mutation->id);
 }
 
 static const char *name_of(struct aps_arena *arena, const struct mutation *mutation)

@@ -45,7 +45,7 @@ static void write_mutant(struct aps_json *json, const struct mark *mark, struct 
 {
     struct aps_arena arena = {0};
     const struct result *result = mark->result;
-    const char *why = result->status == APS_ERROR ? result->error : advice_for(result);
+    const char *why = advice_for(result);
 
     aps_json_open(json, NULL, '{');
     aps_json_string(json, "id", aps_format(&arena, "m%zu", result->mutation->id));

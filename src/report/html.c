@@ -45,8 +45,7 @@ static void put_detail(FILE *out, const struct result *result)
     fputs("</p><p>", out);
     put_element(out, "b", aps_reason_name(result->reason));
     putc(' ', out);
-    aps_put_markup(out,
-                   aps_span_of(result->status == APS_ERROR ? result->error : advice_for(result)));
+    aps_put_markup(out, aps_span_of(advice_for(result)));
     fputs("</p>", out);
     if (*result->output)
         put_element(out, "pre", result->output);

@@ -7,8 +7,7 @@ static void put_problem(FILE *out, const struct result *result)
     const char *element = result->status == APS_SURVIVED ? "failure" : "error";
     fprintf(out, "      <%s", element);
     aps_put_attribute(out, "type", result->reason ? aps_reason_name(result->reason) : "survived");
-    aps_put_attribute(out, "message",
-                      result->status == APS_SURVIVED ? advice_for(result) : result->error);
+    aps_put_attribute(out, "message", advice_for(result));
     putc('>', out);
     aps_put_markup(out, aps_span_of(result->output));
     fprintf(out, "</%s>\n", element);

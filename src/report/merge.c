@@ -78,8 +78,9 @@ static void read_shard(const struct aps_node *root, struct results *results)
         APS_APPEND(root->document->arena, results->sources)->path = paths.items[i];
 }
 
-static void read_report(const struct aps_node *root, struct results *results)
+static void read_report(const struct aps_node *root, void *result)
 {
+    struct results *results = result;
     struct aps_node summary = aps_required(root, "summary"), list = aps_required(root, "results");
     read_shard(root, results);
     results->skipped = read_count(&summary, "Skipped");
@@ -97,21 +98,16 @@ static bool load_part(struct aps_arena *arena, struct part *part)
 {
     struct aps_arena scratch = {0};
     struct aps_diagnostics diagnostics = {.path = part->path};
-    struct aps_document document = {.arena = arena, .diagnostics = &diagnostics};
     const char *text = aps_read_text(&scratch, &diagnostics, REPORT_LIMIT_MIB);
-    cJSON *tree = text ? aps_json_parse(text, &diagnostics) : NULL;
-    if (tree)
-        read_report(&(struct aps_node){.document = &document, .value = tree}, &part->results);
-    cJSON_Delete(tree);
+    bool loaded = text && aps_document_read(arena, text, &diagnostics, read_report, &part->results);
     aps_arena_release(&scratch);
-    return diagnostics.errors == 0;
+    return loaded;
 }
 
 static int by_index(const void *left, const void *right)
 {
-    size_t a = ((const struct part *)left)->results.shard.index,
-           b = ((const struct part *)right)->results.shard.index;
-    return (a > b) - (a < b);
+    const struct part *a = left, *b = right;
+    return aps_compare_sizes(a->results.shard.index, b->results.shard.index);
 }
 
 static bool are_one_run(const struct part *parts, size_t count)

@@ -20,7 +20,7 @@ void list_json(FILE *out, const struct results *results);
  */
 void report_advice(FILE *out, const struct results *results, const char *replay);
 
-/* Why a mutant survived, and what to do about it; "" for any other reason. */
+/* Why a mutant survived and what to do about it, or an error's cause; "" for a kill. */
 const char *advice_for(const struct result *result);
 
 /* merge.c: the JSON reports of all the shards of one run. Faults are reported on stderr. */

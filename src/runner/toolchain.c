@@ -120,9 +120,9 @@ const char *as_operand(struct aps_arena *arena, const char *path)
     return path[0] == '-' || path[0] == '@' ? aps_format(arena, "./%s", path) : path;
 }
 
-struct aps_strings toolchain_compile_command(struct aps_arena *arena,
-                                             const struct toolchain *toolchain, const char *source,
-                                             const char *object)
+static struct aps_strings compile_command(struct aps_arena *arena,
+                                          const struct toolchain *toolchain, const char *source,
+                                          const char *object)
 {
     const char *operands[] = {"-c", as_operand(arena, source), "-o", as_operand(arena, object)};
     struct aps_strings command = {0};
@@ -207,7 +207,7 @@ static void warn_of_unnamed_cxx(struct aps_arena *arena, struct aps_strings path
     for (size_t i = 0; i < found.count; i++)
         if (!aps_strings_have(paths, found.items[i]) &&
             !has_object_for(arena, files, found.items[i]))
-            aps_warn(&(struct aps_diagnostics){.path = found.items[i]}, (struct aps_position){0},
+            aps_warn(&(struct aps_diagnostics){.path = found.items[i]}, APS_NOWHERE,
                      "a folder gives only its .c files; name this one too, or it is left out");
 }
 
@@ -232,8 +232,7 @@ bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings
                            aps_format(arena, "%zu-%s.o", objects->count + 1, aps_base_name(file)));
             if (!object)
                 return false;
-            *APS_APPEND(arena, commands) =
-                toolchain_compile_command(arena, toolchain, file, object);
+            *APS_APPEND(arena, commands) = compile_command(arena, toolchain, file, object);
         }
         aps_strings_add(arena, objects, as_operand(arena, object));
     }

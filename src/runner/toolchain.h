@@ -19,10 +19,6 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
                     const char *argv0);
 void toolchain_close(struct toolchain *toolchain);
 
-struct aps_strings toolchain_compile_command(struct aps_arena *arena,
-                                             const struct toolchain *toolchain, const char *source,
-                                             const char *object);
-
 /* `test_source` is NULL for scenarios written in C, and `linker_flag` for the default linker. */
 struct aps_strings toolchain_link_command(struct aps_arena *arena,
                                           const struct toolchain *toolchain,

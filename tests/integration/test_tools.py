@@ -15,6 +15,7 @@ class Tools(Project):
     def test_prove_accepts_the_tap(self):
         self.build(SUMS, SUM_STEPS)
         self.assertIn("Result: PASS", self.call("prove", "--exec", "", "./program", "::", "--format=tap").out)
+        # Unescaped, this name would be a TAP directive that excuses the failure.
         self.build(SUMS.replace("11", "12").replace("Add", "x # TODO y"), SUM_STEPS)
         self.assertIn("Failed 1/2", self.call("prove", "--exec", "", "./program", "::", "--format=tap", status=1).out)
 
