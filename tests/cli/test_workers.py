@@ -70,6 +70,10 @@ class TheirWorker(Project):
         self.assertEqual(verdicts(report), [("error", "worker")] * 4 + [("error", "timeout"), ("killed", "")])
         self.assertEqual(self.read("starts"), "start\n" * 6)
 
+    def test_a_mutant_gets_ten_times_the_unmutated_time(self):
+        self.drive({"baseline": "answer['duration'] = 2500000000"}, "--only=m1")
+        self.assertEqual(json.loads(self.read("jobs").splitlines()[1])["timeout"], "25s")
+
     def test_one_that_always_fails_kills_nothing(self):
         self.assertEqual(set(verdicts(self.drive({"baseline": "answer['outcome'] = 'test_failure'"}))), {("error", "baseline")})
 

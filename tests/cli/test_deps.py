@@ -1,0 +1,27 @@
+"""The script behind `make deps`, on a PATH that holds only stand-ins."""
+import shutil
+
+from harness import ROOT, Project
+
+PRESENT = ("command:id:coreutils", "library:here:libhere-dev")
+MISSING = ("command:absent:absent-tools", "library:gone:libgone-dev")
+
+
+class Deps(Project):
+    def install(self, *needs, status=0):
+        return self.call(ROOT / "src/tools/deps.sh", "install", *needs, status=status,
+                         env={"PATH": str(self.root / "bin"), "PKG_CONFIG": "pkg-config"})
+
+    def setUp(self):
+        super().setUp()
+        self.script("bin/id", "echo 0")
+        self.script("bin/pkg-config", '[ "$2" = here ]')
+        (self.root / "bin/env").symlink_to(shutil.which("env"))
+
+    def test_it_installs_only_what_is_missing(self):
+        self.script("bin/apt-get", 'echo "$*"')
+        self.assertEqual(self.install(*PRESENT).out, "")
+        self.assertEqual(self.install(*PRESENT, *MISSING).out, "update\ninstall -y absent-tools libgone-dev\n")
+
+    def test_on_other_systems_it_lists_what_to_install(self):
+        self.assertIn("error: missing: absent gone\n", self.install(*PRESENT, *MISSING, status=1).err)
