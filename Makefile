@@ -28,15 +28,17 @@ PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(WARNINGS) \
     -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS)
-COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS) -fno-lto
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fexceptions $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-COMMANDS = gherkin-parser acceptance-generator gherkin-mutator gherkin-lint acceptance-init
-RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c runtime/*.c)
+COMMANDS = $(filter-out acceptance-suite,$(patsubst src/cli/%.c,%,$(wildcard src/cli/*-*.c)))
+RUNTIME_ROOMS = core match host suite format device
+RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
+RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c) $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
-SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c runtime/*.c))
+SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c)) $(RUNTIME_OWN)
 EMBEDDED = templates/test.c.in templates/report.html $(wildcard templates/scaffold/*)
 INTERNALS = $(BUILD)/obj/libinternals.a
 
@@ -75,8 +77,8 @@ $(BUILD)/obj/templates.o: $(EMBEDDED) src/tools/embed.sh src/generate/templates.
 $(BUILD)/obj/runtime.o: $(call objects_of,$(RUNTIME_SOURCES))
 	$(call quiet,LD,$@)$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -Wl,-S $^ -o $@
 
-$(BUILD)/lib/libacceptance.a: $(BUILD)/obj/runtime.o
-$(BUILD)/lib/libacceptance_main.a: $(call objects_of,runtime/main/main.c)
+$(BUILD)/lib/libacceptance.a: $(BUILD)/obj/runtime.o $(call objects_of,$(wildcard runtime/entry/*.c))
+$(BUILD)/lib/libacceptance_main.a: $(call objects_of,$(wildcard runtime/main/*.c))
 $(INTERNALS): $(call objects_of,$(SHARED_SOURCES)) $(BUILD)/obj/templates.o
 
 # 'q' appends, where 'r' would take two members of one name for the same.

@@ -66,6 +66,16 @@ const struct aps_feature_step *aps_execution_step(const struct aps_execution *ex
     return NULL;
 }
 
+enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t index)
+{
+    for (size_t count = index + 1; count > 0; count--) {
+        enum aps_keyword keyword = aps_execution_step(execution, count - 1)->keyword;
+        if (keyword != APS_KEYWORD_AND)
+            return keyword;
+    }
+    return APS_KEYWORD_GIVEN;
+}
+
 /* A scenario with no rows stands for all its empty `Examples:` sections. */
 static bool has_tag(const void *subject, const char *tag)
 {

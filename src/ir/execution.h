@@ -26,6 +26,9 @@ const struct aps_feature_step *aps_execution_step(const struct aps_execution *ex
                                                   size_t index);
 size_t aps_background_length(const struct aps_execution *execution);
 
+/* Given, When or Then. An And takes the role of the step before it, or else Given. */
+enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t index);
+
 /* Evaluates a valid tag expression, or NULL for all, on the execution's own and inherited tags. */
 bool aps_execution_matches(const struct aps_execution *execution, const char *tag_expression);
 

@@ -6,7 +6,7 @@
 #define APS_IR_PROTOCOL_H
 
 #include "base/clock.h"
-#include "ir/site.h"
+#include "ir/trace.h"
 #include "ir/verdict.h"
 
 #define APS_SHARED_STATE_HINT \
@@ -17,6 +17,9 @@
 
 /* Where the mutator wants scratch folders, so that it can remove those of a killed worker. */
 #define APS_SCRATCH_VARIABLE "APS_SCRATCH_ROOT"
+
+/* The number that aps_worker() gives in a worker; 0 without it. */
+#define APS_WORKER_VARIABLE "APS_WORKER"
 
 /* A string that is NULL is left out. */
 struct aps_job {
@@ -33,12 +36,31 @@ struct aps_job {
     const char *patch;    /* the site's new text, unless the IR has it already */
     bool is_baseline;     /* answer with each execution's duration */
     bool wants_survey;    /* in a baseline */
+    bool wants_traces;    /* in a baseline */
+
+    bool wants_features; /* run nothing, and answer with the features that are built in */
+    size_t feature;      /* which of those to run, as an index into that answer */
+
+    /*
+     * For probes. A `site` that is a whole step is left out of the run, and one that is a whole
+     * table takes the rows of `table_patch`, if it has that.
+     */
+    const struct aps_table *table_patch;
+    bool then_only;       /* only Then steps see the change */
+    const char *original; /* what the other steps see, if the IR has the change already */
+    bool until_failure;   /* stop at the first failure that is no refusal of the value */
 };
 
 /* What only the handlers can tell about a feature's steps. */
 struct aps_survey {
     /* In the feature's order: literal arguments, and first cells of tables used with a header. */
     APS_LIST(struct aps_site) sites;
+    APS_LIST(struct aps_site) background_sites; /* the same for the feature's, then each rule's */
+};
+
+struct aps_built_in_feature {
+    const char *source;      /* "" if its IR names none */
+    const char *fingerprint; /* from aps_feature_fingerprint() */
 };
 
 struct aps_answer {
@@ -49,7 +71,19 @@ struct aps_answer {
     int64_t duration;
     APS_LIST(int64_t) durations; /* of every execution, in order; 0 if it was left out */
     struct aps_survey survey;
+    APS_LIST(struct aps_site) skipped; /* in a baseline: the executions that skipped themselves */
+    APS_LIST(struct aps_trace) traces; /* of those that ran, in order */
+    struct aps_strings libraries;      /* in a baseline: the shared libraries of the program */
+    APS_LIST(struct aps_built_in_feature) features;
+
+    bool reached_mutant;  /* the changed value was read or matched before the run ended */
+    bool then_failed;     /* the failure that decided it came in a Then step */
+    bool started_program; /* or loaded a library as it ran, here or in a before-all hook */
+    int64_t set_up_time;  /* of the before-all hooks, in a worker's first answer */
 };
+
+/* Equal for features that differ in nothing but their `source`. */
+const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature);
 
 void aps_job_write(FILE *out, const struct aps_job *job);
 void aps_answer_write(FILE *out, const struct aps_answer *answer);

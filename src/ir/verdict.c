@@ -15,6 +15,8 @@ static const struct {
     [APS_UNUSED_COLUMN] = {"unused-column", APS_SURVIVED},
     [APS_UNREAD] = {"unread", APS_SURVIVED},
     [APS_NO_EFFECT] = {"no-effect", APS_SURVIVED},
+    [APS_LOOSE] = {"loose", APS_SURVIVED},
+    [APS_VACUOUS] = {"vacuous", APS_SURVIVED},
     [APS_BASELINE] = {"baseline", APS_ERROR},
     [APS_CONTROL] = {"control", APS_ERROR},
     [APS_UNRELATED] = {"unrelated", APS_ERROR},
@@ -24,6 +26,8 @@ static const struct {
     [APS_TIMEOUT] = {"timeout", APS_ERROR},
     [APS_INTERRUPTED] = {"interrupted", APS_ERROR},
     [APS_WORKER] = {"worker", APS_ERROR},
+    [APS_FLAKY] = {"flaky", APS_ERROR},
+    [APS_SKIPPED] = {"skipped", APS_ERROR},
 };
 
 const char *aps_status_name(enum aps_status status)
@@ -44,6 +48,8 @@ enum aps_status aps_status_of(enum aps_reason reason)
 
 enum aps_reason aps_reason_named(const char *name, enum aps_status status)
 {
+    if (status == APS_KILLED && strcmp(name, REASONS[APS_TIMEOUT].name) == 0)
+        return APS_TIMEOUT;
     for (enum aps_reason reason = 0; reason < APS_REASON_COUNT; reason++)
         if (REASONS[reason].status == status && strcmp(REASONS[reason].name, name) == 0)
             return reason;

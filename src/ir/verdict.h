@@ -18,6 +18,8 @@ enum aps_reason {
     APS_UNUSED_COLUMN,
     APS_UNREAD,
     APS_NO_EFFECT,
+    APS_LOOSE,
+    APS_VACUOUS,
 
     APS_BASELINE,
     APS_CONTROL,
@@ -28,6 +30,8 @@ enum aps_reason {
     APS_TIMEOUT,
     APS_INTERRUPTED,
     APS_WORKER,
+    APS_FLAKY,
+    APS_SKIPPED,
 
     APS_REASON_COUNT
 };
@@ -38,7 +42,7 @@ const char *aps_reason_name(enum aps_reason reason);
 /* The status that a reason other than APS_NO_REASON belongs to. */
 enum aps_status aps_status_of(enum aps_reason reason);
 
-/* APS_NO_REASON unless `name` is a reason for that status. */
+/* APS_NO_REASON unless `name` is a reason for that status. A timeout may also be a kill. */
 enum aps_reason aps_reason_named(const char *name, enum aps_status status);
 
 #endif
