@@ -134,7 +134,7 @@ bool plan_select(struct plan *plan, struct results *results)
     for (size_t i = 0; i < plan->subjects.count; i++) {
         const struct subject *subject = &plan->subjects.items[i];
         *APS_APPEND(plan->arena, results->sources) =
-            (struct source){subject->feature->source, subject->text};
+            (struct source){.path = subject->feature->source, .text = subject->text};
     }
     for (size_t i = 0; i < plan->mutations.count; i++) {
         const struct mutation *mutation = &plan->mutations.items[i];

@@ -2,8 +2,8 @@
 #ifndef APS_CAMPAIGN_PLAN_H
 #define APS_CAMPAIGN_PLAN_H
 
+#include "campaign/results.h"
 #include "campaign/settings.h"
-#include "report/results.h"
 
 struct plan {
     struct aps_arena *arena;

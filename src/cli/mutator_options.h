@@ -2,8 +2,8 @@
 #ifndef APS_CLI_MUTATOR_OPTIONS_H
 #define APS_CLI_MUTATOR_OPTIONS_H
 
+#include "campaign/results.h"
 #include "campaign/settings.h"
-#include "report/results.h"
 
 struct report_file {
     const char *path;

@@ -2,7 +2,7 @@
 #ifndef APS_REPORT_LISTING_H
 #define APS_REPORT_LISTING_H
 
-#include "report/results.h"
+#include "campaign/results.h"
 
 struct mark {
     const struct result *result;

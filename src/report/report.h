@@ -2,7 +2,7 @@
 #ifndef APS_REPORT_REPORT_H
 #define APS_REPORT_REPORT_H
 
-#include "report/results.h"
+#include "campaign/results.h"
 
 void report_text(FILE *out, const struct results *results);
 void report_json(FILE *out, const struct results *results);

@@ -16,7 +16,7 @@ static void mutate_and_report(struct aps_arena *arena, const struct aps_feature 
         *APS_APPEND(arena, results) =
             (struct result){&mutations.items[i], .output = "", .error = ""};
     }
-    *APS_APPEND(arena, results.sources) = (struct source){feature->source, text};
+    *APS_APPEND(arena, results.sources) = (struct source){.path = feature->source, .text = text};
 
     struct aps_builder page;
     report_html(aps_builder_open(&page), &results);

@@ -1,4 +1,4 @@
-#include "report/results.h"
+#include "campaign/results.h"
 
 #include <string.h>
 
@@ -14,9 +14,32 @@ struct totals results_totals(const struct results *results, const struct source 
         if (!source || result_is_from(&results->items[i], source)) {
             totals.all++;
             totals.of[results->items[i].status]++;
+            totals.reused += results->items[i].reused;
         }
     }
     return totals;
+}
+
+void results_skip(struct results *results, enum skip_cause cause)
+{
+    results->skipped++;
+    results->skipped_for[cause]++;
+}
+
+const char *result_id(struct aps_arena *arena, const struct result *result)
+{
+    return aps_format(arena, "%c%zu", result->role == ROLE_NONE ? 'm' : 'p', result->mutation->id);
+}
+
+const char *role_name(enum role role)
+{
+    static const char *const names[ROLE_COUNT] = {
+        [ROLE_NONE] = "",
+        [ROLE_INPUT] = "input",
+        [ROLE_EXPECTATION] = "expectation",
+        [ROLE_SCENARIO] = "scenario",
+    };
+    return names[role];
 }
 
 size_t shard_start(struct shard shard, size_t index)
