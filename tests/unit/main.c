@@ -13,6 +13,7 @@ int main(void)
     tcase_set_timeout(tests, 120);
     tcase_add_checked_fixture(tests, NULL, release_arena);
     add_base_tests(tests);
+    add_digest_tests(tests);
     add_value_tests(tests);
     add_expression_tests(tests);
     add_progress_tests(tests);
