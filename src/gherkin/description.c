@@ -52,24 +52,6 @@ static void parse_proves(struct parser *parser, const struct line *line, struct 
         aps_warn(parser->diagnostics, line->at, "'proves:' names no Case");
 }
 
-/* equivalent = "equivalent:" column ("," column)* "--" reason */
-static void parse_equivalent(struct parser *parser, const struct line *line, struct aps_span rest)
-{
-    const char *text = aps_copy(parser->arena, rest), *spaced = strstr(text, " -- ");
-    const char *dashes = spaced ? spaced + 1 : strstr(text, "--");
-    struct aps_span reason = aps_trim(aps_span_of(dashes ? dashes + 2 : ""));
-    struct aps_strings columns =
-        aps_split_list(parser->arena, aps_span_between(text, dashes ? dashes : text));
-
-    if (reason.length == 0 || columns.count == 0)
-        aps_error(
-            parser->diagnostics, line->at,
-            "'equivalent:' needs columns and a reason, as in 'equivalent: seed -- any will do'");
-    else
-        *APS_APPEND(parser->arena, parser->scenario->equivalences) =
-            (struct aps_equivalence){columns, aps_copy(parser->arena, reason), line->at};
-}
-
 static void parse_claim(struct parser *parser, const struct line *line)
 {
     struct aps_span rest = line->text, label;
@@ -84,7 +66,10 @@ static void parse_claim(struct parser *parser, const struct line *line)
     else if (proves)
         parse_proves(parser, line, rest);
     else
-        parse_equivalent(parser, line, rest);
+        *APS_APPEND(parser->arena, parser->scenario->equivalences) = (struct aps_equivalence){
+            .written = aps_copy(parser->arena, aps_trim(rest)),
+            .at = line->at,
+        };
 }
 
 void parse_description(struct parser *parser, const struct line *line)
@@ -92,37 +77,4 @@ void parse_description(struct parser *parser, const struct line *line)
     warn_if_lost(parser, line);
     if (parser->feature->dialect == APS_FULL)
         parse_claim(parser, line);
-}
-
-static bool holds_text(struct aps_cells cells, const char *text)
-{
-    for (size_t i = 0; i < cells.count; i++)
-        if (strcmp(cells.items[i].text, text) == 0)
-            return true;
-    return false;
-}
-
-static bool has_column(const struct aps_scenario *scenario, const char *name)
-{
-    for (size_t i = 0; i < scenario->blocks.count; i++)
-        if (holds_text(scenario->blocks.items[i].columns, name))
-            return true;
-    for (size_t i = 0; i < scenario->steps.count; i++) {
-        const struct aps_table *table = &scenario->steps.items[i].table;
-        if (table->count && holds_text(table->items[0], name))
-            return true;
-    }
-    return false;
-}
-
-void check_equivalences(struct parser *parser, const struct aps_scenario *scenario)
-{
-    for (size_t i = 0; i < scenario->equivalences.count; i++) {
-        const struct aps_equivalence *claim = &scenario->equivalences.items[i];
-        for (size_t c = 0; c < claim->columns.count; c++)
-            if (!has_column(scenario, claim->columns.items[c]))
-                aps_error(parser->diagnostics, claim->at,
-                          "'equivalent:' names '%s', which is no column of this scenario",
-                          claim->columns.items[c]);
-    }
 }

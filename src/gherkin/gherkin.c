@@ -44,7 +44,7 @@ static void finish(struct parser *parser, bool faultless)
     for (size_t i = 0; faultless && i < feature->scenarios.count; i++) {
         check_for_lost_rows(parser, &feature->scenarios.items[i]);
         if (feature->dialect == APS_FULL)
-            check_equivalences(parser, &feature->scenarios.items[i]);
+            parse_equivalences(parser, &feature->scenarios.items[i]);
         else
             check_portable_names(parser, &feature->scenarios.items[i]);
     }

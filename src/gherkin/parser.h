@@ -65,7 +65,9 @@ struct aps_doc_string parse_doc_string(struct parser *parser, const struct line 
 
 /* description.c */
 void parse_description(struct parser *parser, const struct line *line);
-void check_equivalences(struct parser *parser, const struct aps_scenario *scenario);
+
+/* equivalent.c: reads the scenario's `equivalent:` lines, once all its columns are known. */
+void parse_equivalences(struct parser *parser, struct aps_scenario *scenario);
 
 /* near_miss.c: why a line of text is not the keyword line that it resembles, or NULL. */
 const char *explain_near_miss(struct parser *parser, const struct line *line);

@@ -40,3 +40,31 @@ bool aps_is_equivalent(const struct aps_scenario *scenario, const char *column)
             return true;
     return false;
 }
+
+static bool covers(const char *wanted, const char *actual)
+{
+    return !wanted || (actual && strcmp(wanted, actual) == 0);
+}
+
+bool aps_is_exempt(const struct aps_scenario *scenario, const char *column, const char *text,
+                   const char *probe)
+{
+    for (size_t i = 0; i < scenario->equivalences.count; i++) {
+        const struct aps_equivalence *line = &scenario->equivalences.items[i];
+        for (size_t e = 0; e < line->exemptions.count; e++) {
+            const struct aps_exemption *item = &line->exemptions.items[e];
+            if (covers(item->column, column) && covers(item->text, text) &&
+                (aps_strings_have(item->probes, "all") || aps_strings_have(item->probes, probe)))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool aps_may_be_vacuous(const struct aps_scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->equivalences.count; i++)
+        if (scenario->equivalences.items[i].vacuous)
+            return true;
+    return false;
+}

@@ -71,10 +71,20 @@ struct aps_example_block {
     struct aps_cells columns; /* parser only */
 };
 
+/* An item of an `equivalent:` line that is more than a column's name. */
+struct aps_exemption {
+    const char *column;        /* NULL: any value of the scenario */
+    const char *text;          /* NULL: whatever the column holds */
+    struct aps_strings probes; /* never empty: "all" if the item names none */
+};
+
 /* An `equivalent:` line. */
 struct aps_equivalence {
-    struct aps_strings columns;
+    struct aps_strings columns; /* those that are named with nothing after them */
+    APS_LIST(struct aps_exemption) exemptions;
+    bool vacuous; /* the scenario's own result under --probe is exempt */
     const char *reason;
+    const char *written; /* all that follows the colon; parser only */
     struct aps_position at;
 };
 
@@ -117,7 +127,17 @@ int aps_compare_cells(const void *left, const void *right);
 /* The value in the named column, or NULL. */
 struct aps_cell *aps_example_value(const struct aps_example *example, struct aps_span name);
 
-/* Whether an `equivalent:` line names the column. */
+/* Whether an `equivalent:` line names the column, with nothing after it. */
 bool aps_is_equivalent(const struct aps_scenario *scenario, const char *column);
+
+/*
+ * Whether an exemption covers this probe of the value `text`. `column` is NULL for a value that is
+ * in none. The probe "all" asks whether the value is exempt as a whole.
+ */
+bool aps_is_exempt(const struct aps_scenario *scenario, const char *column, const char *text,
+                   const char *probe);
+
+/* Whether an `equivalent:` line says "(vacuous)". */
+bool aps_may_be_vacuous(const struct aps_scenario *scenario);
 
 #endif

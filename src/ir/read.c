@@ -6,6 +6,7 @@
 
 #include "base/document.h"
 #include "base/input.h"
+#include "ir/trace.h"
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
 struct reader {
@@ -13,6 +14,19 @@ struct reader {
     struct aps_feature *feature;
     bool full;
 };
+
+/* Tools written in Go write an empty list as null. */
+static struct aps_node required_list(const struct aps_node *object, const char *key)
+{
+    aps_required(object, key);
+    return aps_optional(object, key);
+}
+
+static const char *read_text_or_null(const struct aps_node *object, const char *key)
+{
+    struct aps_node node = aps_optional(object, key);
+    return node.value ? aps_node_string(node) : NULL;
+}
 
 static struct aps_position read_line(const struct aps_node *object)
 {
@@ -58,12 +72,11 @@ static void read_step_additions(struct reader *reader, const struct aps_node *no
                                 struct aps_feature_step *step)
 {
     struct aps_node written = aps_optional(node, "writtenKeyword");
-    struct aps_node doc_string = aps_optional(node, "docString");
     if (written.value)
         step->written_keyword = aps_node_string(written);
     step->at = read_line(node);
     step->table = read_table(reader, aps_optional(node, "table"));
-    step->doc_string.text = doc_string.value ? aps_node_string(doc_string) : NULL;
+    step->doc_string.text = read_text_or_null(node, "docString");
     step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
 }
 
@@ -137,7 +150,7 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
         block->at = read_line(&node);
         block->tags = read_tags(&node);
 
-        struct aps_node lines = aps_required(&node, "rowLines");
+        struct aps_node lines = required_list(&node, "rowLines");
         APS_EACH (line, aps_elements(&lines)) {
             if (rows < scenario->examples.count) {
                 scenario->examples.items[rows].line = (int)aps_node_natural(line, INT_MAX);
@@ -158,6 +171,37 @@ static size_t read_rule_number(struct reader *reader, struct aps_node node)
     return number;
 }
 
+static struct aps_exemption read_exemption(const struct aps_node *node)
+{
+    struct aps_node probes = aps_required(node, "probes");
+    struct aps_exemption exemption = {
+        .column = read_text_or_null(node, "column"),
+        .text = read_text_or_null(node, "text"),
+        .probes = aps_node_strings(probes),
+    };
+    if (!exemption.column && !exemption.text)
+        aps_node_fault(node, "must have a column or a text");
+    if (exemption.probes.count == 0)
+        aps_node_fault(&probes, "must name a probe, or \"all\"");
+    APS_EACH (probe, aps_elements(&probes))
+        if (!aps_is_probe_name(aps_span_of(exemption.probes.items[probe.index])))
+            aps_node_fault(&probe, "must be one of " APS_PROBE_NAMES);
+    return exemption;
+}
+
+static struct aps_equivalence read_equivalence(struct reader *reader, const struct aps_node *node)
+{
+    struct aps_equivalence equivalence = {
+        .columns = aps_node_strings(required_list(node, "columns")),
+        .vacuous = aps_node_bool(aps_optional(node, "vacuous")),
+        .reason = aps_node_string(aps_required(node, "reason")),
+    };
+    struct aps_node exemptions = aps_optional(node, "exemptions");
+    APS_EACH (item, aps_elements(&exemptions))
+        *APS_APPEND(reader->arena, equivalence.exemptions) = read_exemption(&item);
+    return equivalence;
+}
+
 static void read_scenario_additions(struct reader *reader, const struct aps_node *node,
                                     struct aps_scenario *scenario)
 {
@@ -169,20 +213,17 @@ static void read_scenario_additions(struct reader *reader, const struct aps_node
     read_blocks(reader, aps_optional(node, "exampleBlocks"), scenario);
 
     struct aps_node equivalences = aps_optional(node, "equivalent");
-    APS_EACH (item, aps_elements(&equivalences)) {
-        struct aps_equivalence *equivalence = APS_APPEND(reader->arena, scenario->equivalences);
-        equivalence->columns = aps_node_strings(aps_required(&item, "columns"));
-        equivalence->reason = aps_node_string(aps_required(&item, "reason"));
-    }
+    APS_EACH (item, aps_elements(&equivalences))
+        *APS_APPEND(reader->arena, scenario->equivalences) = read_equivalence(reader, &item);
 }
 
 static void read_scenario(struct reader *reader, const struct aps_node *node)
 {
     struct aps_scenario *scenario = APS_APPEND(reader->arena, reader->feature->scenarios);
     scenario->name = aps_node_string(aps_required(node, "name"));
-    scenario->steps = read_steps(reader, aps_required(node, "steps"));
+    scenario->steps = read_steps(reader, required_list(node, "steps"));
 
-    struct aps_node examples = aps_required(node, "examples");
+    struct aps_node examples = required_list(node, "examples");
     struct aps_example example = {0};
     APS_EACH (row, aps_elements(&examples)) {
         example = read_example(reader, &row, example.columns);
@@ -195,9 +236,9 @@ static void read_scenario(struct reader *reader, const struct aps_node *node)
 static void read_feature_additions(struct reader *reader, const struct aps_node *root)
 {
     struct aps_feature *feature = reader->feature;
-    struct aps_node source = aps_optional(root, "source"), rules = aps_optional(root, "rules");
+    struct aps_node rules = aps_optional(root, "rules");
     feature->dialect = APS_FULL;
-    feature->source = source.value ? aps_node_string(source) : NULL;
+    feature->source = read_text_or_null(root, "source");
     feature->at = read_line(root);
     feature->tags = read_tags(root);
     APS_EACH (node, aps_elements(&rules)) {
@@ -226,7 +267,7 @@ static void read_feature(const struct aps_node *root, void *result)
         read_feature_additions(reader, root);
     reader->feature->background = read_steps(reader, aps_optional(root, "background"));
 
-    struct aps_node scenarios = aps_required(root, "scenarios");
+    struct aps_node scenarios = required_list(root, "scenarios");
     APS_EACH (node, aps_elements(&scenarios))
         read_scenario(reader, &node);
 }

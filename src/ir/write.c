@@ -119,13 +119,34 @@ static void write_blocks(struct aps_json *json, const struct aps_scenario *scena
     aps_json_close(json, ']');
 }
 
+static void write_exemptions(struct aps_json *json, const struct aps_equivalence *equivalence)
+{
+    aps_json_open(json, "exemptions", '[');
+    for (size_t i = 0; i < equivalence->exemptions.count; i++) {
+        const struct aps_exemption *exemption = &equivalence->exemptions.items[i];
+        aps_json_open(json, NULL, '{');
+        if (exemption->column)
+            aps_json_string(json, "column", exemption->column);
+        if (exemption->text)
+            aps_json_string(json, "text", exemption->text);
+        aps_json_strings(json, "probes", exemption->probes);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
 static void write_equivalences(struct aps_json *json, const struct aps_scenario *scenario)
 {
     aps_json_open(json, "equivalent", '[');
     for (size_t i = 0; i < scenario->equivalences.count; i++) {
+        const struct aps_equivalence *equivalence = &scenario->equivalences.items[i];
         aps_json_open(json, NULL, '{');
-        aps_json_strings(json, "columns", scenario->equivalences.items[i].columns);
-        aps_json_string(json, "reason", scenario->equivalences.items[i].reason);
+        aps_json_strings(json, "columns", equivalence->columns);
+        if (equivalence->exemptions.count)
+            write_exemptions(json, equivalence);
+        if (equivalence->vacuous)
+            aps_json_bool(json, "vacuous", true);
+        aps_json_string(json, "reason", equivalence->reason);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');

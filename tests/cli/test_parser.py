@@ -253,3 +253,75 @@ class Full(Project):
                              ("a, b -- why", "names 'b', which is no column")):
             self.full(f"Feature: F\nScenario: S\nequivalent: {claim}\nGiven <a>\nExamples:\n| a |\n| 1 |", status=1)
             self.assertRegex(self.diagnostics, f"t.feature:3:1: error: .*{cause}")
+
+
+class Equivalent(Project):
+    SCENARIO = r'''
+        Feature: F
+        Scenario Outline: S
+          equivalent: CLAIM
+          Given the file "missing.txt" of 100kB and <n>
+            | key  | note     |
+            | a, b | x -- "y" |
+          Then it says
+            """
+            one
+            two
+            """
+          Examples:
+            | n | price (EUR) | n (case) | a, b | "q" | k=v |
+            | 7 | 100         | 1        | 2    | 3   |     |
+    '''
+
+    def claim(self, text, status=0):
+        ir = self.parse(self.SCENARIO.replace("CLAIM", text), "--dialect=full", status=status)
+        return ir and ir["scenarios"][0]["equivalent"][0]
+
+    def test_each_form_of_exemption(self):
+        forms = {
+            "n (higher,lower)": {"column": "n", "probes": ["higher", "lower"]},
+            "note(all)": {"column": "note", "probes": ["all"]},
+            '"missing.txt"': {"text": "missing.txt", "probes": ["all"]},
+            '"100" (wrapped)': {"text": "100", "probes": ["wrapped"]},
+            'n = "7"': {"column": "n", "text": "7", "probes": ["all"]},
+            'price (EUR)="100"( other )': {"column": "price (EUR)", "text": "100", "probes": ["other"]},
+            'k=v = ""': {"column": "k=v", "text": "", "probes": ["all"]},
+            r'note = "x -- \"y\""': {"column": "note", "text": 'x -- "y"', "probes": ["all"]},
+            r'"one\ntwo" (case)': {"text": "one\ntwo", "probes": ["case"]},
+        }
+        for written, exemption in forms.items():
+            with self.subTest(written):
+                self.assertEqual(self.claim(written + " -- why"), {"columns": [], "exemptions": [exemption], "reason": "why"})
+
+    def test_a_whole_name_always_means_its_column(self):
+        claim = self.claim('price (EUR), n (case), a, b, "q", k=v -- why')
+        self.assertEqual(claim, {"columns": ["price (EUR)", "n (case)", "a, b", '"q"', "k=v"], "reason": "why"})
+
+    def test_items_mix_and_survive_the_generator(self):
+        claim = self.claim('(vacuous), key, "a, b" (case, shorter) -- it -- only "runs", (really)')
+        self.assertEqual(claim, {"columns": ["key"], "exemptions": [{"text": "a, b", "probes": ["case", "shorter"]}],
+                                 "vacuous": True, "reason": 'it -- only "runs", (really)'})
+        self.call("acceptance-generator", "ir.json", "t_test.c")
+        self.assertRegex(self.read("t_test.c"), r"(?s)exemptions.*a, b.*shorter.*vacuous")
+
+    def test_what_matches_nothing_is_an_error(self):
+        causes = {
+            "m (case) -- why": "names 'm', which is no column",
+            '"10" -- why': 'names "10", which is no value',
+            '"one" -- why': 'names "one", which is no value',
+            'n = "100" -- why': "names \"100\", which is not in the column 'n'",
+            "n (upper) -- why": "names the probe 'upper'; use higher, ",
+            "n () -- why": "names the probe ''",
+            "n (vacuous) -- why": "names the probe 'vacuous'",
+            "(case) -- why": 'needs a column or a "value" before its probes',
+            "n = 7 -- why": "needs a value in double quotes",
+            '"7 -- why': "has a '\"' that is never closed",
+            "n (higher -- why": "has a '(' that is never closed",
+            '"7" "100" -- why': "needs ',' or '--' before '\"100\"",
+            "(vacuous)": "needs columns and a reason",
+            "n, -- why": "needs columns and a reason",
+        }
+        for written, cause in causes.items():
+            with self.subTest(written):
+                self.claim(written, status=1)
+                self.assertIn(f"t.feature:3:3: error: 'equivalent:' {cause}", self.diagnostics)

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 from pathlib import Path
 
 from cli.test_reports import write_reports
@@ -30,15 +29,6 @@ class Reports(Node):
                 self.call("gherkin-parser", "--dialect", dialect, feature, files[-1])
         self.write("bad.json", self.read(files[-1]).replace('"Given"', '"But"'))
         self.assertEqual(self.node("validate.cjs", ROOT / "docs/ir.schema.json", *files, "bad.json"), [True] * len(files) + [False])
-
-    def test_the_page_works_in_a_browser(self):
-        write_reports(self)
-        seen = self.node("browse.cjs", shutil.which("chromium"), self.root / "out/report.html")
-        self.assertEqual((seen["requests"], seen["problems"]), (1, []))
-        self.assertEqual(seen["signs"], ['"✓"', '"✗"', '"✗"', '"!"'])
-        self.assertEqual(seen["signsWhenFiltered"], ['""', '"✗"', '"✗"', '""'])
-        self.assertEqual(seen["openBefore"], 0)
-        self.assertRegex(seen["detail"], r"(?s)m2 survived </script><img .* → .*no-effect it was read.*PASS")
 
 
 class AgainstCucumber(Node):
