@@ -44,6 +44,7 @@ static struct mutation *add_cell(struct lister *lister, struct aps_site site, st
     mutation->column = column;
     mutation->equivalent =
         aps_is_equivalent(&lister->feature->scenarios.items[site.scenario], column);
+    mutation->skip = mutation->equivalent ? SKIPPED_AS_EQUIVALENT : NOT_SKIPPED;
     return mutation;
 }
 
@@ -181,11 +182,46 @@ const char *mutation_description(struct aps_arena *arena, const struct mutation 
     return aps_format(arena, "%s: %s -> %s", mutation->path, mutation->original, mutation->mutated);
 }
 
-bool mutation_id_named(const char *name, size_t *id)
+const char *mutation_id(struct aps_arena *arena, const struct mutation *mutation)
+{
+    return aps_format(arena, "%c%zu", mutation->is_probed ? 'p' : 'm', mutation->id);
+}
+
+static bool id_named(char letter, const char *name, size_t *id)
 {
     uint64_t number;
-    if (name[0] != 'm' || !aps_to_natural(aps_span_of(name + 1), &number))
+    if (name[0] != letter || !aps_to_natural(aps_span_of(name + 1), &number))
         return false;
     *id = (size_t)number;
     return true;
+}
+
+bool mutation_id_named(const char *name, size_t *id)
+{
+    return id_named('m', name, id);
+}
+
+bool probed_id_named(const char *name, size_t *id)
+{
+    return id_named('p', name, id);
+}
+
+/* Whether each comma has one space after it, and none before. */
+static bool has_portable_spacing(const char *list)
+{
+    for (const char *comma = list; (comma = strchr(comma, ',')); comma++) {
+        bool space_before = comma - list >= 2 && comma[-1] == ' ' && comma[-2] != ',';
+        if (space_before || comma[1] != ' ' || comma[2] == ' ')
+            return false;
+    }
+    return true;
+}
+
+/* A report that was read back has no feature, but no other rule changes the spacing. */
+bool mutation_respaces_list(const struct mutation *mutation)
+{
+    if (mutation->is_probed || (mutation->feature && mutation->feature->dialect != APS_PORTABLE))
+        return false;
+    return !has_portable_spacing(mutation->original) && strchr(mutation->mutated, ',') &&
+           has_portable_spacing(mutation->mutated);
 }

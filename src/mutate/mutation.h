@@ -4,8 +4,17 @@
 
 #include "ir/protocol.h"
 
+/* Why a value is left alone. Such a value keeps its ID, and counts as skipped. */
+enum skip {
+    NOT_SKIPPED,
+    SKIPPED_AS_EQUIVALENT, /* by an `equivalent:` line */
+    SKIPPED_AS_LABEL,      /* only the scenario's title names its column */
+    SKIPPED_AS_EXEMPT,     /* by aps_exempt() */
+    SKIPPED_WITH_EXECUTION /* every execution that holds it called aps_skip() */
+};
+
 struct mutation {
-    size_t id;                         /* 17 is "m17" */
+    size_t id;                         /* 17 is "m17", or "p17" if it is probed */
     const struct aps_feature *feature; /* NULL in a report that was read back */
     const char *source;                /* the feature file's path */
     struct aps_position at;
@@ -15,7 +24,10 @@ struct mutation {
     const char *patch;  /* the new text for aps_site_text() */
     const char *column; /* the name of the value's column, or NULL */
     bool equivalent;    /* left out by an `equivalent:` line */
+    enum skip skip;
     bool is_header;     /* no mutation at all: it only holds its ID */
+    bool is_probed;     /* one of list_probed_values() */
+    bool is_round_trip; /* an examples cell that both a Then and another step use */
 };
 
 struct mutations {
@@ -36,10 +48,36 @@ void list_step_mutations(struct aps_arena *arena, const struct aps_feature *feat
                          const struct aps_survey *survey, enum step_part part,
                          struct mutations *mutations);
 
+/* What a feature's baseline told. Members that it did not tell stay zero. */
+struct observed_feature {
+    const struct aps_feature *feature;
+    struct aps_survey survey;
+    const struct aps_trace *traces;
+    size_t trace_count;
+    const struct aps_site *skipped; /* executions */
+    size_t skipped_count;
+};
+
+/*
+ * Sets `skip` and `is_round_trip` in the feature's mutations, from what its handlers did in the
+ * executions that `tags` selects. Other features' mutations are left alone.
+ */
+void apply_observations(const struct observed_feature *observed, const char *tags,
+                        struct mutations *mutations);
+
+/* Whether the portable rule for lists also changed the spaces around the commas. */
+bool mutation_respaces_list(const struct mutation *mutation);
+
+/* "m17" or "p17" */
+const char *mutation_id(struct aps_arena *arena, const struct mutation *mutation);
+
 /* `<path>: <original> -> <mutated>` */
 const char *mutation_description(struct aps_arena *arena, const struct mutation *mutation);
 
 /* Reads an ID such as "m17". */
 bool mutation_id_named(const char *name, size_t *id);
+
+/* Reads an ID such as "p17". */
+bool probed_id_named(const char *name, size_t *id);
 
 #endif
