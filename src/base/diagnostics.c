@@ -50,6 +50,16 @@ void aps_warn(struct aps_diagnostics *diagnostics, struct aps_position at, const
         diagnostics->warnings++;
 }
 
+void aps_note(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
+{
+    if (diagnostics->keeper)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    report(diagnostics, at, "note", format, arguments);
+    va_end(arguments);
+}
+
 bool aps_complain(const char *subject, const char *format, ...)
 {
     va_list arguments;

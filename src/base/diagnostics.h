@@ -29,6 +29,10 @@ bool aps_error(struct aps_diagnostics *diagnostics, struct aps_position at, cons
 void aps_warn(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
     APS_PRINTF(3, 4);
 
+/* Counts as nothing, even when `strict`. */
+void aps_note(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
+    APS_PRINTF(3, 4);
+
 /* An error on stderr about a whole file, or about a command. Returns false. */
 bool aps_complain(const char *subject, const char *format, ...) APS_PRINTF(2, 3);
 

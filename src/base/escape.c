@@ -9,24 +9,30 @@ static bool is_control(char c)
     return (unsigned char)c < ' ' || c == 0x7F;
 }
 
-static void put_visible_byte(FILE *out, char c)
+/* Writes one byte, or the two of a C1 control, and returns their number. */
+static size_t put_visible_character(FILE *out, const char *at)
 {
-    if (!is_control(c))
-        putc(c, out);
-    else if (c == '\n')
+    if (aps_utf8_is_c1_control(at)) {
+        fprintf(out, "\\u%04x", (unsigned char)at[1]);
+        return 2;
+    }
+    if (!is_control(*at))
+        putc(*at, out);
+    else if (*at == '\n')
         fputs("\\n", out);
-    else if (c == '\t')
+    else if (*at == '\t')
         fputs("\\t", out);
-    else if (c == '\r')
+    else if (*at == '\r')
         fputs("\\r", out);
     else
-        fprintf(out, "\\x%02x", (unsigned)c);
+        fprintf(out, "\\x%02x", (unsigned)*at);
+    return 1;
 }
 
 void aps_put_visible(FILE *out, const char *text)
 {
-    for (; *text; text++)
-        put_visible_byte(out, *text);
+    while (*text)
+        text += put_visible_character(out, text);
 }
 
 void aps_put_lines(FILE *out, const char *prefix, const char *text)
@@ -34,11 +40,11 @@ void aps_put_lines(FILE *out, const char *prefix, const char *text)
     struct aps_span rest = aps_span_of(text), line;
     while (rest.length && aps_span_cut(&rest, '\n', &line)) {
         fputs(prefix, out);
-        for (size_t i = 0; i < line.length; i++) {
+        for (size_t i = 0; i < line.length;) {
             if (line.start[i] == '\t')
-                putc('\t', out);
+                putc(line.start[i++], out);
             else
-                put_visible_byte(out, line.start[i]);
+                i += put_visible_character(out, line.start + i);
         }
         putc('\n', out);
     }
@@ -76,7 +82,7 @@ void aps_put_markup(FILE *out, struct aps_span text)
             fputs(at[2] == '\xBE' ? "\\ufffe" : "\\uffff", out);
             at += 2;
         } else {
-            put_visible_byte(out, *at);
+            at += put_visible_character(out, at) - 1;
         }
     }
     aps_arena_release(&arena);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* On one line of a terminal: control characters become \n, \t, \x1b and so on. */
+/* On one line of a terminal: control characters become \n, \t, \x1b, \u009b and so on. */
 void aps_put_visible(FILE *out, const char *text);
 
 /* Each line of `text` behind `prefix`, with control characters other than tabs made visible. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/input.h"
@@ -20,6 +21,17 @@ static bool needs_no_escape(const char *text)
     return *text == '\0';
 }
 
+/* JSON allows U+0080 to U+009F as they are, but a terminal that shows a report obeys them. */
+static void put_with_c1_escaped(struct aps_json *json, const char *text)
+{
+    for (; *text; text++) {
+        if (aps_utf8_is_c1_control(text))
+            json->size += (size_t)fprintf(json->out, "\\u%04x", (unsigned char)*++text);
+        else
+            put(json, (char[]){*text, '\0'});
+    }
+}
+
 static void put_quoted(struct aps_json *json, const char *text)
 {
     if (needs_no_escape(text)) {
@@ -35,7 +47,7 @@ static void put_quoted(struct aps_json *json, const char *text)
 
     cJSON string = {.type = cJSON_String, .valuestring = (char *)text};
     char *quoted = aps_allocated(cJSON_PrintUnformatted(&string));
-    put(json, quoted);
+    put_with_c1_escaped(json, quoted);
     cJSON_free(quoted);
     aps_arena_release(&arena);
 }
@@ -107,17 +119,45 @@ void aps_json_bool(struct aps_json *json, const char *key, bool value)
     put(json, value ? "true" : "false");
 }
 
+enum { ESCAPE_LENGTH = sizeof "\\u0000" - 1 };
+
+/* The value of a \u escape at `at`, or -1 if no whole one is there. */
+static long escaped_unit(const char *at)
+{
+    if (strncmp(at, "\\u", 2) != 0)
+        return -1;
+    char digits[5] = "";
+    strncat(digits, at + 2, 4);
+    return strspn(digits, APS_DIGITS "abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
+
+static bool is_high_surrogate(long unit)
+{
+    return unit >= 0xD800 && unit <= 0xDBFF;
+}
+
+static bool is_low_surrogate(long unit)
+{
+    return unit >= 0xDC00 && unit <= 0xDFFF;
+}
+
+void aps_json_repair(char *text)
+{
+    for (char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2) {
+        long unit = escaped_unit(at);
+        if (is_high_surrogate(unit) && is_low_surrogate(escaped_unit(at + ESCAPE_LENGTH)))
+            at += ESCAPE_LENGTH;
+        else if (unit == 0 || is_high_surrogate(unit) || is_low_surrogate(unit))
+            memcpy(at + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
+    }
+}
+
 /* cJSON reads \u0000, and \u without four hex digits, as the end of the string. */
 static const char *find_cutting_escape(const char *text)
 {
-    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2) {
-        if (at[1] != 'u')
-            continue;
-        char digits[5] = "";
-        strncat(digits, at + 2, 4);
-        if (strspn(digits, APS_DIGITS "abcdefABCDEF") < 4 || strcmp(digits, "0000") == 0)
+    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
+        if (at[1] == 'u' && escaped_unit(at) <= 0)
             return at;
-    }
     return NULL;
 }
 

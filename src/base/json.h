@@ -27,6 +27,12 @@ void aps_json_strings(struct aps_json *json, const char *key, struct aps_strings
 void aps_json_integer(struct aps_json *json, const char *key, int64_t value);
 void aps_json_bool(struct aps_json *json, const char *key, bool value);
 
+/*
+ * For JSON that carries what a test printed. Turns each escape that no UTF-8 string can hold into
+ * U+FFFD: NUL, and half of a surrogate pair, which is how Python writes a stray byte.
+ */
+void aps_json_repair(char *text);
+
 /* Parses UTF-8 text that must be one JSON value. Release the result with cJSON_Delete(). */
 cJSON *aps_json_parse(const char *text, struct aps_diagnostics *diagnostics);
 

@@ -81,6 +81,11 @@ bool aps_utf8_is_space(const char *at)
            c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
 }
 
+bool aps_utf8_is_c1_control(const char *at)
+{
+    return at[0] == '\xC2' && (unsigned char)at[1] >= 0x80 && (unsigned char)at[1] <= 0x9F;
+}
+
 size_t aps_utf8_boundary(const char *text, size_t offset)
 {
     while (offset > 0 && is_continuation(text[offset]))

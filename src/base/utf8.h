@@ -14,6 +14,9 @@ char *aps_utf8_repair(struct aps_arena *arena, struct aps_span bytes);
 size_t aps_utf8_width(const char *at);
 bool aps_utf8_is_space(const char *at);
 
+/* U+0080 to U+009F. A terminal takes U+009B as it takes ESC [. Any string may be asked. */
+bool aps_utf8_is_c1_control(const char *at);
+
 /* The offset of the code point that holds the byte at `offset`. */
 size_t aps_utf8_boundary(const char *text, size_t offset);
 

@@ -9,6 +9,7 @@ static const char HELP[] =
     "\n"
     "  --dialect portable|full   the portable subset (default), or all of Gherkin\n"
     "  --strict                  make warnings errors\n"
+    "  --do-not-infer            changes nothing: placeholders are never inferred\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 written, 1 bad input or failed output, 2 wrong usage.\n";
@@ -23,13 +24,14 @@ static const char *take_option(void *context, int option, const char *value)
     struct settings *settings = context;
     if (option == 'd')
         return gherkin_dialect_named(value, &settings->dialect);
-    settings->strict = true;
+    settings->strict |= option == 's';
     return NULL;
 }
 
 static const struct option OPTIONS[] = {
     {"dialect", required_argument, NULL, 'd'},
     {"strict", no_argument, NULL, 's'},
+    {"do-not-infer", no_argument, NULL, 'i'},
     APS_COMMON_OPTIONS,
 };
 

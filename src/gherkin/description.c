@@ -33,7 +33,12 @@ static const char *explain_loss(struct parser *parser, const struct line *line)
 static void warn_if_lost(struct parser *parser, const struct line *line)
 {
     const char *cause = explain_loss(parser, line);
-    if (cause)
+    if (line->kind == LINE_BACKGROUND && parser->scenario && parser->section == STEPS_HEAD)
+        aps_warn(parser->diagnostics, line->at,
+                 "'%.*s' is read as description, so the steps below it belong to the scenario "
+                 "'%s' alone: a background must come before the scenarios",
+                 APS_SPAN_ARGS(aps_trim(line->text)), parser->scenario->name);
+    else if (cause)
         aps_warn(parser->diagnostics, line->at, "'%.*s' is read as description and never runs: %s",
                  APS_SPAN_ARGS(aps_trim(line->text)), cause);
     if (line->kind == LINE_TEXT && is_misspelt_title(parser, line))

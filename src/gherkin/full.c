@@ -65,8 +65,9 @@ static bool fits(const struct parser *parser, const struct line *line)
     case LINE_EXAMPLES:
         return parser->scenario || !may_be_prose(parser, line);
     case LINE_BACKGROUND:
-        return !tagged &&
-               (section == FEATURE_HEAD || section == RULE_HEAD || parser->level_has_background);
+        if (tagged || (parser->scenario && in_head(parser)))
+            return false;
+        return section == FEATURE_HEAD || section == RULE_HEAD || parser->level_has_background;
     case LINE_ROW:
         return !tagged && (section == EXAMPLES_HEAD || section == IN_EXAMPLES ||
                            (step && (step->table.count == 0 || parser->previous == LINE_ROW)));

@@ -83,8 +83,8 @@ bool aps_text_names(const struct aps_execution *execution, const char *text,
     return false;
 }
 
-static bool step_names(const struct aps_execution *execution, const struct aps_feature_step *step,
-                       const struct aps_cell *value)
+bool aps_step_names(const struct aps_execution *execution, const struct aps_feature_step *step,
+                    const struct aps_cell *value)
 {
     for (size_t r = 0; r < step->table.count; r++)
         for (size_t c = 0; c < step->table.items[r].count; c++)
@@ -98,7 +98,7 @@ bool aps_steps_name(const struct aps_execution *execution, const struct aps_cell
 {
     const struct aps_feature_step *step;
     for (size_t i = 0; (step = aps_execution_step(execution, i)); i++)
-        if (step_names(execution, step, value))
+        if (aps_step_names(execution, step, value))
             return true;
     return false;
 }

@@ -20,7 +20,11 @@ bool aps_is_portable_name(struct aps_span name);
 bool aps_text_names(const struct aps_execution *execution, const char *text,
                     const struct aps_cell *value);
 
-/* The same for any text, table or doc string of the execution's steps. */
+/* The same for the text, the table and the doc string of one step. */
+bool aps_step_names(const struct aps_execution *execution, const struct aps_feature_step *step,
+                    const struct aps_cell *value);
+
+/* The same for all of the execution's steps. */
 bool aps_steps_name(const struct aps_execution *execution, const struct aps_cell *value);
 
 /* Finds the next placeholder in the text of step `index` that must have a value and has none. */

@@ -64,14 +64,22 @@ static void check_placeholders(struct lint *lint, struct aps_execution execution
                 break;
 }
 
+/* A column that an `equivalent:` line exempts as a whole is there for the reader. */
+static bool is_used(const struct aps_execution *execution, const struct aps_cell *column)
+{
+    const struct aps_scenario *scenario = execution->scenario;
+    return aps_steps_name(execution, column) || aps_text_names(execution, scenario->name, column) ||
+           aps_is_equivalent(scenario, column->text) ||
+           aps_is_exempt(scenario, column->text, NULL, "all");
+}
+
 static void check_columns(struct lint *lint, struct aps_execution execution, size_t block)
 {
     struct aps_example header = header_of(execution.scenario, block);
     execution.example = &header;
     for (size_t i = 0; i < header.columns.count; i++) {
         const struct aps_cell *column = &header.columns.items[i];
-        if (!aps_steps_name(&execution, column) &&
-            !aps_is_equivalent(execution.scenario, column->text))
+        if (!is_used(&execution, column))
             lint_report(lint, execution.feature->source, column->at, "no step uses the column '%s'",
                         column->text);
     }

@@ -55,6 +55,18 @@ class Lint(Project):
             ("f.feature:7", "no step uses the column 'spare'"), ("f.feature:10", "no step uses the column 'spare'"),
             ("f.feature:11", "this row is repeated from line 8"), ("f.feature:3", "this scenario name is repeated from line 2")])
 
+    def test_a_title_uses_a_column_and_a_whole_exemption_excuses_one(self):
+        self.write("f.feature", """
+            Feature: F
+              Scenario Outline: With <label>
+                equivalent: remark (all), spare (case) -- for the reader
+                Then <a>
+                Examples:
+                  | a | label | remark | spare |
+                  | 1 | one   | odd    | x     |
+        """)
+        self.assertEqual(self.findings("f.feature"), [("f.feature:6", "no step uses the column 'spare'")])
+
     def test_the_parsers_findings_count_and_other_files_are_still_read(self):
         files = self.write("a.feature", "nonsense"), self.write("b.feature", "Feature: F\nSenario: S\nGiven a")
         self.assertEqual([place for place, _ in self.findings(*files)], ["a.feature:1", "b.feature:3"])

@@ -1,5 +1,6 @@
 """gherkin-parser: the portable dialect, and files as people save them."""
 
+import json
 import os
 import re
 import resource
@@ -232,6 +233,33 @@ class Full(Project):
             with self.subTest(text):
                 self.full(text)
                 self.assertRegex(self.diagnostics, rf"^t.feature:{line}:\d+: warning: .*\n$")
+
+    def test_a_background_under_a_scenarios_title_is_description(self):
+        for first, background in (("#\n#", []), ("Background:\nGiven a", ["a"])):
+            with self.subTest(first):
+                ir = self.full(f"Feature: F\n{first}\nScenario: S\nBackground:\nGiven b\nThen c")
+                self.assertEqual([step["text"] for step in ir.get("background", [])], background)
+                self.assertEqual([step["text"] for step in ir["scenarios"][0]["steps"]], ["b", "c"])
+                self.assertRegex(self.diagnostics, r"^t.feature:5:1: warning: .*belong to the scenario 'S' alone.*\n$")
+
+    def test_do_not_infer_changes_nothing(self):
+        text = 'Feature: F\nScenario: S\ngiven a\nThen it is "hello"'
+        self.assertEqual(self.parse(text, "--do-not-infer"), self.parse(text))
+
+    def test_c1_controls_never_reach_a_terminal(self):
+        ir = self.full("Feature: F\u009b2J \u00a9\nScenario: S\ngiven \u009b2J\u0080\u00a9")
+        self.assertEqual(ir["name"], "F\u009b2J \u00a9")
+        self.assertIn("F\\u009b2J \u00a9", self.read("ir.json"))
+        self.assertIn("given \\u009b2J\\u0080\u00a9", self.diagnostics)
+
+    def test_null_is_an_empty_list_in_an_ir(self):
+        def generated(empty):
+            step = {"keyword": "Given", "text": "a", "parameters": empty}
+            scenarios = [{"name": "S", "steps": empty, "examples": empty}, {"name": "T", "steps": [step], "examples": empty}]
+            for ir in ({"name": "F", "scenarios": empty}, {"name": "F", "background": empty, "scenarios": scenarios}):
+                self.call("acceptance-generator", self.write("ir.json", json.dumps(ir)), "t.c")
+                yield self.read("t.c")
+        self.assertEqual(list(generated(None)), list(generated([])))
 
     def test_what_cucumber_rejects(self):
         start = "Feature: F\nScenario: S\nGiven a\n"
