@@ -130,6 +130,16 @@ static void write_features(struct aps_json *json, const struct aps_answer *answe
     aps_json_close(json, ']');
 }
 
+static void write_failure(struct aps_json *json, const struct aps_first_failure *failure)
+{
+    aps_json_open(json, "failure", '{');
+    aps_json_string(json, "message", failure->message);
+    aps_json_string(json, "step", failure->step);
+    aps_json_integer(json, "line", failure->line);
+    write_if_true(json, "in_global_hook", failure->in_global_hook);
+    aps_json_close(json, '}');
+}
+
 void aps_answer_write(FILE *out, const struct aps_answer *answer)
 {
     struct aps_json json = {.out = out, .one_line = true};
@@ -145,6 +155,8 @@ void aps_answer_write(FILE *out, const struct aps_answer *answer)
     write_if_true(&json, "started_program", answer->started_program);
     if (answer->set_up_time)
         aps_json_integer(&json, "set_up_time", answer->set_up_time);
+    if (answer->failure.message)
+        write_failure(&json, &answer->failure);
     write_baseline_findings(&json, answer);
     write_features(&json, answer);
     aps_json_close(&json, '}');
@@ -257,6 +269,15 @@ static void read_answer(const struct aps_node *root, void *message)
     answer->started_program = aps_node_bool(aps_optional(root, "started_program"));
     answer->set_up_time = aps_node_natural(aps_optional(root, "set_up_time"), APS_NEVER);
     read_baseline_findings(root, answer);
+
+    struct aps_node failure = aps_optional(root, "failure");
+    if (failure.value)
+        answer->failure = (struct aps_first_failure){
+            .message = aps_node_string(aps_required(&failure, "message")),
+            .step = aps_node_string(aps_optional(&failure, "step")),
+            .line = (int)aps_node_natural(aps_optional(&failure, "line"), INT32_MAX),
+            .in_global_hook = aps_node_bool(aps_optional(&failure, "in_global_hook")),
+        };
 
     struct aps_node features = aps_optional(root, "features");
     APS_EACH (item, aps_elements(&features))

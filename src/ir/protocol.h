@@ -63,6 +63,14 @@ struct aps_built_in_feature {
     const char *fingerprint; /* from aps_feature_fingerprint() */
 };
 
+/* The failure that decided a job that is not a mutant's. */
+struct aps_first_failure {
+    const char *message; /* NULL if there is none */
+    const char *step;    /* with its keyword; "" if the failure came outside the steps */
+    int line;            /* in the feature; 0 if unknown */
+    bool in_global_hook; /* a before-all hook failed, and so no execution ran */
+};
+
 struct aps_answer {
     const char *id;
     enum aps_status status; /* killed: the tests failed; survived: they passed */
@@ -75,6 +83,8 @@ struct aps_answer {
     APS_LIST(struct aps_trace) traces; /* of those that ran, in order */
     struct aps_strings libraries;      /* in a baseline: the shared libraries of the program */
     APS_LIST(struct aps_built_in_feature) features;
+
+    struct aps_first_failure failure;
 
     bool reached_mutant;  /* the changed value was read or matched before the run ended */
     bool then_failed;     /* the failure that decided it came in a Then step */
