@@ -102,14 +102,14 @@ static void keep_shard(const struct plan *plan, struct results *results)
 {
     const struct settings *settings = plan->settings;
     results->shard = (struct shard){settings->shard, settings->shards, results->count,
-                                    fingerprint(plan, results)};
+                                    0, fingerprint(plan, results)};
     size_t first = shard_start(results->shard, settings->shard);
     size_t end = shard_start(results->shard, settings->shard + 1);
     if (first > 0)
         results->items += first;
     results->count = end - first;
     if (settings->shard > 1)
-        results->skipped = 0;
+        results->skipped = results->skipped_for[SKIPPED_AS_EQUIVALENT] = 0;
 }
 
 static bool selects_something(const struct plan *plan, const struct results *results)
@@ -129,6 +129,7 @@ static bool selects_something(const struct plan *plan, const struct results *res
 bool plan_select(struct plan *plan, struct results *results)
 {
     const bool *chosen = choose_by_id(plan);
+    results->dialect = plan->settings->dialect;
     if (!chosen)
         return false;
     for (size_t i = 0; i < plan->subjects.count; i++) {
@@ -140,7 +141,8 @@ bool plan_select(struct plan *plan, struct results *results)
         const struct mutation *mutation = &plan->mutations.items[i];
         if (!chosen[i] || !plan_wants(plan, mutation))
             continue;
-        results->skipped += mutation->equivalent;
+        if (mutation->skip)
+            results_skip(results, mutation->skip);
         if (mutation->equivalent)
             continue;
         *APS_APPEND(plan->arena, *results) =

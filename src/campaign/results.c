@@ -20,29 +20,25 @@ struct totals results_totals(const struct results *results, const struct source 
     return totals;
 }
 
-void results_skip(struct results *results, enum skip_cause cause)
+void results_skip(struct results *results, enum skip cause)
 {
     results->skipped++;
     results->skipped_for[cause]++;
 }
 
-const char *result_id(struct aps_arena *arena, const struct result *result)
-{
-    return aps_format(arena, "%c%zu", result->role == ROLE_NONE ? 'm' : 'p', result->mutation->id);
-}
-
-const char *role_name(enum role role)
-{
-    static const char *const names[ROLE_COUNT] = {
-        [ROLE_NONE] = "",
-        [ROLE_INPUT] = "input",
-        [ROLE_EXPECTATION] = "expectation",
-        [ROLE_SCENARIO] = "scenario",
-    };
-    return names[role];
-}
-
 size_t shard_start(struct shard shard, size_t index)
 {
     return (size_t)(((uint64_t)(index - 1) * shard.selected + shard.count - 1) / shard.count);
+}
+
+/* Until src/mutate defines these two. */
+__attribute__((weak)) const char *role_name(enum role role)
+{
+    static const char *const names[ROLE_COUNT] = {"input", "expectation", "scenario"};
+    return names[role];
+}
+
+__attribute__((weak)) bool is_refusal(enum aps_reason reason)
+{
+    return reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP;
 }

@@ -5,15 +5,7 @@
 #ifndef APS_CAMPAIGN_RESULTS_H
 #define APS_CAMPAIGN_RESULTS_H
 
-#include "mutate/mutation.h"
-
-enum role { ROLE_NONE, ROLE_INPUT, ROLE_EXPECTATION, ROLE_SCENARIO, ROLE_COUNT };
-
-struct probe_result {
-    const struct probe *probe;
-    enum aps_status status; /* killed: the execution failed with it */
-    enum aps_reason reason;
-};
+#include "mutate/probing.h"
 
 struct result {
     const struct mutation *mutation; /* with --probe, its `mutated` is the deciding probe */
@@ -24,18 +16,13 @@ struct result {
     const char *program; /* the mutant's own, while the run lasts */
     bool reused;
 
-    /* The rest is for --probe. */
+    /* The rest is for a mutation that `is_probed`; mutate/probing.h describes each member. */
     enum role role;
-    APS_LIST(struct probe_result) probes; /* those that ran, in order; with --list, all */
-    const char *edge;                     /* the last value that still passes, or NULL */
-    bool edge_is_in_column;               /* some row of the column holds that value */
-
-    /*
-     * The handler that is to blame if the value survives: the one that read it, or else was given
-     * it. For an expectation that is a Then step's, and for a scenario its last Then step's.
-     */
-    struct aps_handler_place handler;
-    const char *handler_name; /* what that handler calls the value, as in struct aps_use */
+    struct probe_outcomes probes; /* with --list, those that are planned */
+    const char *edge;
+    bool edge_is_tested;
+    const struct aps_handler_place *handler;
+    const char *handler_name;
 };
 
 /* A feature file. */
@@ -48,18 +35,11 @@ struct source {
 struct shard {
     size_t index, count; /* 0: the run was not sharded */
     size_t selected;     /* by all the shards together */
+    size_t left_out;     /* of this shard's part, by what only its own baselines showed */
     const char *fingerprint;
 };
 
-/* Why a value has no result. */
-enum skip_cause {
-    SKIP_EQUIVALENT, /* an `equivalent:` line */
-    SKIP_EXEMPT,     /* aps_exempt() */
-    SKIP_LABEL,      /* only its scenario's title names the column */
-    SKIP_EXECUTION,  /* aps_skip() */
-    SKIP_NO_PROBE,   /* no probe applies to it */
-    SKIP_CAUSE_COUNT
-};
+enum { SKIP_CAUSE_COUNT = SKIPPED_WITH_EXECUTION + 1 };
 
 enum breakage_kind {
     BROKEN_BUILD, /* the tests could not be built or started */
@@ -116,14 +96,8 @@ struct totals {
 struct totals results_totals(const struct results *results, const struct source *source);
 bool result_is_from(const struct result *result, const struct source *source);
 
-/* Counts a value that gets no result. Of a run's shards, only the first reports these. */
-void results_skip(struct results *results, enum skip_cause cause);
-
-/* "m17", or "p17" for a result of probing. */
-const char *result_id(struct aps_arena *arena, const struct result *result);
-
-/* "" for ROLE_NONE. */
-const char *role_name(enum role role);
+/* Counts a value that gets no result. Of a run's shards, just one may count it. */
+void results_skip(struct results *results, enum skip cause);
 
 /* How many of the selected mutations come before shard `index`. */
 size_t shard_start(struct shard shard, size_t index);

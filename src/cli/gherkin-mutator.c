@@ -39,11 +39,13 @@ static bool print_list(const struct mutator_options *options, const struct resul
 
 static bool print_reports(const struct mutator_options *options, struct results *results)
 {
+    if (!options->merge)
+        results->replay = replay_command(options);
     (options->json ? report_json : report_text)(stdout, results);
     bool written = aps_flush_stdout(MUTATOR);
     for (size_t i = 0; i < options->reports.count; i++)
         written = save_report(options->arena, &options->reports.items[i], results) && written;
-    report_advice(stderr, results, options->merge ? NULL : replay_command(options));
+    report_advice(stderr, results);
     return written && scores_enough(results, options->min_score);
 }
 

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "report/listing.h"
 #include "report/report.h"
+#include "report/wording.h"
 
 /* Never "Timeout", which that schema counts as a kill. */
 static const char *status_name(const struct result *result)
@@ -23,6 +24,10 @@ static const char *kind_name(enum aps_site_kind kind)
         return "DataTableCell";
     case APS_SITE_DOC_STRING:
         return "DocString";
+    case APS_SITE_TABLE:
+        return "DataTableRows";
+    case APS_SITE_SCENARIO:
+        return "Scenario";
     default:
         return "ExampleCell";
     }
@@ -41,21 +46,29 @@ static void write_position(struct aps_json *json, const char *key, size_t line,
     aps_json_close(json, '}');
 }
 
-static void write_mutant(struct aps_json *json, const struct mark *mark, struct aps_span line)
+static const char *status_reason(struct aps_arena *arena, const struct results *results,
+                                 const struct result *result)
+{
+    const char *why = explain(arena, results, result);
+    const char *particulars = result_particulars(arena, result);
+    return aps_format(arena, "%s%s%s%s%s", aps_reason_name(result->reason),
+                      result->reason && *why ? ": " : "", why, *particulars ? "\n" : "",
+                      particulars);
+}
+
+static void write_mutant(struct aps_json *json, const struct results *results,
+                         const struct mark *mark, struct aps_span line)
 {
     struct aps_arena arena = {0};
     const struct result *result = mark->result;
-    const char *why = advice_for(result);
 
     aps_json_open(json, NULL, '{');
-    aps_json_string(json, "id", aps_format(&arena, "m%zu", result->mutation->id));
+    aps_json_string(json, "id", mutation_id(&arena, result->mutation));
     aps_json_string(json, "mutatorName", kind_name(result->mutation->site.kind));
     aps_json_string(json, "description", mutation_description(&arena, result->mutation));
     aps_json_string(json, "replacement", result->mutation->mutated);
     aps_json_string(json, "status", status_name(result));
-    aps_json_string(json, "statusReason",
-                    aps_format(&arena, "%s%s%s", aps_reason_name(result->reason),
-                               result->reason && *why ? ": " : "", why));
+    aps_json_string(json, "statusReason", status_reason(&arena, results, result));
     aps_json_integer(json, "duration", result->duration / APS_MILLISECOND);
     aps_json_open(json, "location", '{');
     write_position(json, "start", mark->line, aps_span_between(line.start, mark->written.start));
@@ -76,7 +89,7 @@ static void write_file(struct aps_json *json, const struct results *results,
     aps_json_string(json, "source", source->text);
     aps_json_open(json, "mutants", '[');
     for (size_t i = 0; i < listing.marks.count; i++)
-        write_mutant(json, &listing.marks.items[i],
+        write_mutant(json, results, &listing.marks.items[i],
                      listing.lines.items[listing.marks.items[i].line]);
     aps_json_close(json, ']');
     aps_json_close(json, '}');

@@ -1,118 +1,140 @@
-/* One offline page. All of it is markup written here: no user's text ever reaches its script. */
+/* The page as a whole, its overview of the files, and its list of findings. */
+#include "report/html.h"
+
+#include <string.h>
+
 #include "base/escape.h"
 #include "generate/generate.h"
 #include "generate/templates.h"
-#include "report/listing.h"
+#include "report/findings.h"
 #include "report/report.h"
 
-static void put_element(FILE *out, const char *tag, const char *text)
+/* More would push the features off the first screens, so the list then starts folded. */
+enum { MOST_FINDINGS_UNFOLDED = 6 };
+
+struct overview_row {
+    const struct source *source;
+    struct totals totals;
+    bool broken;
+};
+
+void html_text(FILE *out, const char *before, const char *text, const char *after)
 {
-    fprintf(out, "<%s>", tag);
+    fputs(before, out);
     aps_put_markup(out, aps_span_of(text));
-    fprintf(out, "</%s>", tag);
+    fputs(after, out);
 }
 
-/* Rounded down, so that 100% means all. */
-static void put_summary(FILE *out, const struct results *results)
+void html_file_id(FILE *out, const struct results *results, const struct source *source)
 {
-    struct totals totals = results_totals(results, NULL);
-    size_t per_mille = totals.all ? totals.of[APS_KILLED] * 1000 / totals.all : 0;
-    if (totals.all)
-        fprintf(out, "<p class=\"score\"><strong>%zu.%zu%%</strong> killed</p>\n", per_mille / 10,
-                per_mille % 10);
-    fprintf(out, "<p class=\"counts\">%zu mutation%s:", totals.all, aps_plural(totals.all));
-    for (enum aps_status status = 0; status < APS_STATUS_COUNT; status++)
-        fprintf(out, " <span class=\"key %s\">%zu %s%s</span>", aps_status_name(status),
-                totals.of[status], aps_status_name(status),
-                status == APS_ERROR ? aps_plural(totals.of[status]) : "");
-    if (results->skipped)
-        fprintf(out, " and %zu skipped as equivalent", results->skipped);
-    fputs(results->incomplete ? " <strong>An unmutated feature did not pass.</strong></p>\n"
-                              : "</p>\n",
-          out);
+    fprintf(out, "file-%td", source - results->sources.items + 1);
 }
 
-static void put_detail(FILE *out, const struct result *result)
+bool breakage_is_in(const struct breakage *breakage, const struct source *source)
 {
-    const struct mutation *mutation = result->mutation;
-    const char *status = aps_status_name(result->status);
-    fprintf(out, "<div class=\"detail %s\" id=\"m%zu\" hidden><p><b>m%zu %s</b> ", status,
-            mutation->id, mutation->id, status);
-    put_element(out, "del", mutation->original);
-    fputs(" &rarr; ", out);
-    put_element(out, "ins", mutation->mutated);
-    put_element(out, "small", mutation->path);
-    fputs("</p><p>", out);
-    put_element(out, "b", aps_reason_name(result->reason));
-    putc(' ', out);
-    aps_put_markup(out, aps_span_of(advice_for(result)));
-    fputs("</p>", out);
-    if (*result->output)
-        put_element(out, "pre", result->output);
-    fputs("</div>\n", out);
+    return breakage->source && strcmp(breakage->source, source->path) == 0;
 }
 
-/* A regex's groups can nest. The inner ones are marked after the outer, with no text. */
-static void put_marked_text(FILE *out, struct aps_span line, const struct mark *marks, size_t count)
+bool source_is_broken(const struct results *results, const struct source *source)
 {
-    const char *at = line.start;
-    for (const struct mark *mark = marks; mark < marks + count; mark++) {
-        struct aps_span text = mark->written.start < at ? (struct aps_span){at, 0} : mark->written;
-        const char *status = aps_status_name(mark->result->status);
-        size_t id = mark->result->mutation->id;
-        aps_put_markup(out, aps_span_between(at, text.start));
-        fprintf(out,
-                "<button class=\"%s\" aria-controls=\"m%zu\" aria-expanded=\"false\" title=\"m%zu "
-                "%s\">",
-                status, id, id, status);
-        aps_put_markup(out, text);
-        fputs("</button>", out);
-        at = text.start + text.length;
+    for (size_t i = 0; i < results->breakages.count; i++)
+        if (breakage_is_in(&results->breakages.items[i], source))
+            return true;
+    return false;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const struct overview_row *a = left, *b = right;
+    const int orders[] = {
+        b->broken - a->broken,
+        aps_compare_sizes(b->totals.of[APS_SURVIVED], a->totals.of[APS_SURVIVED]),
+        aps_compare_sizes(b->totals.of[APS_ERROR], a->totals.of[APS_ERROR]),
+    };
+    for (size_t i = 0; i < APS_COUNT(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return strcmp(a->source->path, b->source->path);
+}
+
+static void put_count(FILE *out, struct totals totals, enum aps_status status)
+{
+    const char *tag = totals.of[status] && status != APS_KILLED ? "b" : "span";
+    fprintf(out, "<td class=\"%s\"><%s>%zu</%s></td>", aps_status_name(status), tag,
+            totals.of[status], tag);
+}
+
+static void put_overview_row(FILE *out, const struct results *results,
+                             const struct overview_row *row)
+{
+    bool clean = !row->broken && row->totals.of[APS_KILLED] == row->totals.all;
+    fputs(clean ? "<tr class=\"clean\">" : "<tr>", out);
+    put_count(out, row->totals, APS_SURVIVED);
+    put_count(out, row->totals, APS_ERROR);
+    put_count(out, row->totals, APS_KILLED);
+    fputs("<td><a href=\"#", out);
+    html_file_id(out, results, row->source);
+    html_text(out, "\">", row->source->path, "</a>");
+    fputs(row->broken ? " <b class=\"error\">broken</b></td></tr>\n" : "</td></tr>\n", out);
+}
+
+static void put_overview(FILE *out, struct aps_arena *arena, const struct results *results)
+{
+    size_t count = results->sources.count;
+    struct overview_row *rows = APS_NEW(arena, struct overview_row, count);
+    bool all_clean = true;
+    for (size_t i = 0; i < count; i++) {
+        const struct source *source = &results->sources.items[i];
+        rows[i] = (struct overview_row){source, results_totals(results, source),
+                                        source_is_broken(results, source)};
+        all_clean =
+            all_clean && !rows[i].broken && rows[i].totals.of[APS_KILLED] == rows[i].totals.all;
     }
-    aps_put_markup(out, aps_span_between(at, line.start + line.length));
+    aps_sort(rows, count, sizeof *rows, worst_first);
+
+    if (all_clean)
+        fprintf(out, "<p id=\"nothing-left\" class=\"notice\">Nothing is left to show: %s.</p>\n",
+                results->incomplete ? "no value survived, but the run did not pass"
+                                    : "there are no survivors and no errors");
+    fprintf(out, "<table id=\"overview\"%s>\n", all_clean ? " class=\"clean\"" : "");
+    fputs("<tr><th>Survived</th><th>Errors</th><th>Killed</th><th>File</th></tr>\n", out);
+    for (size_t i = 0; i < count; i++)
+        put_overview_row(out, results, &rows[i]);
+    fputs("</table>\n", out);
 }
 
-static void put_line(FILE *out, struct aps_span line, size_t number, const struct mark *marks,
-                     size_t count)
+static void put_findings(FILE *out, struct aps_arena *arena, const struct results *results)
 {
-    bool settled = count > 0;
-    for (size_t i = 0; i < count; i++)
-        settled = settled && marks[i].result->status != APS_SURVIVED;
-    fprintf(out, "<div class=\"line%s\" data-number=\"%zu\">", settled ? " no-survivor" : "",
-            number);
-    put_marked_text(out, line, marks, count);
-    fputs("</div>\n", out);
-    for (size_t i = 0; i < count; i++)
-        put_detail(out, marks[i].result);
-}
-
-static void put_feature(FILE *out, const struct results *results, const struct source *source)
-{
-    struct aps_arena arena = {0};
-    struct listing listing = listing_of(&arena, results, source);
-    struct totals totals = results_totals(results, source);
-
-    fprintf(out, "<section%s>\n<h2>", totals.of[APS_SURVIVED] ? "" : " class=\"no-survivor\"");
-    aps_put_markup(out, aps_span_of(source->path));
-    fprintf(out, "<small>%zu of %zu killed</small></h2>\n<div class=\"listing\">\n",
-            totals.of[APS_KILLED], totals.all);
-    for (size_t line = 0, first = 0, end = 0; line < listing.lines.count; line++, first = end) {
-        while (end < listing.marks.count && listing.marks.items[end].line == line)
-            end++;
-        put_line(out, listing.lines.items[line], line + 1,
-                 end > first ? &listing.marks.items[first] : &(struct mark){0}, end - first);
+    struct findings findings = survivor_findings(arena, results);
+    if (findings.count == 0)
+        return;
+    fprintf(out, "<details id=\"findings\"%s><summary>%zu finding%s</summary><ul>\n",
+            findings.count <= MOST_FINDINGS_UNFOLDED ? " open" : "", findings.count,
+            aps_plural(findings.count));
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct mutation *mutation = findings.items[i].result->mutation;
+        fprintf(out, "<li><a href=\"#%s\">", mutation_id(arena, mutation));
+        html_text(out, "", aps_format(arena, "%s:%d", mutation->source, mutation->at.line), "</a>");
+        html_text(out, " ", findings.items[i].text, "</li>\n");
     }
-    fputs("</div>\n</section>\n", out);
-    aps_arena_release(&arena);
+    fputs("</ul></details>\n", out);
 }
 
 void report_html(FILE *out, const struct results *results)
 {
+    struct aps_arena arena = {0};
     const char *page = template_report_html;
+    const char *title = results->probing ? "Probing report" : "Mutation report";
+    template_write_until(out, &page, "@TITLE@");
+    fputs(title, out);
     template_write_until(out, &page, "@SUMMARY@");
-    put_summary(out, results);
+    html_text(out, "<h1>", title, "</h1>\n");
+    html_summary(out, results);
     template_write_until(out, &page, "@FEATURES@");
+    put_overview(out, &arena, results);
+    put_findings(out, &arena, results);
     for (size_t i = 0; i < results->sources.count; i++)
-        put_feature(out, results, &results->sources.items[i]);
+        html_feature(out, results, &results->sources.items[i]);
     template_write_until(out, &page, NULL);
+    aps_arena_release(&arena);
 }

@@ -1,11 +1,12 @@
 #include "base/json.h"
 #include "report/report.h"
+#include "report/shard.h"
 
-static void write_mutation(struct aps_json *json, const char *key, const struct mutation *mutation)
+/* Into an object that is open. */
+static void write_mutation(struct aps_json *json, const struct mutation *mutation)
 {
     struct aps_arena arena = {0};
-    aps_json_open(json, key, '{');
-    aps_json_string(json, "ID", aps_format(&arena, "m%zu", mutation->id));
+    aps_json_string(json, "ID", mutation_id(&arena, mutation));
     aps_json_string(json, "Path", mutation->path);
     aps_json_string(json, "Description", mutation_description(&arena, mutation));
     aps_json_string(json, "Original", mutation->original);
@@ -13,19 +14,54 @@ static void write_mutation(struct aps_json *json, const char *key, const struct 
     aps_json_string(json, "Feature", mutation->source);
     aps_json_integer(json, "Line", mutation->at.line);
     aps_json_integer(json, "Column", mutation->at.column);
-    aps_json_close(json, '}');
     aps_arena_release(&arena);
 }
 
-static void write_result(struct aps_json *json, const struct result *result)
+static void write_probing(struct aps_json *json, const struct result *result, bool probes_ran)
+{
+    aps_json_string(json, "Role", role_name(result->role));
+    aps_json_open(json, "Probes", '[');
+    for (size_t i = 0; i < result->probes.count; i++) {
+        const struct probe_outcome *probe = &result->probes.items[i];
+        aps_json_open(json, NULL, '{');
+        aps_json_string(json, "Name", probe->name);
+        aps_json_string(json, "Value", probe->value);
+        if (probes_ran) {
+            aps_json_string(json, "Status", aps_status_name(probe->status));
+            aps_json_string(json, "Reason", aps_reason_name(probe->reason));
+        }
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+    if (result->edge)
+        aps_json_string(json, "Edge", result->edge);
+    if (result->handler) {
+        aps_json_open(json, "Handler", '{');
+        aps_json_string(json, "Text", result->handler->text);
+        aps_json_string(json, "File", result->handler->file);
+        aps_json_integer(json, "Line", result->handler->line);
+        aps_json_close(json, '}');
+    }
+}
+
+static void write_result(struct aps_json *json, const struct results *results,
+                         const struct result *result)
 {
     aps_json_open(json, NULL, '{');
-    write_mutation(json, "Mutation", result->mutation);
+    aps_json_open(json, "Mutation", '{');
+    write_mutation(json, result->mutation);
+    aps_json_close(json, '}');
     aps_json_string(json, "Status", aps_status_name(result->status));
     aps_json_string(json, "Reason", aps_reason_name(result->reason));
     aps_json_string(json, "Output", result->output);
     aps_json_string(json, "Error", result->error);
     aps_json_integer(json, "Duration", result->duration);
+    if (results->may_reuse)
+        aps_json_bool(json, "Reused", result->reused);
+    if (result->mutation->is_probed)
+        write_probing(json, result, true);
+    if (results->shard.count)
+        shard_write_result(json, result);
     aps_json_close(json, '}');
 }
 
@@ -38,22 +74,10 @@ static void write_summary(struct aps_json *json, const struct results *results)
     aps_json_integer(json, "Survived", (int64_t)totals.of[APS_SURVIVED]);
     aps_json_integer(json, "Errors", (int64_t)totals.of[APS_ERROR]);
     aps_json_integer(json, "Skipped", (int64_t)results->skipped);
+    if (results->may_reuse)
+        aps_json_integer(json, "Reused", (int64_t)totals.reused);
     if (results->incomplete)
         aps_json_bool(json, "BaselineFailed", true);
-    aps_json_close(json, '}');
-}
-
-static void write_shard(struct aps_json *json, const struct results *results)
-{
-    aps_json_open(json, "shard", '{');
-    aps_json_integer(json, "Index", (int64_t)results->shard.index);
-    aps_json_integer(json, "Count", (int64_t)results->shard.count);
-    aps_json_integer(json, "Selected", (int64_t)results->shard.selected);
-    aps_json_string(json, "Fingerprint", results->shard.fingerprint);
-    aps_json_open(json, "Features", '[');
-    for (size_t i = 0; i < results->sources.count; i++)
-        aps_json_string(json, NULL, results->sources.items[i].path);
-    aps_json_close(json, ']');
     aps_json_close(json, '}');
 }
 
@@ -63,10 +87,10 @@ void report_json(FILE *out, const struct results *results)
     aps_json_open(&json, NULL, '{');
     write_summary(&json, results);
     if (results->shard.count)
-        write_shard(&json, results);
+        shard_write(&json, results);
     aps_json_open(&json, "results", '[');
     for (size_t i = 0; i < results->count; i++)
-        write_result(&json, &results->items[i]);
+        write_result(&json, results, &results->items[i]);
     aps_json_close(&json, ']');
     aps_json_close(&json, '}');
 }
@@ -75,7 +99,13 @@ void list_json(FILE *out, const struct results *results)
 {
     struct aps_json json = {.out = out};
     aps_json_open(&json, NULL, '[');
-    for (size_t i = 0; i < results->count; i++)
-        write_mutation(&json, NULL, results->items[i].mutation);
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        aps_json_open(&json, NULL, '{');
+        write_mutation(&json, result->mutation);
+        if (result->mutation->is_probed)
+            write_probing(&json, result, false);
+        aps_json_close(&json, '}');
+    }
     aps_json_close(&json, ']');
 }

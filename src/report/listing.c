@@ -3,10 +3,13 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "gherkin/gherkin.h"
 
 /* With escapes in it, a value is longer in the file than in the result. */
 static struct aps_span as_written(struct aps_span line, const struct mutation *mutation)
 {
+    if (mutation->site.kind == APS_SITE_SCENARIO || mutation->site.kind == APS_SITE_TABLE)
+        return aps_trim(line);
     for (int column = 1; column < mutation->at.column && line.length; column++)
         line = aps_span_after(line, aps_utf8_width(line.start));
 
@@ -44,7 +47,7 @@ struct listing listing_of(struct aps_arena *arena, const struct results *results
         const struct result *result = &results->items[i];
         if (!result_is_from(result, source))
             continue;
-        /* After --merge, the file may no longer be the one that was mutated. */
+        /* Shards of the first release do not say which text they ran on. */
         size_t index = (size_t)result->mutation->at.line - 1;
         index = index < listing.lines.count ? index : listing.lines.count - 1;
         *APS_APPEND(arena, listing.marks) =
@@ -52,4 +55,50 @@ struct listing listing_of(struct aps_arena *arena, const struct results *results
     }
     aps_sort(listing.marks.items, listing.marks.count, sizeof *listing.marks.items, by_place);
     return listing;
+}
+
+/* The tags and comments just above a title belong to it. */
+static size_t start_of_title(const struct listing *listing, struct aps_position title)
+{
+    size_t start = (size_t)title.line - 1;
+    if (start >= listing->lines.count)
+        return listing->lines.count;
+    for (; start > 1; start--) {
+        struct aps_span above = aps_trim_left(listing->lines.items[start - 1]);
+        if (!aps_span_starts(above, "@") && !aps_span_starts(above, "#"))
+            break;
+    }
+    return start;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return aps_compare_sizes(((const struct block *)left)->start,
+                             ((const struct block *)right)->start);
+}
+
+struct blocks listing_blocks(struct aps_arena *arena, const struct listing *listing,
+                             const struct source *source, enum aps_dialect dialect)
+{
+    struct aps_diagnostics silent = {.path = source->path, .keeper = arena};
+    const struct aps_feature *feature = gherkin_parse(arena, source->text, dialect, &silent);
+    struct blocks blocks = {0};
+    APS_APPEND(arena, blocks)->start = 0;
+    for (size_t i = 0; feature && i < feature->rules.count; i++)
+        *APS_APPEND(arena, blocks) = (struct block){
+            .start = start_of_title(listing, feature->rules.items[i].at), .is_rule = true};
+    for (size_t i = 0; feature && i < feature->scenarios.count; i++)
+        APS_APPEND(arena, blocks)->start = start_of_title(listing, feature->scenarios.items[i].at);
+    aps_sort(blocks.items, blocks.count, sizeof *blocks.items, by_start);
+
+    size_t end = listing->lines.count, rule_end = end;
+    for (size_t i = blocks.count; i-- > 0;) {
+        struct block *block = &blocks.items[i];
+        block->end = end;
+        block->scope_end = block->is_rule ? rule_end : end;
+        end = block->start;
+        rule_end = block->is_rule ? end : rule_end;
+    }
+    blocks.items[0].scope_end = listing->lines.count;
+    return blocks;
 }

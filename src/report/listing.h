@@ -18,4 +18,21 @@ struct listing {
 struct listing listing_of(struct aps_arena *arena, const struct results *results,
                           const struct source *source);
 
+/* Lines, as indexes: a scenario, the head of a rule, or all that comes before the first of those.
+ */
+struct block {
+    size_t start, end;
+    size_t scope_end; /* of the scenarios that run its steps, for a head with a background */
+    bool is_rule;
+};
+
+/* In order, and at least one. Together they hold every line. */
+struct blocks {
+    struct block *items;
+    size_t count;
+};
+
+struct blocks listing_blocks(struct aps_arena *arena, const struct listing *listing,
+                             const struct source *source, enum aps_dialect dialect);
+
 #endif

@@ -1,108 +1,17 @@
-/* Reads the shards' JSON reports back, and joins them into the results of the whole run. */
-#include <limits.h>
+/* Joins the shards' JSON reports into the results of the whole run. */
 #include <string.h>
+#include <unistd.h>
 
-#include "base/document.h"
-#include "base/input.h"
+#include "base/digest.h"
+#include "gherkin/gherkin.h"
 #include "report/report.h"
-
-enum { REPORT_LIMIT_MIB = 1024 };
+#include "report/shard.h"
+#include "report/wording.h"
 
 struct part {
     const char *path;
     struct results results;
 };
-
-static size_t read_count(const struct aps_node *object, const char *key)
-{
-    return (size_t)aps_node_natural(aps_required(object, key), INT_MAX);
-}
-
-static const char *read_string(const struct aps_node *object, const char *key)
-{
-    return aps_node_string(aps_required(object, key));
-}
-
-static const struct mutation *read_mutation(struct aps_node node)
-{
-    struct mutation *mutation = APS_NEW(node.document->arena, struct mutation, 1);
-    mutation->path = read_string(&node, "Path");
-    mutation->original = read_string(&node, "Original");
-    mutation->mutated = read_string(&node, "Mutated");
-    mutation->source = read_string(&node, "Feature");
-    mutation->at =
-        (struct aps_position){(int)read_count(&node, "Line"), (int)read_count(&node, "Column")};
-    if (!mutation_id_named(read_string(&node, "ID"), &mutation->id) ||
-        !aps_site_parse(mutation->path, &mutation->site))
-        aps_node_fault(&node, "has no valid ID or Path");
-    mutation->column = mutation->site.key;
-    return mutation;
-}
-
-static enum aps_status read_status(struct aps_node node)
-{
-    const char *name = aps_node_string(node);
-    for (enum aps_status status = 0; status < APS_STATUS_COUNT; status++)
-        if (strcmp(name, aps_status_name(status)) == 0)
-            return status;
-    aps_node_fault(&node, "must be killed, survived or error");
-    return APS_ERROR;
-}
-
-static struct result read_result(const struct aps_node *node)
-{
-    struct result result = {.mutation = read_mutation(aps_required(node, "Mutation"))};
-    result.status = read_status(aps_required(node, "Status"));
-    result.reason = aps_reason_named(read_string(node, "Reason"), result.status);
-    result.output = read_string(node, "Output");
-    result.error = read_string(node, "Error");
-    result.duration = aps_node_natural(aps_required(node, "Duration"), APS_NEVER);
-    return result;
-}
-
-static void read_shard(const struct aps_node *root, struct results *results)
-{
-    struct aps_node node = aps_optional(root, "shard");
-    if (!node.value)
-        aps_node_fault(&node, "is missing; only the reports of --shard can be merged");
-    struct shard *shard = &results->shard;
-    shard->index = read_count(&node, "Index");
-    shard->count = read_count(&node, "Count");
-    shard->selected = read_count(&node, "Selected");
-    shard->fingerprint = read_string(&node, "Fingerprint");
-    if (shard->index < 1 || shard->index > shard->count)
-        aps_node_fault(&node, "needs an Index from 1 to its Count");
-
-    struct aps_strings paths = aps_node_strings(aps_required(&node, "Features"));
-    for (size_t i = 0; i < paths.count; i++)
-        APS_APPEND(root->document->arena, results->sources)->path = paths.items[i];
-}
-
-static void read_report(const struct aps_node *root, void *result)
-{
-    struct results *results = result;
-    struct aps_node summary = aps_required(root, "summary"), list = aps_required(root, "results");
-    read_shard(root, results);
-    results->skipped = read_count(&summary, "Skipped");
-    results->incomplete = aps_node_bool(aps_optional(&summary, "BaselineFailed"));
-    APS_EACH (node, aps_elements(&list))
-        *APS_APPEND(root->document->arena, *results) = read_result(&node);
-
-    struct shard shard = results->shard;
-    if (!root->document->faulty &&
-        results->count != shard_start(shard, shard.index + 1) - shard_start(shard, shard.index))
-        aps_node_fault(&list, "does not hold all of the shard's results");
-}
-
-static bool load_part(struct aps_arena *arena, struct part *part)
-{
-    struct aps_arena scratch = {0};
-    struct aps_diagnostics diagnostics = {.path = part->path};
-    const char *text = aps_read_text(&scratch, &diagnostics, REPORT_LIMIT_MIB);
-    bool loaded = text && aps_document_read(arena, text, &diagnostics, read_report, &part->results);
-    aps_arena_release(&scratch);
-    return loaded;
-}
 
 static int by_index(const void *left, const void *right)
 {
@@ -110,12 +19,26 @@ static int by_index(const void *left, const void *right)
     return aps_compare_sizes(a->results.shard.index, b->results.shard.index);
 }
 
+/* The fingerprint leaves out comments and layout, but the results' lines and columns do not. */
+static bool saw_the_same_files(const struct results *left, const struct results *right)
+{
+    for (size_t i = 0; i < left->sources.count && i < right->sources.count; i++) {
+        const char *a = left->sources.items[i].digest, *b = right->sources.items[i].digest;
+        if (a && b && strcmp(a, b) != 0)
+            return false;
+    }
+    return true;
+}
+
 static bool are_one_run(const struct part *parts, size_t count)
 {
-    struct shard first = parts[0].results.shard;
+    const struct results *first = &parts[0].results;
     for (size_t i = 1; i < count; i++) {
-        struct shard shard = parts[i].results.shard;
-        if (shard.count != first.count || strcmp(shard.fingerprint, first.fingerprint) != 0)
+        const struct results *results = &parts[i].results;
+        struct shard shard = results->shard;
+        if (shard.count != first->shard.count || results->probing != first->probing ||
+            strcmp(shard.fingerprint, first->shard.fingerprint) != 0 ||
+            !saw_the_same_files(first, results))
             return aps_complain(
                 parts[i].path,
                 "this shard is from another run than %s: the features, the selection "
@@ -125,11 +48,66 @@ static bool are_one_run(const struct part *parts, size_t count)
             return aps_complain(parts[i].path, "shard %zu/%zu is repeated; %s has it too",
                                 shard.index, shard.count, parts[i - 1].path);
     }
-    for (size_t i = 0; i < first.count; i++)
+    for (size_t i = 0; i < first->shard.count; i++)
         if (i == count || parts[i].results.shard.index != i + 1)
             return aps_complain(parts[0].path, "shard %zu/%zu of this run is missing", i + 1,
-                                first.count);
+                                first->shard.count);
     return true;
+}
+
+/* A file that is not there is no fault, since most reports can do without it. */
+static bool load_unedited(struct aps_arena *arena, struct source *source)
+{
+    if (!source->digest || access(source->path, F_OK) != 0)
+        return true;
+    source->text = gherkin_read(arena, &(struct aps_diagnostics){.path = source->path});
+    if (!source->text)
+        return false;
+    struct aps_digest digest = aps_digest_of(aps_span_of(source->text));
+    return strcmp(digest.hex, source->digest) == 0 ||
+           aps_complain(source->path, "this file has been edited since the shards ran; run them "
+                                      "again, or merge beside the files that they ran on");
+}
+
+/* Several shards may have run the same baseline. */
+static bool has_breakage(struct aps_arena *arena, const struct results *results,
+                         const struct breakage *breakage)
+{
+    const char *title = breakage_title(arena, breakage);
+    for (size_t i = 0; i < results->breakages.count; i++)
+        if (strcmp(title, breakage_title(arena, &results->breakages.items[i])) == 0)
+            return true;
+    return false;
+}
+
+static void add_failures(struct aps_arena *arena, struct results *results, const struct part *part)
+{
+    const struct results *shard = &part->results;
+    for (size_t i = 0; i < shard->breakages.count; i++) {
+        const struct breakage *breakage = &shard->breakages.items[i];
+        aps_complain(part->path, "in this shard, %s", breakage_title(arena, breakage));
+        if (!has_breakage(arena, results, breakage))
+            *APS_APPEND(arena, results->breakages) = *breakage;
+    }
+    if (shard->stop) {
+        results->stop = shard->stop;
+        aps_complain(part->path, "this shard %s", stop_in_a_word(shard->stop));
+    } else if (shard->incomplete && shard->breakages.count == 0) {
+        aps_complain(part->path, "an unmutated feature did not pass in this shard");
+    }
+    results->incomplete = results->incomplete || shard->incomplete;
+}
+
+static void add_part(struct aps_arena *arena, struct results *results, const struct part *part)
+{
+    const struct results *shard = &part->results;
+    results->may_reuse = results->may_reuse || shard->may_reuse;
+    results->skipped += shard->skipped;
+    for (size_t cause = 0; cause < SKIP_CAUSE_COUNT; cause++)
+        results->skipped_for[cause] += shard->skipped_for[cause];
+    for (size_t i = 0; i < shard->count; i++)
+        *APS_APPEND(arena, *results) = shard->items[i];
+    add_failures(arena, results, part);
 }
 
 bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct results *results)
@@ -137,22 +115,25 @@ bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct resu
     struct part *parts = APS_NEW(arena, struct part, paths.count);
     for (size_t i = 0; i < paths.count; i++) {
         parts[i].path = paths.items[i];
-        if (!load_part(arena, &parts[i]))
+        if (!shard_load(arena, parts[i].path, &parts[i].results))
             return false;
     }
     aps_sort(parts, paths.count, sizeof *parts, by_index);
     if (!are_one_run(parts, paths.count))
         return false;
 
-    *results = (struct results){.sources = parts[0].results.sources};
-    for (const struct part *part = parts; part < parts + paths.count; part++) {
-        results->skipped += part->results.skipped;
-        for (size_t i = 0; i < part->results.count; i++)
-            *APS_APPEND(arena, *results) = part->results.items[i];
-        if (part->results.incomplete) {
-            results->incomplete = true;
-            aps_complain(part->path, "an unmutated feature did not pass in this shard");
-        }
-    }
-    return true;
+    const struct results *first = &parts[0].results;
+    *results = (struct results){
+        .sources = first->sources,
+        .dialect = first->dialect,
+        .probing = first->probing,
+        .replay = first->replay,
+        .narrowing = first->narrowing,
+    };
+    bool unedited = true;
+    for (size_t i = 0; i < results->sources.count; i++)
+        unedited = load_unedited(arena, &results->sources.items[i]) && unedited;
+    for (size_t i = 0; unedited && i < paths.count; i++)
+        add_part(arena, results, &parts[i]);
+    return unedited;
 }

@@ -1,4 +1,8 @@
-/* The reports, a file for each. docs/formats.md describes them. */
+/*
+ * The reports of a run, a file for each kind; docs/reports.md describes them. They only read the
+ * results. What they say about a result is worded once, in wording.h, so that a terminal, a CI
+ * server and a browser all show the same sentence.
+ */
 #ifndef APS_REPORT_REPORT_H
 #define APS_REPORT_REPORT_H
 
@@ -16,14 +20,10 @@ void report_elements(FILE *out, const struct results *results);
 void list_text(FILE *out, const struct results *results);
 void list_json(FILE *out, const struct results *results);
 
-/* advice.c: for stderr, after the report. `replay` is a shell command that lacks --only, or NULL.
- */
-void report_advice(FILE *out, const struct results *results, const char *replay);
+/* For stderr, after the report: the findings, and notes on the rest. */
+void report_advice(FILE *out, const struct results *results);
 
-/* Why a mutant survived and what to do about it, or an error's cause; "" for a kill. */
-const char *advice_for(const struct result *result);
-
-/* merge.c: the JSON reports of all the shards of one run. Faults are reported on stderr. */
+/* Joins the JSON reports of all the shards of one run. Faults are reported on stderr. */
 bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct results *results);
 
 #endif

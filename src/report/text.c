@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "report/wording.h"
 
 static void put_description(FILE *out, const struct mutation *mutation)
 {
@@ -18,6 +19,9 @@ static void put_result(FILE *out, const struct result *result)
     put_description(out, result->mutation);
     if (result->status == APS_KILLED)
         return;
+    struct aps_arena arena = {0};
+    fputs(result_particulars(&arena, result), out);
+    aps_arena_release(&arena);
     if (*result->error) {
         fputs("  error: ", out);
         aps_put_visible(out, result->error);
@@ -47,10 +51,25 @@ void report_text(FILE *out, const struct results *results)
     }
 }
 
+static void list_one(FILE *out, const struct result *result)
+{
+    struct aps_arena arena = {0};
+    const struct mutation *mutation = result->mutation;
+    fprintf(out, "%s ", mutation_id(&arena, mutation));
+    if (mutation->is_probed) {
+        const char *names = probe_names(&arena, result, false);
+        aps_put_visible(out,
+                        aps_format(&arena, "%s: %s (%s%s%s)", mutation->path, mutation->original,
+                                   role_name(result->role), *names ? ": " : "", names));
+        putc('\n', out);
+    } else {
+        put_description(out, mutation);
+    }
+    aps_arena_release(&arena);
+}
+
 void list_text(FILE *out, const struct results *results)
 {
-    for (size_t i = 0; i < results->count; i++) {
-        fprintf(out, "m%zu ", results->items[i].mutation->id);
-        put_description(out, results->items[i].mutation);
-    }
+    for (size_t i = 0; i < results->count; i++)
+        list_one(out, &results->items[i]);
 }

@@ -17,7 +17,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        self.in_button = tag == "button"
+        self.in_button = tag == "button" and "aria-controls" in dict(attributes)
         if self.in_button:
             self.marks.append([dict(attributes)["class"], ""])
 

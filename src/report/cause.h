@@ -1,0 +1,56 @@
+/*
+ * Guesses what is wrong with a check from which probes it let through. Each kind of weak check has
+ * a signature: `>=` passes the lower neighbour and fails the higher, a tolerance passes both, and
+ * strstr() passes a text that is cut at either end.
+ */
+#ifndef APS_REPORT_CAUSE_H
+#define APS_REPORT_CAUSE_H
+
+#include "campaign/results.h"
+
+enum cause {
+    CAUSE_UNKNOWN,
+    CAUSE_NOT_COMPARED,
+    CAUSE_ONLY_VALIDATED,
+
+    CAUSE_ONE_SIDED,
+    CAUSE_ONE_SIDED_OR_FRACTION,
+    CAUSE_TOLERANCE,
+    CAUSE_SOME_FIELDS,
+    CAUSE_SIGN,
+    CAUSE_TRUNCATION,
+
+    CAUSE_PREFIX,
+    CAUSE_SUFFIX,
+    CAUSE_SUBSTRING,
+    CAUSE_PART,
+    CAUSE_CASE,
+    CAUSE_LENGTH_ONLY,
+    CAUSE_ORDER,
+    CAUSE_FIRST_LINE,
+    CAUSE_SUBSET_OF_ROWS,
+    CAUSE_EXTRA_ROWS,
+
+    CAUSE_COUNT
+};
+
+struct diagnosis {
+    enum cause cause;
+    const struct probe_outcome *passed, *failed; /* the two that show it best; either may be NULL */
+};
+
+/* For an expectation that survived. */
+struct diagnosis diagnose(const struct result *result);
+
+const char *cause_as_question(enum cause cause);
+
+bool probe_is(const struct probe_outcome *probe, const char *name);
+
+/* How many bytes two texts share at their start, and then how many of the rest at their end. */
+struct overlap {
+    size_t start, end;
+};
+
+struct overlap overlap_of(const char *left, const char *right);
+
+#endif

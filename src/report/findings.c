@@ -1,0 +1,207 @@
+#include "report/findings.h"
+
+#include <string.h>
+
+#include "report/cause.h"
+#include "report/wording.h"
+
+enum { MOST_EDGES_NAMED = 4 };
+
+/* A result, under a key that it shares with the rest of its group. */
+struct member {
+    const char *key;
+    const struct result *result;
+};
+
+/* In order of ID. */
+struct group {
+    const struct member *items;
+    size_t count;
+};
+
+/* Both return NULL or a zeroed finding if they have nothing to say. */
+struct grouping {
+    const char *(*key_of)(struct aps_arena *, const struct result *);
+    struct finding (*word)(struct aps_arena *, const struct results *, struct group);
+};
+
+static int by_key_then_id(const void *left, const void *right)
+{
+    const struct member *a = left, *b = right;
+    int order = strcmp(a->key, b->key);
+    return order ? order : aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
+}
+
+static int by_id(const void *left, const void *right)
+{
+    const struct finding *a = left, *b = right;
+    return aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
+}
+
+static struct findings find(struct aps_arena *arena, const struct results *results,
+                            struct grouping grouping)
+{
+    APS_LIST(struct member) members = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        const char *key = grouping.key_of(arena, &results->items[i]);
+        if (key)
+            *APS_APPEND(arena, members) = (struct member){key, &results->items[i]};
+    }
+    aps_sort(members.items, members.count, sizeof *members.items, by_key_then_id);
+
+    struct findings findings = {0};
+    for (size_t first = 0, end = 0; first < members.count; first = end) {
+        while (end < members.count && strcmp(members.items[first].key, members.items[end].key) == 0)
+            end++;
+        struct finding finding =
+            grouping.word(arena, results, (struct group){members.items + first, end - first});
+        if (finding.result)
+            *APS_APPEND(arena, findings) = finding;
+    }
+    aps_sort(findings.items, findings.count, sizeof *findings.items, by_id);
+    return findings;
+}
+
+static const char *column_key(struct aps_arena *arena, const struct result *result)
+{
+    struct aps_site first_row = result->mutation->site;
+    first_row.row = 0;
+    return aps_format(arena, "column\n%s\n%s", result->mutation->source,
+                      aps_site_path(arena, &first_row));
+}
+
+static struct finding word_column(struct aps_arena *arena, const struct results *results,
+                                  struct group group)
+{
+    const struct result *first = NULL;
+    size_t survivors = 0;
+    for (size_t i = 0; i < group.count; i++)
+        if (group.items[i].result->status == APS_SURVIVED && survivors++ == 0)
+            first = group.items[i].result;
+    if (!first)
+        return (struct finding){0};
+
+    const struct mutation *mutation = first->mutation;
+    const char *rows = "";
+    if (mutation->site.kind == APS_SITE_CELL || mutation->site.kind == APS_SITE_TABLE_CELL)
+        rows = aps_format(arena, " in %zu of %zu row%s", survivors, group.count,
+                          aps_plural(group.count));
+    return (struct finding){
+        first, aps_format(arena, "%s%s survived%s (%s%s%s): %s", mutation->column ? "column " : "",
+                          value_name(arena, mutation), rows, mutation_id(arena, first->mutation),
+                          first->reason ? ", " : "", aps_reason_name(first->reason),
+                          explain(arena, results, first))};
+}
+
+/* An input that is read and has no effect is the scenario's fault, and not its handler's. */
+static const char *blame_key(struct aps_arena *arena, const struct result *result)
+{
+    const struct aps_site *site = &result->mutation->site;
+    if (result->status != APS_SURVIVED)
+        return NULL;
+    if (!result->handler || (result->role == ROLE_INPUT && result->reason != APS_UNREAD))
+        return column_key(arena, result);
+
+    const char *part = result->handler_name ? result->handler_name : "";
+    if (site->kind == APS_SITE_TABLE_CELL && result->mutation->column)
+        part = aps_format(arena, "cell\n%s", result->mutation->column);
+    else if (site->kind == APS_SITE_TABLE_CELL)
+        part = aps_format(arena, "cell\n%zu", site->column);
+    return aps_format(arena, "handler\n%s\n%s\n%s\n%s", handler_place(arena, result),
+                      result->handler->text, role_name(result->role), part);
+}
+
+/* Some values mislead, as a short word does about a prefix, so the commonest cause is reported. */
+static const struct result *most_typical(struct group group)
+{
+    size_t counts[CAUSE_COUNT] = {0};
+    const struct result *first[CAUSE_COUNT] = {0};
+    enum cause commonest = diagnose(group.items[0].result).cause;
+    for (size_t i = 0; i < group.count; i++) {
+        enum cause cause = diagnose(group.items[i].result).cause;
+        if (counts[cause]++ == 0)
+            first[cause] = group.items[i].result;
+        if (counts[cause] > counts[commonest])
+            commonest = cause;
+    }
+    return first[commonest];
+}
+
+/* A background counts as one. */
+static size_t count_scenarios(struct aps_arena *arena, struct group group)
+{
+    const char **places = APS_NEW(arena, const char *, group.count);
+    for (size_t i = 0; i < group.count; i++) {
+        const struct mutation *mutation = group.items[i].result->mutation;
+        places[i] = aps_format(arena, "%d %zu %zu %s", (int)mutation->site.section,
+                               mutation->site.rule, mutation->site.scenario, mutation->source);
+    }
+    aps_sort(places, group.count, sizeof *places, aps_compare_strings);
+    size_t count = 1;
+    for (size_t i = 1; i < group.count; i++)
+        count += strcmp(places[i - 1], places[i]) != 0;
+    return count;
+}
+
+static const char *extent_of(struct aps_arena *arena, struct group group)
+{
+    size_t scenarios = count_scenarios(arena, group);
+    if (group.count == 1)
+        return "";
+    if (scenarios == group.count)
+        return aps_format(arena, "; in %zu scenarios", scenarios);
+    if (scenarios == 1)
+        return aps_format(arena, "; in %zu rows", group.count);
+    return aps_format(arena, "; %zu values in %zu scenarios", group.count, scenarios);
+}
+
+static struct finding word_probed(struct aps_arena *arena, const struct results *results,
+                                  struct group group)
+{
+    const struct result *result = most_typical(group);
+    const char *how = aps_reason_name(result->reason);
+    if (result->reason == APS_LOOSE)
+        how = aps_format(arena, "%s: %s", how, probe_names(arena, result, true));
+    return (struct finding){
+        result, aps_format(arena, "%s (%s, %s%s)", explain(arena, results, result),
+                           mutation_id(arena, result->mutation), how, extent_of(arena, group))};
+}
+
+struct findings survivor_findings(struct aps_arena *arena, const struct results *results)
+{
+    if (results->probing)
+        return find(arena, results, (struct grouping){blame_key, word_probed});
+    return find(arena, results, (struct grouping){column_key, word_column});
+}
+
+static const char *missing_edge_key(struct aps_arena *arena, const struct result *result)
+{
+    return result->edge && !result->edge_is_tested ? column_key(arena, result) : NULL;
+}
+
+static struct finding word_edges(struct aps_arena *arena, const struct results *results,
+                                 struct group group)
+{
+    (void)results;
+    const struct result *first = group.items[0].result;
+    struct aps_strings edges = {0};
+    for (size_t i = 0; i < group.count && edges.count <= MOST_EDGES_NAMED; i++)
+        if (!aps_strings_have(edges, group.items[i].result->edge))
+            aps_strings_add(arena, &edges, group.items[i].result->edge);
+
+    const char *others = "";
+    for (size_t i = 1; i < edges.count; i++)
+        others = aps_format(arena, "%s%s%s", others, i == 1 ? "; other rows' edges: " : ", ",
+                            i == MOST_EDGES_NAMED ? "..." : edges.items[i]);
+    return (struct finding){
+        first, aps_format(arena,
+                          "%s can go from %s to %s before the scenario fails, and no example "
+                          "tests that edge; add one with %s (%s%s)",
+                          value_name(arena, first->mutation), first->mutation->original,
+                          first->edge, first->edge, mutation_id(arena, first->mutation), others)};
+}
+
+struct findings edge_findings(struct aps_arena *arena, const struct results *results)
+{
+    return find(arena, results, (struct grouping){missing_edge_key, word_edges});
+}

@@ -1,0 +1,90 @@
+#include "report/quote.h"
+
+#include <string.h>
+
+#include "base/utf8.h"
+#include "report/cause.h"
+
+enum { LONGEST_QUOTE = 48 };
+
+/* Of a long text, only the part around the byte at `focus`. */
+static const char *quote_around(struct aps_arena *arena, const char *text, size_t focus)
+{
+    size_t length = strlen(text), start = 0, end = length;
+    if (length > LONGEST_QUOTE && focus > LONGEST_QUOTE / 2)
+        start = aps_utf8_boundary(text, focus - LONGEST_QUOTE / 2);
+    if (length - start > LONGEST_QUOTE)
+        end = aps_utf8_boundary(text, start + LONGEST_QUOTE);
+    return aps_format(arena, "'%s%.*s%s'", start ? "..." : "", (int)(end - start), text + start,
+                      end < length ? "..." : "");
+}
+
+const char *quote_text(struct aps_arena *arena, const char *text)
+{
+    return quote_around(arena, text, 0);
+}
+
+static const char *quote_value(struct aps_arena *arena, const char *text, size_t focus)
+{
+    size_t length = strlen(text);
+    bool is_number = length <= LONGEST_QUOTE && strpbrk(text, APS_DIGITS) &&
+                     strspn(text, APS_DIGITS "+-.") == length;
+    return is_number ? text : quote_around(arena, text, focus);
+}
+
+static bool has_lines(const struct mutation *mutation)
+{
+    return mutation->site.kind == APS_SITE_TABLE || strchr(mutation->original, '\n');
+}
+
+const char *quote_original(struct aps_arena *arena, const struct result *result)
+{
+    if (has_lines(result->mutation))
+        return "the original";
+    return quote_value(arena, result->mutation->original, 0);
+}
+
+static struct aps_strings lines_of(struct aps_arena *arena, const char *text)
+{
+    struct aps_strings lines = {0};
+    struct aps_span rest = aps_span_of(text), line;
+    while (*text && aps_span_cut(&rest, '\n', &line))
+        aps_strings_add(arena, &lines, aps_copy(arena, line));
+    return lines;
+}
+
+static const char *describe_line_change(struct aps_arena *arena, const struct mutation *mutation,
+                                        const struct probe_outcome *probe)
+{
+    const char *noun = mutation->site.kind == APS_SITE_TABLE ? "row" : "line";
+    struct aps_strings old = lines_of(arena, mutation->original);
+    struct aps_strings new = lines_of(arena, probe->value);
+    size_t first = 0;
+    while (first < old.count && first < new.count &&strcmp(old.items[first], new.items[first]) == 0)
+        first++;
+
+    if (probe_is(probe, "other") || (first == old.count && first == new.count))
+        return quote_text(arena, probe->value);
+    if (new.count + 1 < old.count)
+        return aps_format(arena, "a copy with %zu %s%s", new.count, noun, aps_plural(new.count));
+    if (new.count < old.count)
+        return aps_format(arena, "a copy without %s %zu", noun, first + 1);
+    if (new.count > old.count)
+        return aps_format(arena, "a copy with the extra %s %s", noun,
+                          quote_text(arena, new.items[first]));
+    if (probe_is(probe, "reordered"))
+        return aps_format(arena, "a copy with %s %zu moved down", noun, first + 1);
+    size_t focus = overlap_of(old.items[first], new.items[first]).start;
+    return aps_format(arena, "a copy with %s as %s %zu",
+                      quote_around(arena, new.items[first], focus), noun, first + 1);
+}
+
+const char *quote_probe(struct aps_arena *arena, const struct result *result,
+                        const struct probe_outcome *probe)
+{
+    const struct mutation *mutation = result->mutation;
+    const char *value = probe->value;
+    if (has_lines(mutation))
+        return describe_line_change(arena, mutation, probe);
+    return quote_value(arena, value, overlap_of(mutation->original, value).start);
+}

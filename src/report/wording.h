@@ -1,0 +1,38 @@
+/* The sentences that all the reports share. */
+#ifndef APS_REPORT_WORDING_H
+#define APS_REPORT_WORDING_H
+
+#include "campaign/results.h"
+
+/* Why a value survived and what to do about it, or an error's cause; "" for a kill. */
+const char *explain(struct aps_arena *arena, const struct results *results,
+                    const struct result *result);
+
+/* As in "'total'", "the argument '12'" or "the doc string". */
+const char *value_name(struct aps_arena *arena, const struct mutation *mutation);
+
+/* As in "steps.c:41"; "its handler" if that is not known. */
+const char *handler_place(struct aps_arena *arena, const struct result *result);
+
+/* The kinds of the result's probes, as aps_exempt() takes them. */
+const char *probe_names(struct aps_arena *arena, const struct result *result, bool passing_only);
+
+/* What the execution did with the probe: "passed", "failed", "refused" or "error". */
+const char *probe_ending(const struct probe_outcome *probe);
+
+/* Indented lines on a result's role, probes, edge and reuse; "" if it has none of them. */
+const char *result_particulars(struct aps_arena *arena, const struct result *result);
+
+/* As in "features/a.feature:7: the unmutated feature fails", without the step and the message. */
+const char *breakage_title(struct aps_arena *arena, const struct breakage *breakage);
+
+/* As in "4 mutations skipped by 'equivalent:' lines", one for each cause. */
+struct aps_strings skipped_in_words(struct aps_arena *arena, const struct results *results);
+
+/* "timed out" or "was interrupted" */
+const char *stop_in_a_word(enum aps_reason stop);
+
+/* "mutation", or "value" in a run that probes. */
+const char *result_noun(const struct results *results);
+
+#endif
