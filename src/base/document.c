@@ -106,6 +106,11 @@ const char *aps_node_string(struct aps_node node)
     return aps_copy(node.document->arena, aps_span_of(node.value->valuestring));
 }
 
+const char *aps_node_string_or_null(struct aps_node node)
+{
+    return node.value ? aps_node_string(node) : NULL;
+}
+
 struct aps_strings aps_node_strings(struct aps_node node)
 {
     struct aps_strings strings = {0};

@@ -80,6 +80,8 @@ static void parse_claim(struct parser *parser, const struct line *line)
 void parse_description(struct parser *parser, const struct line *line)
 {
     warn_if_lost(parser, line);
-    if (parser->feature->dialect == APS_FULL)
+    if (parser->feature->dialect == APS_FULL) {
         parse_claim(parser, line);
+        layout_description(parser, line);
+    }
 }

@@ -29,6 +29,7 @@ struct aps_doc_string parse_doc_string(struct parser *parser, const struct line 
     const char *marks = fence->text.start[0] == '"' ? "\"\"\"" : "```";
     struct aps_doc_string doc = {
         .media_type = aps_copy(parser->arena, aps_trim(aps_span_after(fence->text, 3))),
+        .in_backticks = marks[0] == '`',
     };
     struct aps_builder text;
     FILE *out = aps_builder_open(&text);

@@ -23,13 +23,15 @@ static struct aps_feature_step *last_step(const struct parser *parser)
     return parser->section == IN_STEPS ? &parser->steps->items[parser->steps->count - 1] : NULL;
 }
 
-static void parse_language(struct parser *parser, const struct line *line)
+static void parse_comment(struct parser *parser, const struct line *line)
 {
     struct aps_span code = line_language_code(line);
-    if (code.length == 0 || parser->section != BEFORE_FEATURE || parser->has_language_line ||
-        parser->previous == LINE_TAGS)
+    if (code.length == 0 || parser->section != BEFORE_FEATURE || parser->feature->language ||
+        parser->previous == LINE_TAGS) {
+        layout_comment(parser, line);
         return;
-    parser->has_language_line = true;
+    }
+    parser->feature->language = aps_copy(parser->arena, code);
     const struct language *language = language_named(code);
     if (language)
         parser->language = language;
@@ -103,7 +105,7 @@ static void parse_fitting_line(struct parser *parser, const struct line *line)
     else if (line->kind == LINE_FENCE)
         last_step(parser)->doc_string = parse_doc_string(parser, line);
     else if (line->kind == LINE_ROW && parser->section == IN_STEPS)
-        parse_data_row(parser, line, &last_step(parser)->table);
+        parse_data_row(parser, line, last_step(parser));
     else if (line->kind == LINE_ROW)
         parse_examples_row(parser, line);
     else if (line_is_step(line->kind))
@@ -115,9 +117,9 @@ static void parse_fitting_line(struct parser *parser, const struct line *line)
 void parse_full_line(struct parser *parser, const struct line *line)
 {
     if (line->kind == LINE_BLANK)
-        return;
-    if (line->kind == LINE_COMMENT)
-        parse_language(parser, line);
+        layout_blank_line(parser, line);
+    else if (line->kind == LINE_COMMENT)
+        parse_comment(parser, line);
     else if (fits(parser, line))
         parse_fitting_line(parser, line);
     else if (in_head(parser) && parser->tags.count == 0)

@@ -18,6 +18,14 @@ enum section {
     IN_EXAMPLES,
 };
 
+/* What layout.c has seen since the last title. */
+struct layout {
+    struct aps_heading *heading; /* that title's */
+    bool in_description;
+    struct aps_strings blanks; /* the blank lines since the last line of description */
+    struct aps_numbers tags_per_line;
+};
+
 struct parser {
     struct aps_arena *arena;
     struct aps_diagnostics *diagnostics;
@@ -29,7 +37,6 @@ struct parser {
     enum line_kind previous; /* blank lines and comments aside */
 
     enum section section;
-    bool has_language_line;
     bool level_has_background; /* the level is the feature, or the latest rule */
     bool feature_has_background;
     bool after_misspelt_title;
@@ -38,6 +45,7 @@ struct parser {
     struct aps_scenario *scenario;
     struct aps_steps *steps;
     size_t *column_order; /* for each column in byte order, its place in the written header */
+    struct layout layout;
 };
 
 /* gherkin.c */
@@ -57,7 +65,7 @@ void parse_tags(struct parser *parser, const struct line *line);
 
 /* table.c */
 void parse_examples_row(struct parser *parser, const struct line *line);
-void parse_data_row(struct parser *parser, const struct line *line, struct aps_table *table);
+void parse_data_row(struct parser *parser, const struct line *line, struct aps_feature_step *step);
 void check_for_lost_rows(struct parser *parser, const struct aps_scenario *scenario);
 
 /* doc_string.c: reads on to the closing fence. */
@@ -68,6 +76,13 @@ void parse_description(struct parser *parser, const struct line *line);
 
 /* equivalent.c: reads the scenario's `equivalent:` lines, once all its columns are known. */
 void parse_equivalences(struct parser *parser, struct aps_scenario *scenario);
+
+/* layout.c */
+void layout_title(struct parser *parser, const struct line *line, struct aps_heading *heading);
+void layout_tags(struct parser *parser, size_t count);
+void layout_blank_line(struct parser *parser, const struct line *line);
+void layout_comment(struct parser *parser, const struct line *line);
+void layout_description(struct parser *parser, const struct line *line);
 
 /* near_miss.c: why a line of text is not the keyword line that it resembles, or NULL. */
 const char *explain_near_miss(struct parser *parser, const struct line *line);

@@ -27,12 +27,14 @@ static void parse_feature_title(struct parser *parser, const struct line *line)
     feature->name = aps_copy(parser->arena, line->rest);
     feature->at = line->at;
     feature->tags = take_tags(parser);
+    layout_title(parser, line, &feature->heading);
     enter(parser, FEATURE_HEAD);
 }
 
 static void parse_rule_title(struct parser *parser, const struct line *line)
 {
-    *APS_APPEND(parser->arena, parser->feature->rules) = (struct aps_rule){
+    struct aps_rule *rule = APS_APPEND(parser->arena, parser->feature->rules);
+    *rule = (struct aps_rule){
         .name = aps_copy(parser->arena, line->rest),
         .at = line->at,
         .tags = take_tags(parser),
@@ -40,6 +42,7 @@ static void parse_rule_title(struct parser *parser, const struct line *line)
     parser->scenario = NULL;
     parser->steps = NULL;
     parser->level_has_background = false;
+    layout_title(parser, line, &rule->heading);
     enter(parser, RULE_HEAD);
 }
 
@@ -51,9 +54,16 @@ static void parse_background_title(struct parser *parser, const struct line *lin
                   APS_SPAN_ARGS(line->keyword));
     parser->level_has_background = true;
     parser->scenario = NULL;
-    parser->steps = feature->rules.count
-                        ? &feature->rules.items[feature->rules.count - 1].background
-                        : &feature->background;
+    parser->steps = &feature->background;
+    struct aps_background_title *title = &feature->background_title;
+    if (feature->rules.count) {
+        struct aps_rule *rule = &feature->rules.items[feature->rules.count - 1];
+        parser->steps = &rule->background;
+        title = &rule->background_title;
+    }
+    title->name = aps_copy(parser->arena, line->rest);
+    title->line = line->at.line;
+    layout_title(parser, line, &title->heading);
     enter(parser, STEPS_HEAD);
 }
 
@@ -68,6 +78,7 @@ static void parse_scenario_title(struct parser *parser, const struct line *line)
         .tags = take_tags(parser),
     };
     parser->steps = &parser->scenario->steps;
+    layout_title(parser, line, &parser->scenario->heading);
     enter(parser, STEPS_HEAD);
 }
 
@@ -79,12 +90,19 @@ static void parse_examples_title(struct parser *parser, const struct line *line)
                   APS_SPAN_ARGS(line->keyword));
         return;
     }
-    parser->scenario->is_outline = true;
-    *APS_APPEND(parser->arena, parser->scenario->blocks) = (struct aps_example_block){
+    struct aps_scenario *scenario = parser->scenario;
+    /* With no keyword of its own, it would now be shown as a "Scenario Outline". */
+    if (!scenario->is_outline && !scenario->heading.keyword)
+        scenario->heading.keyword = "Scenario";
+    scenario->is_outline = true;
+
+    struct aps_example_block *block = APS_APPEND(parser->arena, scenario->blocks);
+    *block = (struct aps_example_block){
         .name = aps_copy(parser->arena, line->rest),
         .at = line->at,
         .tags = tags,
     };
+    layout_title(parser, line, &block->heading);
     enter(parser, EXAMPLES_HEAD);
 }
 
@@ -128,6 +146,7 @@ void parse_tags(struct parser *parser, const struct line *line)
 {
     const char *comment = find_space(line->text, "#");
     struct aps_span rest = comment ? aps_span_between(line->text.start, comment) : line->text;
+    size_t earlier = parser->tags.count;
 
     for (struct aps_span name; aps_span_cut(&rest, '@', &name);) {
         struct aps_span trimmed = aps_trim(name);
@@ -144,4 +163,5 @@ void parse_tags(struct parser *parser, const struct line *line)
                      "the comma is part of the tag '%s'; put only spaces between tags", tag);
         aps_strings_add(parser->arena, &parser->tags, tag);
     }
+    layout_tags(parser, parser->tags.count - earlier);
 }

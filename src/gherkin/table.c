@@ -92,8 +92,10 @@ static bool has_width(struct parser *parser, const struct line *line, size_t cel
         cells, aps_plural(cells), expected, unclosed ? "; there is text after its last '|'" : "");
 }
 
-void parse_data_row(struct parser *parser, const struct line *line, struct aps_table *table)
+void parse_data_row(struct parser *parser, const struct line *line, struct aps_feature_step *step)
 {
+    struct aps_table *table = &step->table;
+    step->doc_string.precedes_table = step->doc_string.text != NULL;
     struct aps_cells cells = split_row(parser, parser->arena, line);
     if (table->count == 0 || has_width(parser, line, cells.count, table->items[0].count))
         *APS_APPEND(parser->arena, *table) = cells;
@@ -157,6 +159,8 @@ void parse_examples_row(struct parser *parser, const struct line *line)
 
     if (parser->section == EXAMPLES_HEAD) {
         block->columns = sort_header(parser, &scratch, written);
+        for (size_t i = 0; i < written.count; i++)
+            aps_strings_add(parser->arena, &block->header, written.items[i].text);
         check_names_differ(parser, block->columns);
         parser->section = IN_EXAMPLES;
     } else if (has_width(parser, line, written.count, block->columns.count)) {

@@ -35,9 +35,28 @@ struct aps_table {
     size_t count;
 };
 
+struct aps_numbers {
+    int *items;
+    size_t count;
+};
+
+/* How a title was written. Reports show this, and no test depends on it. */
+struct aps_heading {
+    const char *keyword; /* NULL: the portable dialect's */
+    struct aps_strings description;
+    struct aps_numbers tags_per_line; /* may be empty when all are on one */
+};
+
+struct aps_background_title {
+    const char *name; /* NULL: there is none, or the IR does not say */
+    int line;
+    struct aps_heading heading;
+};
+
 struct aps_doc_string {
     const char *text; /* NULL: the step has none */
     const char *media_type;
+    bool in_backticks, precedes_table;
     APS_LIST(struct aps_position) lines; /* where the text of each line starts; parser only */
 };
 
@@ -69,6 +88,9 @@ struct aps_example_block {
     struct aps_position at;
     struct aps_strings tags;
     struct aps_cells columns; /* parser only */
+    struct aps_heading heading;
+    struct aps_strings
+        header; /* the columns in written order; may be empty if that is byte order */
 };
 
 /* An item of an `equivalent:` line that is more than a column's name. */
@@ -93,6 +115,8 @@ struct aps_rule {
     struct aps_position at;
     struct aps_strings tags;
     struct aps_steps background;
+    struct aps_heading heading;
+    struct aps_background_title background_title;
 };
 
 struct aps_scenario {
@@ -106,6 +130,7 @@ struct aps_scenario {
     struct aps_steps steps;
     APS_LIST(struct aps_example) examples;
     APS_LIST(struct aps_example_block) blocks;
+    struct aps_heading heading;
 };
 
 struct aps_feature {
@@ -117,6 +142,12 @@ struct aps_feature {
     struct aps_steps background;
     APS_LIST(struct aps_rule) rules;
     APS_LIST(struct aps_scenario) scenarios;
+
+    const char *language; /* from a `# language:` line, or NULL */
+    struct aps_heading heading;
+    struct aps_background_title background_title;
+    struct aps_cells comments;
+    struct aps_numbers blank_lines; /* but for those inside a description or a doc string */
 };
 
 const char *aps_keyword_name(enum aps_keyword keyword);

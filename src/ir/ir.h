@@ -1,4 +1,4 @@
-/* The feature model as JSON. docs/formats.md describes it. Faults go to `diagnostics`. */
+/* The feature model as JSON. docs/ir.md describes it. Faults go to `diagnostics`. */
 #ifndef APS_IR_IR_H
 #define APS_IR_IR_H
 

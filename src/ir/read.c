@@ -6,6 +6,7 @@
 
 #include "base/document.h"
 #include "base/input.h"
+#include "ir/layout.h"
 #include "ir/trace.h"
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
@@ -20,12 +21,6 @@ static struct aps_node required_list(const struct aps_node *object, const char *
 {
     aps_required(object, key);
     return aps_optional(object, key);
-}
-
-static const char *read_text_or_null(const struct aps_node *object, const char *key)
-{
-    struct aps_node node = aps_optional(object, key);
-    return node.value ? aps_node_string(node) : NULL;
 }
 
 static struct aps_position read_line(const struct aps_node *object)
@@ -76,8 +71,9 @@ static void read_step_additions(struct reader *reader, const struct aps_node *no
         step->written_keyword = aps_node_string(written);
     step->at = read_line(node);
     step->table = read_table(reader, aps_optional(node, "table"));
-    step->doc_string.text = read_text_or_null(node, "docString");
+    step->doc_string.text = aps_node_string_or_null(aps_optional(node, "docString"));
     step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
+    aps_layout_read_step(node, step);
 }
 
 static struct aps_steps read_steps(struct reader *reader, struct aps_node array)
@@ -149,6 +145,7 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
         block->name = aps_node_string(aps_optional(&node, "name"));
         block->at = read_line(&node);
         block->tags = read_tags(&node);
+        aps_layout_read_block(&node, block);
 
         struct aps_node lines = required_list(&node, "rowLines");
         APS_EACH (line, aps_elements(&lines)) {
@@ -175,8 +172,8 @@ static struct aps_exemption read_exemption(const struct aps_node *node)
 {
     struct aps_node probes = aps_required(node, "probes");
     struct aps_exemption exemption = {
-        .column = read_text_or_null(node, "column"),
-        .text = read_text_or_null(node, "text"),
+        .column = aps_node_string_or_null(aps_optional(node, "column")),
+        .text = aps_node_string_or_null(aps_optional(node, "text")),
         .probes = aps_node_strings(probes),
     };
     if (!exemption.column && !exemption.text)
@@ -211,6 +208,7 @@ static void read_scenario_additions(struct reader *reader, const struct aps_node
     scenario->tags = read_tags(node);
     scenario->proves = read_texts(reader, aps_optional(node, "proves"));
     read_blocks(reader, aps_optional(node, "exampleBlocks"), scenario);
+    aps_layout_read_scenario(node, scenario);
 
     struct aps_node equivalences = aps_optional(node, "equivalent");
     APS_EACH (item, aps_elements(&equivalences))
@@ -238,15 +236,17 @@ static void read_feature_additions(struct reader *reader, const struct aps_node 
     struct aps_feature *feature = reader->feature;
     struct aps_node rules = aps_optional(root, "rules");
     feature->dialect = APS_FULL;
-    feature->source = read_text_or_null(root, "source");
+    feature->source = aps_node_string_or_null(aps_optional(root, "source"));
     feature->at = read_line(root);
     feature->tags = read_tags(root);
+    aps_layout_read_feature(root, feature);
     APS_EACH (node, aps_elements(&rules)) {
         struct aps_rule *rule = APS_APPEND(reader->arena, feature->rules);
         rule->name = aps_node_string(aps_required(&node, "name"));
         rule->at = read_line(&node);
         rule->tags = read_tags(&node);
         rule->background = read_steps(reader, aps_optional(&node, "background"));
+        aps_layout_read_rule(&node, rule);
     }
 }
 

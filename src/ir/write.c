@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/output.h"
+#include "ir/layout.h"
 #include "ir/placeholder.h"
 
 struct writer {
@@ -62,6 +63,7 @@ static void write_step_additions(struct aps_json *json, const struct aps_feature
         aps_json_string(json, "docString", step->doc_string.text);
     if (step->doc_string.text && *step->doc_string.media_type)
         aps_json_string(json, "mediaType", step->doc_string.media_type);
+    aps_layout_write_step(json, step);
 }
 
 static void write_steps(struct writer *writer, const char *key, struct aps_steps steps,
@@ -110,10 +112,12 @@ static void write_blocks(struct aps_json *json, const struct aps_scenario *scena
         aps_json_string(json, "name", scenario->blocks.items[i].name);
         write_line(json, scenario->blocks.items[i].at);
         write_tags(json, scenario->blocks.items[i].tags);
+        size_t first_row = row;
         aps_json_open(json, "rowLines", '[');
         for (; row < scenario->examples.count && scenario->examples.items[row].block == i; row++)
             aps_json_integer(json, NULL, scenario->examples.items[row].line);
         aps_json_close(json, ']');
+        aps_layout_write_block(json, &scenario->blocks.items[i], row > first_row);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
@@ -166,6 +170,7 @@ static void write_scenario_additions(struct aps_json *json, const struct aps_sce
         write_equivalences(json, scenario);
     if (scenario->blocks.count)
         write_blocks(json, scenario);
+    aps_layout_write_scenario(json, scenario);
 }
 
 static void write_scenario(struct writer *writer, size_t index)
@@ -191,6 +196,7 @@ static void write_rules(struct writer *writer)
         write_line(json, rule->at);
         write_tags(json, rule->tags);
         write_background(writer, rule->background);
+        aps_layout_write_rule(json, rule);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
@@ -220,6 +226,8 @@ bool aps_ir_write(const struct aps_feature *feature, FILE *out, struct aps_diagn
     for (size_t i = 0; i < feature->scenarios.count && has_room(&writer); i++)
         write_scenario(&writer, i);
     aps_json_close(&writer.json, ']');
+    if (writer.full)
+        aps_layout_write_feature(&writer.json, feature);
     aps_json_close(&writer.json, '}');
 
     return has_room(&writer) ||

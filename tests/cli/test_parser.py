@@ -212,16 +212,21 @@ class Full(Project):
         ''')
         self.assertEqual(ir, {
             "name": "F", "dialect": "full", "source": "t.feature", "line": 3, "tags": ["@a"],
-            "rules": [{"name": "R", "line": 5, "tags": ["@b"], "background": [
-                {"keyword": "And", "text": "fond", "parameters": [], "writtenKeyword": "* ", "line": 7}]}],
+            "layout": {"language": "fr", "keyword": "Fonctionnalité"},
+            "rules": [{
+                "name": "R", "line": 5, "tags": ["@b"],
+                "layout": {"keyword": "Règle", "background": {"name": "", "line": 6, "keyword": "Contexte"}},
+                "background": [{"keyword": "And", "text": "fond", "parameters": [], "writtenKeyword": "* ", "line": 7}]}],
             "scenarios": [{
                 "name": "S", "line": 9, "outline": True, "rule": 0, "tags": ["@c", "@d"], "proves": ["case/x"],
+                "layout": {"keyword": "Plan du scénario",
+                           "description": ["      proves: case/x", "      equivalent: le nom -- peu importe"]},
                 "equivalent": [{"columns": ["le nom"], "reason": "peu importe"}],
                 "steps": [{"keyword": "When", "text": "il vient <le nom>", "parameters": ["le nom"], "line": 12,
                            "writtenKeyword": "Lorsqu'", "table": [["a|b", "\n\\"]], "docString": '  x """', "mediaType": "json"},
                           {"keyword": "And", "text": "non", "parameters": [], "writtenKeyword": "Mais ", "line": 17}],
                 "examples": [{"le nom": "Zoé"}],
-                "exampleBlocks": [{"name": "E", "line": 19, "tags": ["@e"], "rowLines": [21]}]}]})
+                "exampleBlocks": [{"name": "E", "line": 19, "tags": ["@e"], "rowLines": [21], "layout": {"keyword": "Exemples"}}]}]})
 
     def test_lost_steps_and_dropped_text_draw_a_warning(self):
         cases = [("Feature: F\nSenario: S\nGiven a", 3), ("Feature: F\nSenario: S\n* a", 3),

@@ -2,6 +2,7 @@
 
 #include "base/capture.h"
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "ir/site.h"
 #include "unit.h"
@@ -19,6 +20,18 @@ START_TEST(lists_keep_their_items_as_they_grow)
         wrong += first.items[i] != i || second.items[i] != 2 * i;
     ck_assert_uint_eq(wrong, 0);
     ck_assert_uint_eq((uintptr_t)APS_NEW(&arena, max_align_t, 1) % _Alignof(max_align_t), 0);
+}
+END_TEST
+
+START_TEST(escapes_that_no_string_can_hold_are_repaired)
+{
+    char text[] = "\"\\udcff \\uD83E\\uDD52 \\ud83e\\ud83e\\udd52 \\u0000 \\\\udcff \\ud83e\"";
+    aps_json_repair(text);
+    cJSON *value = aps_json_parse(text, &(struct aps_diagnostics){.keeper = &arena});
+    ck_assert_ptr_nonnull(value);
+    ck_assert_str_eq(value->valuestring,
+                     "\uFFFD \U0001F952 \uFFFD\U0001F952 \uFFFD \\udcff \uFFFD");
+    cJSON_Delete(value);
 }
 END_TEST
 
@@ -88,6 +101,7 @@ END_TEST
 void add_base_tests(TCase *tests)
 {
     tcase_add_test(tests, lists_keep_their_items_as_they_grow);
+    tcase_add_test(tests, escapes_that_no_string_can_hold_are_repaired);
     tcase_add_test(tests, limits_are_read_with_their_units);
     tcase_add_test(tests, captured_output_is_cut_between_code_points);
     tcase_add_test(tests, paths_are_read_as_they_are_written);
