@@ -39,7 +39,7 @@ RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
 RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c) $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
 SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c)) $(RUNTIME_OWN)
-EMBEDDED = templates/test.c.in templates/report.html $(wildcard templates/scaffold/*)
+EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*)
 INTERNALS = $(BUILD)/obj/libinternals.a
 
 # $(BUILD) is laid out as a prefix, so everything works before it is installed.

@@ -2,11 +2,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/diagnostics.h"
+#include "base/number.h"
 
 struct identity {
     dev_t device;
@@ -15,7 +18,8 @@ struct identity {
 
 struct search {
     struct aps_arena *arena;
-    const char *suffix;
+    const char *suffix; /* or else: */
+    bool (*matches)(const char *path);
     struct aps_strings *files;
     APS_LIST(struct identity) seen;
 };
@@ -61,9 +65,18 @@ static bool visit_folder(struct search *search, const char *folder)
     return ok;
 }
 
+static bool is_wanted(const struct search *search, const char *path)
+{
+    if (!search->suffix)
+        return search->matches(path);
+    size_t length = strlen(path), ending = strlen(search->suffix);
+    return length >= ending &&
+           aps_span_is_any_case(aps_span_of(path + length - ending), search->suffix);
+}
+
 static bool visit(struct search *search, const char *path, bool named)
 {
-    bool wanted = named || aps_ends_with(path, search->suffix);
+    bool wanted = named || is_wanted(search, path);
     struct stat status;
     if (stat(path, &status) != 0)
         return !wanted || aps_complain(path, "cannot read: %s", strerror(errno));
@@ -74,10 +87,9 @@ static bool visit(struct search *search, const char *path, bool named)
     return true;
 }
 
-bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const char *suffix,
-                    struct aps_strings *files)
+static bool visit_all(struct search search, struct aps_strings paths)
 {
-    struct search search = {.arena = arena, .suffix = suffix, .files = files};
+    struct aps_strings *files = search.files;
     bool ok = true;
     for (size_t i = 0; i < paths.count; i++) {
         size_t first = files->count;
@@ -87,4 +99,44 @@ bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const cha
                   aps_compare_strings);
     }
     return ok;
+}
+
+bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const char *suffix,
+                    struct aps_strings *files)
+{
+    return visit_all((struct search){.arena = arena, .suffix = suffix, .files = files}, paths);
+}
+
+bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
+                       bool (*matches)(const char *path), struct aps_strings *files)
+{
+    return visit_all((struct search){.arena = arena, .matches = matches, .files = files}, paths);
+}
+
+const char *aps_split_line(struct aps_arena *arena, const char *text, int *line)
+{
+    const char *colon = strrchr(text, ':');
+    uint64_t number = 0;
+    *line = 0;
+    if (!colon || !aps_to_natural(aps_span_of(colon + 1), &number) || number < 1 ||
+        number > INT_MAX || access(text, F_OK) == 0)
+        return text;
+    *line = (int)number;
+    return aps_copy(arena, aps_span_between(text, colon));
+}
+
+const char *aps_find_program(struct aps_arena *arena, const char *name)
+{
+    if (strchr(name, '/'))
+        return name;
+    const char *folders = getenv("PATH");
+    struct aps_span rest = aps_span_of(folders ? folders : "/usr/bin:/bin");
+    for (struct aps_span folder; aps_span_cut(&rest, ':', &folder);) {
+        const char *path =
+            aps_format(arena, "%.*s%s/%s", APS_SPAN_ARGS(folder), folder.length ? "" : ".", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+    }
+    return NULL;
 }

@@ -12,6 +12,7 @@
 #ifndef APS_BUILD_BUILD_H
 #define APS_BUILD_BUILD_H
 
+#include "base/digest.h"
 #include "runner/toolchain.h"
 
 struct build;
@@ -36,6 +37,9 @@ bool build_add_sources(struct build *build, struct aps_strings paths, struct aps
 bool build_add_text(struct build *build, const char *name, const char *text,
                     struct aps_strings *objects);
 
+/* Has `output`, which the caller wrote, removed once `source` is gone. */
+void build_note_output(struct build *build, const char *output, const char *source);
+
 /* Compiles those of the planned objects that are out of date. */
 bool build_compile(struct build *build);
 
@@ -52,5 +56,12 @@ typedef const char *build_placer(void *context, const char *name);
 bool build_private_objects(struct toolchain *toolchain, struct aps_strings paths,
                            build_placer *place, void *context, size_t at_once, int64_t deadline,
                            struct aps_strings *objects);
+
+/*
+ * A digest of all the code in a program of these objects: of the flags, and the content of each
+ * file that the linker reads. False, with no complaint, if the linker cannot list those.
+ */
+bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, int64_t deadline,
+                       struct aps_digest *digest);
 
 #endif

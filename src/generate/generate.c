@@ -48,10 +48,41 @@ bool generate_save(const struct aps_feature *feature, const char *path,
     return opened && aps_output_commit(&output);
 }
 
+static void generate_calls(FILE *out, struct aps_strings names, struct aps_strings ir_texts)
+{
+    const char *template = template_suite_c_in;
+    template_write_until(out, &template, "@CALLS@\n");
+    for (size_t i = 0; i < ir_texts.count; i++) {
+        fputs(names.count ? "    aps_offer_feature_(" : "    aps_add_feature_(", out);
+        if (names.count) {
+            aps_put_c_literal(out, aps_span_of(names.items[i]));
+            fputs(", ", out);
+        }
+        aps_put_c_literal(out, aps_span_of(ir_texts.items[i]));
+        fputs(");\n", out);
+    }
+    template_write_until(out, &template, NULL);
+}
+
+void generate_suite(FILE *out, struct aps_strings ir_texts)
+{
+    generate_calls(out, (struct aps_strings){0}, ir_texts);
+}
+
+void generate_named_suite(FILE *out, struct aps_strings names, struct aps_strings ir_texts,
+                          bool with_main)
+{
+    generate_calls(out, names, ir_texts);
+    if (with_main)
+        fputs("\nint main(int argc, char **argv)\n{\n    return aps_run_offered_(argc, argv);\n}\n",
+              out);
+}
+
 const char *generate_stem(struct aps_arena *arena, const char *feature_path)
 {
     struct aps_span name = aps_span_of(aps_base_name(feature_path));
-    if (aps_ends_with(name.start, ".feature"))
-        name.length -= strlen(".feature");
+    const char *dot = strrchr(name.start, '.');
+    if (dot && aps_span_is_any_case(aps_span_of(dot), ".feature"))
+        name = aps_span_between(name.start, dot);
     return aps_copy(arena, name);
 }

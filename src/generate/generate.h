@@ -15,6 +15,16 @@ void generate_test(FILE *out, const char *ir_text);
 bool generate_save(const struct aps_feature *feature, const char *path,
                    struct aps_diagnostics *diagnostics);
 
+/* Many features in one source, which makes a suite program when it is linked. */
+void generate_suite(FILE *out, struct aps_strings ir_texts);
+
+/*
+ * The same for a part of the program that make builds. It can also be run by each of `names`, for
+ * that feature alone. One of the parts has main().
+ */
+void generate_named_suite(FILE *out, struct aps_strings names, struct aps_strings ir_texts,
+                          bool with_main);
+
 /* A feature file's name without its folders and its ".feature". */
 const char *generate_stem(struct aps_arena *arena, const char *feature_path);
 

@@ -3,10 +3,13 @@
 #include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/platform.h"
+#include "base/search.h"
 
 const char *installed_file(struct aps_arena *arena, const char *argv0, const char *relative)
 {
-    const char *command = aps_executable_path(arena, argv0);
+    /* Without /proc, the name that the command was called by is all there is. */
+    const char *called = aps_find_program(arena, argv0);
+    const char *command = aps_executable_path(arena, called ? called : argv0);
     const char *prefix = command ? aps_folder_of(arena, aps_folder_of(arena, command)) : "..";
     const char *path = aps_format(arena, "%s/%s", prefix, relative);
     if (aps_exists(path))

@@ -144,6 +144,13 @@ void pool_stop_all(struct pool *pool)
         child_stop(child);
 }
 
+void pool_signal_all(struct pool *pool, int signal)
+{
+    for (struct child *child = pool->children; child; child = child->next)
+        if (!child->ended)
+            kill(-child->pid, signal);
+}
+
 static bool read_lines(struct child *child)
 {
     if (child->lines.length - child->lines.taken <= LONGEST_LINE)

@@ -58,4 +58,7 @@ void child_hang_up(struct child *child);
 void child_stop(struct child *child);
 void pool_stop_all(struct pool *pool);
 
+/* To the group of each child that is still running. */
+void pool_signal_all(struct pool *pool, int signal);
+
 #endif

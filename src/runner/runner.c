@@ -1,5 +1,7 @@
 #include "runner/runner.h"
 
+#include "build/build.h"
+
 bool runner_open(struct runner *runner, const struct runner_settings *settings)
 {
     *runner = (struct runner){.settings = settings, .workdir.ledger = -1};
@@ -23,7 +25,7 @@ static const char *place_object(void *context, const char *name)
 bool runner_compile_handlers(struct runner *runner, size_t at_once, int64_t deadline)
 {
     return !runner->settings->engine->is_ours ||
-           toolchain_compile_all(&runner->toolchain, runner->settings->handlers, place_object,
+           build_private_objects(&runner->toolchain, runner->settings->handlers, place_object,
                                  runner, at_once, deadline, &runner->objects);
 }
 

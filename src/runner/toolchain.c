@@ -4,39 +4,24 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wordexp.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/diagnostics.h"
 #include "base/events.h"
 #include "base/files.h"
 #include "base/platform.h"
-#include "base/process.h"
-#include "base/search.h"
 #include "config.h"
 #include "ir/protocol.h"
+#include "runner/flags.h"
 #include "runner/installation.h"
 
+#define TEMPORARY_NAME "aps-run-"
+
+/* acceptance.mk names its build folder here, so that the mutator finds the same objects. */
+#define SHARED_FOLDER_VARIABLE "APS_BUILD_FOLDER"
+
 extern char **environ;
-
-static bool add_words(struct aps_arena *arena, struct aps_strings *words, const char *name,
-                      const char *text)
-{
-    wordexp_t split;
-    if (!text || !*text)
-        return true;
-    if (wordexp(text, &split, 0) != 0)
-        return aps_complain(name, "cannot split '%s' into words; check its quotes", text);
-    for (size_t i = 0; i < split.we_wordc; i++)
-        aps_strings_add(arena, words, aps_copy(arena, aps_span_of(split.we_wordv[i])));
-    wordfree(&split);
-    return true;
-}
-
-static bool add_variable(struct aps_arena *arena, struct aps_strings *words, const char *name)
-{
-    return add_words(arena, words, name, getenv(name));
-}
 
 static bool chooses_linker(struct aps_strings flags)
 {
@@ -46,31 +31,63 @@ static bool chooses_linker(struct aps_strings flags)
     return false;
 }
 
+/* Without CXX, the C compiler's driver compiles C++ too, so that both come from one family. */
+static bool read_compilers(struct toolchain *toolchain, struct aps_strings own_flags)
+{
+    struct aps_arena *arena = toolchain->arena;
+    struct aps_strings cc = {0}, cxx = {0}, shared = {0}, c_flags = {0}, cxx_flags = {0};
+    if (!flags_read(arena, &cc, "CC") || !flags_read(arena, &cxx, "CXX") ||
+        !flags_read(arena, &shared, "CPPFLAGS") || !flags_read(arena, &c_flags, "CFLAGS") ||
+        !flags_read(arena, &cxx_flags, "CXXFLAGS"))
+        return false;
+    if (cc.count == 0)
+        aps_strings_add(arena, &cc, "cc");
+    shared = flags_without_listing(arena, shared);
+    c_flags = flags_without_listing(arena, c_flags);
+    cxx_flags = flags_without_listing(arena, cxx_flags);
+
+    const struct aps_strings for_c[] = {cc, shared, c_flags, own_flags};
+    const struct aps_strings for_cxx[] = {
+        cxx.count ? cxx : cc,
+        shared,
+        flags_for_cxx(arena, cxx_flags.count ? cxx_flags : c_flags),
+        own_flags,
+    };
+    for (size_t i = 0; i < APS_COUNT(for_c); i++) {
+        aps_strings_extend(arena, &toolchain->compiler, for_c[i]);
+        aps_strings_extend(arena, &toolchain->cxx_compiler, for_cxx[i]);
+    }
+    toolchain->instrumenting = flags_that_instrument(arena, c_flags);
+    toolchain->cxx_is_chosen = cxx.count > 0;
+    return true;
+}
+
 /* Our prefix comes last, since it may also hold an old installed copy of the user's library. */
 static bool read_flags(struct toolchain *toolchain, const char *argv0)
 {
     struct aps_arena *arena = toolchain->arena;
-    struct aps_strings *compiler = &toolchain->compiler, *libraries = &toolchain->libraries;
+    struct aps_strings own_flags = {0}, *libraries = &toolchain->libraries;
     const char *header = installed_file(arena, argv0, "include/acceptance.h");
     const char *front = installed_file(arena, argv0, "lib/libacceptance_main.a");
     const char *runtime = installed_file(arena, argv0, "lib/libacceptance.a");
-    if (!header || !front || !runtime || !add_variable(arena, compiler, "CC"))
+    if (!header || !front || !runtime)
         return false;
-    if (compiler->count == 0)
-        aps_strings_add(arena, compiler, "cc");
-    if (!add_variable(arena, compiler, "CPPFLAGS") || !add_variable(arena, compiler, "CFLAGS") ||
-        !add_variable(arena, &toolchain->link_flags, "LDFLAGS") ||
-        !add_variable(arena, libraries, "LDLIBS"))
-        return false;
+    aps_strings_add(arena, &own_flags, aps_format(arena, "-I%s", aps_folder_of(arena, header)));
+    aps_strings_add(arena, &own_flags, "-pipe");
 
-    aps_strings_add(arena, compiler, aps_format(arena, "-I%s", aps_folder_of(arena, header)));
-    aps_strings_add(arena, compiler, "-pipe");
+    /* Our main() and assertions must win over those in a library of the user's. */
+    aps_strings_add(arena, libraries, front);
+    if (!flags_split(arena, &own_flags, argv0, APS_RUNTIME_CFLAGS) ||
+        !read_compilers(toolchain, own_flags) ||
+        !flags_read(arena, &toolchain->link_flags, "LDFLAGS") ||
+        !flags_read(arena, libraries, "LDLIBS"))
+        return false;
     aps_strings_add(arena, libraries, front);
     aps_strings_add(arena, libraries, runtime);
-    toolchain->linker_is_chosen =
-        chooses_linker(*compiler) || chooses_linker(toolchain->link_flags);
-    return add_words(arena, compiler, argv0, APS_RUNTIME_CFLAGS) &&
-           add_words(arena, libraries, argv0, APS_RUNTIME_LIBS);
+    toolchain->linker_is_chosen = chooses_linker(toolchain->compiler) ||
+                                  chooses_linker(toolchain->cxx_compiler) ||
+                                  chooses_linker(toolchain->link_flags);
+    return flags_split(arena, libraries, argv0, APS_RUNTIME_LIBS);
 }
 
 /* A compiler that is killed leaves files behind, and its messages go into reports. */
@@ -91,6 +108,10 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
                     const char *argv0)
 {
     *toolchain = (struct toolchain){.arena = arena, .pool = pool};
+    const char *shared = getenv(SHARED_FOLDER_VARIABLE);
+    if (shared && *shared)
+        toolchain->shared_folder = aps_copy(arena, aps_span_of(shared));
+    unsetenv(SHARED_FOLDER_VARIABLE); /* a test may run the mutator on another project */
     if (!read_flags(toolchain, argv0))
         return false;
     if (!aps_events_init())
@@ -98,7 +119,7 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
     signal(SIGXFSZ, SIG_IGN);
     aps_adopt_orphans();
 
-    char *temporary = aps_format(arena, "%s/aps-run-XXXXXX", aps_temporary_root());
+    char *temporary = aps_format(arena, "%s/" TEMPORARY_NAME "XXXXXX", aps_temporary_root());
     if (!mkdtemp(temporary) || !(toolchain->temporary = aps_real_path(arena, temporary)))
         return aps_complain(aps_temporary_root(), "cannot make a temporary folder: %s",
                             strerror(errno));
@@ -107,12 +128,27 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
     return true;
 }
 
+void toolchain_note_temporary(struct toolchain *toolchain, const char *note)
+{
+    const char *left = aps_real_path(toolchain->arena, note);
+    struct stat status;
+    if (left && aps_span_starts(aps_span_of(aps_base_name(left)), TEMPORARY_NAME) &&
+        lstat(left, &status) == 0 && status.st_uid == getuid())
+        aps_remove_tree(left);
+    if (lstat(note, &status) == 0 && S_ISLNK(status.st_mode))
+        unlink(note);
+    if (symlink(toolchain->temporary, note) == 0)
+        toolchain->note = note;
+}
+
 void toolchain_close(struct toolchain *toolchain)
 {
     if (!toolchain->temporary)
         return;
     aps_kill_orphans();
     aps_remove_tree(toolchain->temporary);
+    if (toolchain->note)
+        unlink(toolchain->note);
 }
 
 const char *as_operand(struct aps_arena *arena, const char *path)
@@ -120,14 +156,25 @@ const char *as_operand(struct aps_arena *arena, const char *path)
     return path[0] == '-' || path[0] == '@' ? aps_format(arena, "./%s", path) : path;
 }
 
-static struct aps_strings compile_command(struct aps_arena *arena,
-                                          const struct toolchain *toolchain, const char *source,
-                                          const char *object)
+bool is_cxx_source(const char *path)
 {
-    const char *operands[] = {"-c", as_operand(arena, source), "-o", as_operand(arena, object)};
+    static const char *const suffixes[] = {".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"};
+    for (size_t i = 0; i < APS_COUNT(suffixes); i++)
+        if (aps_ends_with(path, suffixes[i]))
+            return true;
+    return false;
+}
+
+bool is_library(const char *path)
+{
+    return aps_ends_with(path, ".a") || aps_ends_with(path, ".so");
+}
+
+struct aps_strings toolchain_compiler_for(const struct toolchain *toolchain, const char *source)
+{
     struct aps_strings command = {0};
-    aps_strings_extend(arena, &command, toolchain->compiler);
-    aps_strings_extend(arena, &command, (struct aps_strings){operands, APS_COUNT(operands)});
+    aps_strings_extend(toolchain->arena, &command,
+                       is_cxx_source(source) ? toolchain->cxx_compiler : toolchain->compiler);
     return command;
 }
 
@@ -136,105 +183,28 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
                                           const char *test_source, struct aps_strings objects,
                                           const char *program, const char *linker_flag)
 {
+    bool cxx = toolchain->links_cxx;
     struct aps_strings command = {0};
-    aps_strings_extend(arena, &command, toolchain->compiler);
+    aps_strings_extend(arena, &command, cxx ? toolchain->cxx_compiler : toolchain->compiler);
+    if (cxx)
+        aps_strings_extend(arena, &command, toolchain->instrumenting);
     aps_strings_extend(arena, &command, toolchain->link_flags);
     if (linker_flag)
         aps_strings_add(arena, &command, linker_flag);
-    if (test_source)
+    if (test_source && cxx) {
+        /* A generated test is valid C++ too, and these flags may be wrong for C. */
+        const char *words[] = {"-x", "c++", as_operand(arena, test_source), "-x", "none"};
+        aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    } else if (test_source) {
         aps_strings_add(arena, &command, as_operand(arena, test_source));
+    }
     aps_strings_extend(arena, &command, objects);
     aps_strings_extend(arena, &command, toolchain->libraries);
+    if (cxx && !toolchain->cxx_is_chosen) {
+        aps_strings_add(arena, &command, "-lstdc++");
+        aps_strings_add(arena, &command, "-lm");
+    }
     aps_strings_add(arena, &command, "-o");
     aps_strings_add(arena, &command, as_operand(arena, program));
     return command;
-}
-
-static bool collect(const struct toolchain *toolchain, struct child *child,
-                    struct aps_strings command)
-{
-    pool_await(toolchain->pool, child);
-    fputs(aps_capture_take(&child->output, toolchain->arena), stderr);
-    bool built = !child->stopping && child->status == 0;
-    if (!built && !child->stopping)
-        aps_complain(command.items[command.count - 1], "not built: %s %s", command.items[0],
-                     aps_describe_status(toolchain->arena, child->status));
-    pool_release(toolchain->pool, child);
-    return built;
-}
-
-bool toolchain_run(const struct toolchain *toolchain, struct commands commands, size_t at_once,
-                   int64_t deadline)
-{
-    struct child **children = APS_NEW(toolchain->arena, struct child *, commands.count);
-    size_t started = 0;
-    bool ok = true;
-
-    for (size_t collected = 0; collected < commands.count; collected++) {
-        for (; ok && started < commands.count && started - collected < at_once; started++) {
-            children[started] = pool_spawn(toolchain->pool, commands.items[started],
-                                           toolchain->environment, CAPTURED);
-            if (children[started])
-                children[started]->deadline = deadline;
-            else
-                ok = aps_complain(commands.items[started].items[0], "cannot run the compiler: %s",
-                                  strerror(errno));
-        }
-        if (children[collected])
-            ok = collect(toolchain, children[collected], commands.items[collected]) && ok;
-    }
-    return ok;
-}
-
-static bool has_object_for(struct aps_arena *arena, struct aps_strings files, const char *source)
-{
-    const char *name = aps_base_name(source);
-    const char *object = aps_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
-    for (size_t i = 0; i < files.count; i++)
-        if (strcmp(aps_base_name(files.items[i]), object) == 0)
-            return true;
-    return false;
-}
-
-/* A step that is left out fails the run, but a hook would not. */
-static void warn_of_unnamed_cxx(struct aps_arena *arena, struct aps_strings paths,
-                                struct aps_strings files)
-{
-    static const char *const suffixes[] = {".cc", ".cpp", ".cxx"};
-    struct aps_strings found = {0};
-    for (size_t i = 0; i < APS_COUNT(suffixes); i++)
-        aps_find_files(arena, paths, suffixes[i], &found);
-    for (size_t i = 0; i < found.count; i++)
-        if (!aps_strings_have(paths, found.items[i]) &&
-            !has_object_for(arena, files, found.items[i]))
-            aps_warn(&(struct aps_diagnostics){.path = found.items[i]}, APS_NOWHERE,
-                     "a folder gives only its .c files; name this one too, or it is left out");
-}
-
-bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings paths,
-                           object_placer *place, void *context, size_t at_once, int64_t deadline,
-                           struct aps_strings *objects)
-{
-    struct aps_arena *arena = toolchain->arena;
-    struct aps_strings files = {0};
-    struct commands commands = {0};
-    if (!aps_find_files(arena, paths, ".c", &files))
-        return false;
-    warn_of_unnamed_cxx(arena, paths, files);
-
-    for (size_t i = 0; i < files.count; i++) {
-        const char *file = files.items[i], *object = file;
-        if (aps_ends_with(file, ".a") || aps_ends_with(file, ".so"))
-            return aps_complain(file,
-                                "a linker drops handlers from a library; name its .c or .o files");
-        if (!aps_ends_with(file, ".o")) {
-            object = place(context,
-                           aps_format(arena, "%zu-%s.o", objects->count + 1, aps_base_name(file)));
-            if (!object)
-                return false;
-            *APS_APPEND(arena, commands) = compile_command(arena, toolchain, file, object);
-        }
-        aps_strings_add(arena, objects, as_operand(arena, object));
-    }
-    return toolchain_run(toolchain, commands, at_once, deadline);
 }

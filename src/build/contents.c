@@ -1,0 +1,134 @@
+#include "build/contents.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/output.h"
+
+/* Some file systems keep times in steps of this size. */
+#define COARSEST_TICK (2 * APS_SECOND)
+
+struct file *contents_file(struct contents *contents, struct aps_span path)
+{
+    struct file *file = index_get(&contents->by_path, path);
+    if (!file) {
+        file = APS_NEW(contents->arena, struct file, 1);
+        file->path = aps_copy(contents->arena, path);
+        index_put(contents->arena, &contents->by_path, file->path, file);
+    }
+    return file;
+}
+
+static const char *stamp_of(struct aps_arena *arena, const struct stat *status)
+{
+    return aps_format(arena, "%llx.%llx.%llx.%llx", (unsigned long long)status->st_ino,
+                      (unsigned long long)status->st_size, (unsigned long long)status->st_mtime,
+                      (unsigned long long)contents_change_time(status));
+}
+
+int64_t contents_change_time(const struct stat *status)
+{
+#ifdef __APPLE__
+    struct timespec time = status->st_ctimespec;
+#else
+    struct timespec time = status->st_ctim;
+#endif
+    return time.tv_sec * APS_SECOND + time.tv_nsec;
+}
+
+/* A file that changed in the tick that is still running can change again, and keep its stamp. */
+static bool is_old(const struct contents *contents, const struct stat *status)
+{
+    int64_t changed = contents_change_time(status);
+    return changed + (changed % APS_SECOND ? 0 : COARSEST_TICK) < contents->began;
+}
+
+bool contents_look(struct contents *contents, struct file *file)
+{
+    if (!file->stamp) {
+        struct stat status;
+        bool exists = stat(file->path, &status) == 0;
+        file->stamp = exists ? stamp_of(contents->arena, &status) : "";
+        file->is_regular = exists && S_ISREG(status.st_mode);
+        file->is_old = exists && is_old(contents, &status);
+        file->size = exists ? status.st_size : 0;
+        file->seen_in_round = contents->round;
+    }
+    return *file->stamp;
+}
+
+void contents_forget(struct file *file)
+{
+    file->stamp = file->digest_stamp = NULL;
+    file->digested = false;
+}
+
+static bool find_digest(struct contents *contents, struct file *file)
+{
+    if (!contents_look(contents, file) || !file->is_regular)
+        return false;
+    if (file->digest_stamp && strcmp(file->digest_stamp, file->stamp) == 0)
+        return true;
+    file->digest_stamp = NULL;
+    if (!aps_digest_file(file->path, &file->digest))
+        return false;
+    if (file->is_old) {
+        file->digest_stamp = file->stamp;
+        contents->learned = true;
+    }
+    return true;
+}
+
+bool contents_hash(struct contents *contents, struct file *file, struct aps_hasher *hasher)
+{
+    file->digested = file->digested || find_digest(contents, file);
+    aps_hash_text(hasher, file->path);
+    aps_hash_text(hasher, file->digested ? file->digest.hex : "");
+    return file->digested;
+}
+
+bool contents_held_still(struct contents *contents, struct file *file)
+{
+    struct stat status;
+    return contents_look(contents, file) &&
+           (file->is_old || file->seen_in_round < contents->round) &&
+           stat(file->path, &status) == 0 &&
+           strcmp(file->stamp, stamp_of(contents->arena, &status)) == 0;
+}
+
+struct aps_span contents_read(struct aps_arena *arena, const char *path)
+{
+    struct aps_span bytes = {0};
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return bytes;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+        size_t size = (size_t)status.st_size;
+        char *text = APS_NEW(arena, char, size + 1);
+        if (read(file, text, size) == (ssize_t)size)
+            bytes = (struct aps_span){text, size};
+    }
+    close(file);
+    return bytes;
+}
+
+bool contents_write(const char *path, struct aps_span bytes)
+{
+    struct aps_output output;
+    if (!aps_output_open(&output, path))
+        return false;
+    fwrite(bytes.start, 1, bytes.length, output.out);
+    return aps_output_commit(&output);
+}
+
+bool contents_update(const char *path, const char *text)
+{
+    struct aps_arena arena = {0};
+    struct aps_span old = contents_read(&arena, path);
+    bool same = old.start && aps_span_is(old, text);
+    aps_arena_release(&arena);
+    return same || contents_write(path, aps_span_of(text));
+}

@@ -1,0 +1,35 @@
+/* What earlier builds made, and from what. A record that cannot be read counts as empty. */
+#ifndef APS_BUILD_RECORD_H
+#define APS_BUILD_RECORD_H
+
+#include "build/contents.h"
+
+/* How one file was made. */
+struct step {
+    const char *output;
+    const char *source; /* once that file is gone, the output is removed; "" for none */
+    struct files inputs;
+    struct aps_strings sought; /* headers that were asked about with __has_include */
+    struct aps_digest key;     /* of the output and all that it depends on; "" if unknown */
+    bool used;                 /* by this run */
+};
+
+struct record {
+    struct contents contents;
+    APS_LIST(struct step *) steps;
+    struct index by_output;
+    bool changed;
+};
+
+void record_load(struct record *record, const char *path);
+
+/* Also removes the outputs of sources that are gone. Complains on failure. */
+bool record_save(struct record *record, const char *path);
+
+/* Finds or adds the step, and marks it as used. */
+struct step *record_step(struct record *record, const char *output, const char *source);
+
+/* Removes a file that we made, with the coverage data that belongs to it. */
+void record_remove_output(struct aps_arena *arena, const char *output);
+
+#endif

@@ -1,0 +1,133 @@
+/* Finds the sources among the user's paths, and gives each of them an object. */
+#include <string.h>
+
+#include "base/diagnostics.h"
+#include "base/files.h"
+#include "base/search.h"
+#include "build/state.h"
+
+static bool has_file(struct aps_strings files, const char *file)
+{
+    for (size_t i = 0; i < files.count; i++)
+        if (aps_same_file(files.items[i], file))
+            return true;
+    return false;
+}
+
+/* The project may compile it with a rule of its own, and name the object. */
+static bool has_object_for(struct aps_arena *arena, struct aps_strings files, const char *source)
+{
+    const char *name = aps_base_name(source);
+    const char *replaced = aps_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
+    const char *appended = aps_format(arena, "%s.o", name);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *object = aps_base_name(files.items[i]);
+        if (strcmp(object, replaced) == 0 || strcmp(object, appended) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_source(const char *path)
+{
+    return aps_ends_with(path, ".c") || is_cxx_source(path);
+}
+
+/* A step that is left out fails the run, but a hook would not. So that draws a warning. */
+static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
+                         struct aps_strings *sources)
+{
+    struct aps_strings files = {0};
+    if (!aps_find_matching(arena, paths, is_source, &files))
+        return false;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *file = files.items[i];
+        if (!is_cxx_source(file) || has_file(paths, file))
+            aps_strings_add(arena, sources, file);
+        else if (!has_object_for(arena, paths, file))
+            aps_warn(&(struct aps_diagnostics){.path = file}, APS_NOWHERE,
+                     "a folder gives only its .c files; name this one too, or it is left out");
+    }
+    return true;
+}
+
+static void plan(struct build *build, const char *object, const char *source,
+                 struct aps_strings *objects)
+{
+    const struct step *known = index_get(&build->record.by_output, aps_span_of(object));
+    if (!known || !known->used)
+        *APS_APPEND(build->arena, build->planned) = record_step(&build->record, object, source);
+    build->toolchain->links_cxx = build->toolchain->links_cxx || is_cxx_source(source);
+    aps_strings_add(build->arena, objects, as_operand(build->arena, object));
+}
+
+/* A source keeps its number when others come and go, so that it is not compiled again. */
+static const char *object_for(struct build *build, const char *source, size_t number)
+{
+    struct step *step = index_get(&build->object_of_source, aps_span_of(source));
+    if (step && aps_span_starts(aps_span_of(step->output), build->folder))
+        return step->output;
+    for (;; number++) {
+        const char *object =
+            aps_format(build->arena, "%s/%zu-%s.o", build->folder, number, aps_base_name(source));
+        if (!index_get(&build->record.by_output, aps_span_of(object)))
+            return object;
+    }
+}
+
+bool build_add_sources(struct build *build, struct aps_strings paths, struct aps_strings *objects)
+{
+    struct aps_strings files = {0};
+    if (!find_sources(build->arena, paths, &files))
+        return false;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *file = files.items[i];
+        if (aps_ends_with(file, ".o"))
+            aps_strings_add(build->arena, objects, as_operand(build->arena, file));
+        else if (is_library(file))
+            return aps_complain(file,
+                                "a linker drops handlers from a library; name its .c or .o files");
+        else
+            plan(build, object_for(build, file, objects->count + 1), file, objects);
+    }
+    return true;
+}
+
+bool build_add_text(struct build *build, const char *name, const char *text,
+                    struct aps_strings *objects)
+{
+    const char *source = aps_format(build->arena, "%s/%s", build->private_folder, name);
+    plan(build, aps_format(build->arena, "%s.o", source), source, objects);
+    return contents_update(source, text);
+}
+
+static bool copy_object(const char *object, const char *copy)
+{
+    struct aps_arena arena = {0};
+    struct aps_span bytes = contents_read(&arena, object);
+    bool copied = bytes.start ? contents_write(copy, bytes) : aps_complain(object, "cannot read");
+    aps_arena_release(&arena);
+    return copied;
+}
+
+bool build_private_objects(struct toolchain *toolchain, struct aps_strings paths,
+                           build_placer *place, void *context, size_t at_once, int64_t deadline,
+                           struct aps_strings *objects)
+{
+    struct aps_arena *arena = toolchain->arena;
+    struct aps_strings shared = {0};
+    struct build *build = build_open(toolchain, NULL, at_once, deadline);
+    bool ok = build && build_add_sources(build, paths, &shared) && build_compile(build);
+    for (size_t i = 0; ok && i < shared.count; i++) {
+        const char *object = shared.items[i];
+        const char *name = aps_base_name(object);
+        if (aps_span_starts(aps_span_of(object), as_operand(arena, build->folder)))
+            name += strspn(name, APS_DIGITS "-");
+        const char *copy = place(context, aps_format(arena, "%zu-%s", objects->count + 1, name));
+        ok = copy && copy_object(object, copy);
+        if (ok)
+            aps_strings_add(arena, objects, as_operand(arena, copy));
+    }
+    build_close(build);
+    return ok;
+}
