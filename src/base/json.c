@@ -113,6 +113,12 @@ void aps_json_integer(struct aps_json *json, const char *key, int64_t value)
     json->size += (size_t)fprintf(json->out, "%" PRId64, value);
 }
 
+void aps_json_fraction(struct aps_json *json, const char *key, double value)
+{
+    begin_value(json, key);
+    json->size += (size_t)fprintf(json->out, "%.4g", value);
+}
+
 void aps_json_bool(struct aps_json *json, const char *key, bool value)
 {
     begin_value(json, key);

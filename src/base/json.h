@@ -25,6 +25,7 @@ void aps_json_close(struct aps_json *json, char bracket);
 void aps_json_string(struct aps_json *json, const char *key, const char *value);
 void aps_json_strings(struct aps_json *json, const char *key, struct aps_strings values);
 void aps_json_integer(struct aps_json *json, const char *key, int64_t value);
+void aps_json_fraction(struct aps_json *json, const char *key, double value); /* to four digits */
 void aps_json_bool(struct aps_json *json, const char *key, bool value);
 
 /*

@@ -12,12 +12,13 @@ static const char HELP[] =
     "  --cases FILE       check the claims against this list, with a Case on each line\n"
     "  --max-critical N   allow N scenarios tagged @critical at most\n"
     "  --trace            print each Case with its scenarios\n"
+    "  --similar          note steps that resemble one another; this fails nothing\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 no findings, 1 some, 2 wrong usage.\n";
 
 struct settings {
-    bool require_proves, trace;
+    bool require_proves, trace, similar;
     const char *cases;
     uint64_t most_critical;
 };
@@ -32,6 +33,7 @@ static const char *take_option(void *context, int option, const char *value)
         settings->cases = value;
     settings->require_proves |= option == 'r';
     settings->trace |= option == 't';
+    settings->similar |= option == 's';
     return NULL;
 }
 
@@ -40,6 +42,7 @@ static const struct option OPTIONS[] = {
     {"cases", required_argument, NULL, 'c'},
     {"max-critical", required_argument, NULL, 'm'},
     {"trace", no_argument, NULL, 't'},
+    {"similar", no_argument, NULL, 's'},
     APS_COMMON_OPTIONS,
 };
 
@@ -64,6 +67,8 @@ int main(int argc, char **argv)
         lint_require_proves(&lint);
     lint_critical_count(&lint, (size_t)settings.most_critical);
     lint_cases(&lint, settings.cases, settings.trace ? stdout : NULL);
+    if (settings.similar)
+        lint_similar(&lint);
 
     aps_arena_release(&arena);
     return aps_flush_stdout(COMMAND.name) && found && lint.findings == 0 ? APS_EXIT_SUCCESS

@@ -23,4 +23,7 @@ void lint_critical_count(struct lint *lint, size_t most);
 /* `cases_path` may be NULL. With `trace`, lists each Case and its scenarios there. */
 void lint_cases(struct lint *lint, const char *cases_path, FILE *trace);
 
+/* similar.c: notes on steps that resemble one another. They are no findings. */
+void lint_similar(struct lint *lint);
+
 #endif
