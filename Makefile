@@ -15,8 +15,15 @@ CFLAGS ?= -O2 -g
 
 VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' configure.ac)
 
+# configure.ac and docs/install.md name the same versions.
+LEAST_CJSON = 1.7.0
+LEAST_PCRE2 = 10.30
+LEAST_CHECK = 0.13.0
+REQUIRES = libcjson >= $(LEAST_CJSON), libpcre2-8 >= $(LEAST_PCRE2), check >= $(LEAST_CHECK)
+
 BUILD_NEEDS = command:$(firstword $(CC)):build-essential command:$(PKG_CONFIG):pkg-config \
-    library:libcjson:libcjson-dev library:libpcre2-8:libpcre2-dev library:check:check
+    library:libcjson@$(LEAST_CJSON):libcjson-dev library:libpcre2-8@$(LEAST_PCRE2):libpcre2-dev \
+    library:check@$(LEAST_CHECK):check
 TEST_NEEDS = command:python3:python3 command:c++:build-essential
 
 # Asked for on first use, since 'make deps' may install them in this same run. Check goes last.
@@ -26,7 +33,7 @@ PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES) 2
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
-SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(WARNINGS) \
+SOURCE_FLAGS = -std=c11 -include src/base/system.h $(WARNINGS) \
     -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fexceptions $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
@@ -44,7 +51,9 @@ INTERNALS = $(BUILD)/obj/libinternals.a
 
 # $(BUILD) is laid out as a prefix, so everything works before it is installed.
 PROGRAMS = $(COMMANDS:%=bin/%) libexec/acceptance-suite
-DATA = include/acceptance.h lib/libacceptance.a lib/libacceptance_main.a \
+DATA = $(patsubst runtime/%,%,$(wildcard runtime/include/*)) \
+    $(patsubst runtime/%,share/acceptance/%,$(wildcard runtime/steps/*.c)) \
+    lib/libacceptance.a lib/libacceptance_main.a \
     lib/pkgconfig/acceptance.pc share/acceptance/acceptance.mk \
     $(patsubst templates/cmake/%,lib/cmake/Acceptance/%,$(wildcard templates/cmake/*)) \
     $(COMMANDS:%=share/man/man1/%.1) \
@@ -98,22 +107,28 @@ $(BUILD)/include/%: runtime/include/%
 $(BUILD)/share/acceptance/%: templates/%
 	$(copy)
 
-$(BUILD)/lib/cmake/Acceptance/%: templates/cmake/% configure.ac
-	@mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
+$(BUILD)/share/acceptance/steps/%: runtime/steps/%
+	$(copy)
 
-$(BUILD)/lib/pkgconfig/%: templates/%.in configure.ac
-	@mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
+$(BUILD)/lib/cmake/Acceptance/%: templates/cmake/% configure.ac Makefile
+	$(fill_in)
+
+$(BUILD)/lib/pkgconfig/%: templates/%.in configure.ac Makefile
+	$(fill_in)
 
 $(BUILD)/share/doc/acceptance-pipeline/%: docs/%
 	$(copy)
 
-$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/% src/tools/manpage.sh
-	@mkdir -p $(@D) && src/tools/manpage.sh $< $(VERSION) >$@
+$(BUILD)/share/man/man1/%.1: $(wildcard src/cli/*) src/tools/helptext.sh src/tools/manpage.sh \
+    $(BUILD)/obj/config.h
+	@mkdir -p $(@D) && $(COMPILE) -E $$(grep -l '"Usage: $* ' src/cli/*.c) | \
+	    src/tools/manpage.sh $* $(VERSION) >$@
 
 # V=1 shows whole commands. The short form goes to stderr, to keep stdout for reports.
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V)$(silent),,@echo '  $(1) $(2)' >&2; )
 copy = @mkdir -p $(@D) && cp $< $@
+fill_in = @mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/; s/@REQUIRES@/$(REQUIRES)/' $< >$@
 link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(PACKAGE_LIBS) -o $@
 
 ROOT = $(call acceptance_quote,$(DESTDIR)$(PREFIX))
@@ -130,7 +145,8 @@ install: all
 
 uninstall:
 	@for file in $(PROGRAMS) $(DATA); do rm -f $(ROOT)/$$file; done
-	@for folder in lib/cmake/Acceptance share/acceptance share/doc/acceptance-pipeline; do \
+	@for folder in lib/cmake/Acceptance share/acceptance/steps share/acceptance \
+	    share/doc/acceptance-pipeline; do \
 	    rmdir $(ROOT)/$$folder 2>/dev/null || true; \
 	done
 

@@ -15,10 +15,12 @@ AC_ARG_VAR([PKG_CONFIG_PATH], [more folders for pkg-config to search])
 AC_PATH_TOOL([PKG_CONFIG], [pkg-config])
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install pkg-config])])
 
-dnl NEED_LIBRARY(module, Debian package, includes, statement): it must be found, compile and link.
+dnl NEED_LIBRARY(module, Debian package, includes, statement, least version): it must be found,
+dnl compile and link.
 AC_DEFUN([NEED_LIBRARY], [
     AC_MSG_CHECKING([for $1])
     AS_IF([! "$PKG_CONFIG" --exists $1], [AC_MSG_ERROR([$1 is missing; install $2])])
+    AS_IF([! "$PKG_CONFIG" --atleast-version=$5 $1], [AC_MSG_ERROR([$1 is older than $5])])
     saved_CFLAGS=$CFLAGS saved_LIBS=$LIBS
     CFLAGS="$CFLAGS `"$PKG_CONFIG" --cflags $1`"
     LIBS="`"$PKG_CONFIG" --libs $1` $LIBS"
@@ -28,10 +30,11 @@ AC_DEFUN([NEED_LIBRARY], [
     CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS
 ])
 
-NEED_LIBRARY([libcjson], [libcjson-dev], [#include <cJSON.h>], [cJSON_GetStringValue(0);])
-NEED_LIBRARY([check], [check], [#include <check.h>], [TTest test; (void)test; check_set_max_msg_size(1);])
+NEED_LIBRARY([libcjson], [libcjson-dev], [#include <cJSON.h>], [cJSON_GetStringValue(0);], [1.7.0])
+NEED_LIBRARY([check], [check], [#include <check.h>], [TTest test; (void)test; check_set_max_msg_size(1);],
+    [0.13.0])
 NEED_LIBRARY([libpcre2-8], [libpcre2-dev], [#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>], [pcre2_match_data_create(PCRE2_ENDANCHORED > 0, 0);])
+#include <pcre2.h>], [pcre2_match_data_create(PCRE2_ENDANCHORED > 0, 0);], [10.30])
 
 AC_CONFIG_FILES([build/config.mk:templates/config.mk.in])
 AC_OUTPUT

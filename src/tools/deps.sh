@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: deps.sh check|install NEED...
 # A need is kind:name:package, where the kind is "command" or "library" (a pkg-config module), and
-# the package is its name on Debian and Ubuntu.
+# the package is its name on Debian and Ubuntu. A library's name may end in @ and its least version.
 set -eu
 
 action=$1
@@ -11,11 +11,14 @@ packages=
 for need in "$@"; do
     name=${need#*:}
     name=${name%:*}
+    case $name in
+    *@*) [ "${need%%:*}" = command ] || name="${name%@*} >= ${name#*@}" ;;
+    esac
     case $need in
     command:*) command -v "$name" >/dev/null 2>&1 && continue ;;
     library:*) "${PKG_CONFIG:-pkg-config}" --exists "$name" 2>/dev/null && continue ;;
     esac
-    names="$names $name"
+    names="$names${names:+,} $name"
     packages="$packages ${need##*:}"
 done
 [ -n "$packages" ] || exit 0

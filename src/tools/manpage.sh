@@ -1,9 +1,10 @@
 #!/bin/sh
-# Prints the manual page of a built command, made from its --help so that the two cannot differ.
+# Usage: manpage.sh COMMAND VERSION <preprocessed-source
+# Prints a command's manual page, made from its --help so that the two cannot differ.
 set -eu
 
-help=$("$1" --help)
-printf '%s\n' "$help" | sed 's/\\/\\e/g; s/-/\\-/g' | awk -v name="${1##*/}" -v version="$2" '
+help=$("$(dirname "$0")/helptext.sh" "$1")
+printf '%s\n' "$help" | sed 's/\\/\\e/g; s/-/\\-/g' | awk -v name="$1" -v version="$2" '
     function section(title) { print ".SH \"" toupper(title) "\""; current = title }
     NR == 1 { usage = substr($0, 8); next }
     NR == 2 {

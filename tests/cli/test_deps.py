@@ -24,4 +24,11 @@ class Deps(Project):
         self.assertEqual(self.install(*PRESENT, *MISSING).out, "update\ninstall -y absent-tools libgone-dev\n")
 
     def test_on_other_systems_it_lists_what_to_install(self):
-        self.assertIn("error: missing: absent gone\n", self.install(*PRESENT, *MISSING, status=1).err)
+        self.assertIn("error: missing: absent, gone\n", self.install(*PRESENT, *MISSING, status=1).err)
+
+    def test_a_library_that_is_too_old_is_missing(self):
+        self.write("pc/old.pc", "Name: old\nDescription: old\nVersion: 1.5.9\n")
+        check = (ROOT / "src/tools/deps.sh", "check")
+        env = {"PKG_CONFIG_PATH": "pc"}
+        self.call(*check, "library:old@1.5.0:libold-dev", env=env)
+        self.assertIn("missing: old >= 1.10.0\n", self.call(*check, "library:old@1.10.0:libold-dev", env=env, status=1).err)
