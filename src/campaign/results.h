@@ -39,8 +39,6 @@ struct shard {
     const char *fingerprint;
 };
 
-enum { SKIP_CAUSE_COUNT = SKIPPED_WITH_EXECUTION + 1 };
-
 enum breakage_kind {
     BROKEN_BUILD, /* the tests could not be built or started */
     BROKEN_FEATURE,

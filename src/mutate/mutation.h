@@ -7,10 +7,11 @@
 /* Why a value is left alone. Such a value keeps its ID, and counts as skipped. */
 enum skip {
     NOT_SKIPPED,
-    SKIPPED_AS_EQUIVALENT, /* by an `equivalent:` line */
-    SKIPPED_AS_LABEL,      /* only the scenario's title names its column */
-    SKIPPED_AS_EXEMPT,     /* by aps_exempt() */
-    SKIPPED_WITH_EXECUTION /* every execution that holds it called aps_skip() */
+    SKIPPED_AS_EQUIVALENT,  /* by an `equivalent:` line */
+    SKIPPED_AS_LABEL,       /* only the scenario's title names its column */
+    SKIPPED_AS_EXEMPT,      /* by aps_exempt() */
+    SKIPPED_WITH_EXECUTION, /* every execution that holds it called aps_skip() */
+    SKIP_CAUSE_COUNT
 };
 
 struct mutation {

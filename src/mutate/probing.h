@@ -22,6 +22,11 @@ enum role { ROLE_INPUT, ROLE_EXPECTATION, ROLE_SCENARIO, ROLE_COUNT };
 /* "input", "expectation" or "scenario" */
 const char *role_name(enum role role);
 
+struct value_list {
+    const struct probed_value **items;
+    size_t count;
+};
+
 struct probed_value {
     /*
      * `mutated` is "" and `patch` is NULL, since only a run shows which probe decides. `original`
@@ -39,9 +44,10 @@ struct probed_value {
     const char *name; /* the handler's name for it: a column, "$1", "$doc" or "$table"; or NULL */
 
     /* Private to src/mutate. */
-    unsigned exempt;                 /* a set of probe kinds */
-    const struct aps_strings *peers; /* sorted, with its own text; or NULL */
-    const struct value_context *context;
+    unsigned exempt;                           /* a set of probe kinds */
+    bool has_header;                           /* for a table's rows */
+    const struct aps_strings *peers;           /* in byte order, with its own text; or NULL */
+    struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
 };
 
 /* Item i has the ID i + 1. */

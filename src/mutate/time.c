@@ -30,11 +30,11 @@ static bool take_field(const char **at, int width, int least, int most, int *val
     return *value >= least && *value <= most;
 }
 
-static int days_in_month(const struct moment *moment)
+int days_in_month(int year, int month)
 {
     static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    bool leap = moment->year % 4 == 0 && (moment->year % 100 != 0 || moment->year % 400 == 0);
-    return days[moment->month - 1] + (moment->month == 2 && leap);
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return days[month - 1] + (month == 2 && leap);
 }
 
 /* date = YYYY "-" MM "-" DD */
@@ -42,7 +42,7 @@ static bool take_date(const char **at, struct moment *moment)
 {
     return take_field(at, 4, 0, LAST_YEAR, &moment->year) && take_char(at, '-') &&
            take_field(at, 2, 1, 12, &moment->month) && take_char(at, '-') &&
-           take_field(at, 2, 1, days_in_month(moment), &moment->day);
+           take_field(at, 2, 1, days_in_month(moment->year, moment->month), &moment->day);
 }
 
 /* time = HH ":" MM (":" SS ("." digit+)?)? */
@@ -90,6 +90,12 @@ static bool read_moment(const char *at, struct moment *moment)
     return is_zone(at);
 }
 
+bool is_moment(const char *value)
+{
+    struct moment moment;
+    return read_moment(value, &moment);
+}
+
 /* By less than a month. timegm() would count leap seconds in some time zones. */
 static void add_days(struct moment *moment, int days)
 {
@@ -97,9 +103,9 @@ static void add_days(struct moment *moment, int days)
     if (moment->day < 1) {
         moment->year -= moment->month == 1;
         moment->month = (moment->month + 10) % 12 + 1;
-        moment->day += days_in_month(moment);
-    } else if (moment->day > days_in_month(moment)) {
-        moment->day -= days_in_month(moment);
+        moment->day += days_in_month(moment->year, moment->month);
+    } else if (moment->day > days_in_month(moment->year, moment->month)) {
+        moment->day -= days_in_month(moment->year, moment->month);
         moment->year += moment->month == 12;
         moment->month = moment->month % 12 + 1;
     }
@@ -203,12 +209,23 @@ static bool read_unit_duration(struct aps_arena *arena, const char *at, struct a
     return true;
 }
 
+static bool read_duration(struct aps_arena *arena, const char *at, struct amounts *amounts)
+{
+    take_char(&at, '-');
+    if (take_char(&at, 'P'))
+        return read_iso_duration(arena, at, amounts);
+    return read_unit_duration(arena, at, amounts);
+}
+
+bool is_duration(struct aps_arena *arena, const char *value)
+{
+    return read_duration(arena, value, &(struct amounts){0});
+}
+
 const char *mutate_duration(struct mutator *mutator, const char *value)
 {
     struct amounts amounts = {0};
-    const char *at = value + (*value == '-');
-    if (take_char(&at, 'P') ? !read_iso_duration(mutator->arena, at, &amounts)
-                            : !read_unit_duration(mutator->arena, at, &amounts))
+    if (!read_duration(mutator->arena, value, &amounts))
         return NULL;
 
     struct aps_span chosen = amounts.items[aps_random_below(&mutator->random, amounts.count)];

@@ -2,9 +2,10 @@
 #ifndef APS_MUTATE_VALUE_H
 #define APS_MUTATE_VALUE_H
 
-#include "base/text.h"
+#include "ir/feature.h"
 
-/* A different value, chosen by a hash of both arguments. Takes and returns valid UTF-8. */
-const char *mutate_value(struct aps_arena *arena, const char *path, const char *value);
+/* A different value, chosen by a hash of the path and the value. Takes and returns valid UTF-8. */
+const char *mutate_value(struct aps_arena *arena, enum aps_dialect dialect, const char *path,
+                         const char *value);
 
 #endif

@@ -1,15 +1,28 @@
 #include "mutate/value.h"
 #include "base/utf8.h"
 #include "fuzz.h"
+#include "mutate/changes.h"
+
+static void require_a_change(struct aps_arena *arena, const char *text, const char *changed)
+{
+    struct aps_span span = aps_span_of(changed);
+    require(aps_utf8_valid_length(span) == span.length);
+    require(!aps_span_is(aps_trim(span), aps_copy(arena, aps_trim(aps_span_of(text)))));
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct aps_arena arena = {0};
     const char *text = as_text(&arena, data, size);
     if (text) {
-        struct aps_span mutated = aps_span_of(mutate_value(&arena, "$", text));
-        require(aps_utf8_valid_length(mutated) == mutated.length);
-        require(!aps_span_is(aps_trim(mutated), aps_copy(&arena, aps_trim(aps_span_of(text)))));
+        require_a_change(&arena, text, mutate_value(&arena, APS_PORTABLE, "$", text));
+        require_a_change(&arena, text, mutate_value(&arena, APS_FULL, "$", text));
+        struct change_request request = {
+            .text = text, .is_doc_string = size % 2, .wants_far = true};
+        struct changes changes = list_changes(&arena, &request);
+        require(changes.count > 0);
+        for (size_t i = 0; i < changes.count; i++)
+            require_a_change(&arena, text, changes.items[i].text);
     }
     aps_arena_release(&arena);
     return 0;

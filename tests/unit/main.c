@@ -15,6 +15,7 @@ int main(void)
     add_base_tests(tests);
     add_digest_tests(tests);
     add_value_tests(tests);
+    add_change_tests(tests);
     add_expression_tests(tests);
     add_progress_tests(tests);
 

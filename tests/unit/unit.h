@@ -12,6 +12,7 @@ extern struct aps_arena arena;
 void add_base_tests(TCase *tests);
 void add_digest_tests(TCase *tests);
 void add_value_tests(TCase *tests);
+void add_change_tests(TCase *tests);
 void add_expression_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
 

@@ -13,17 +13,25 @@
 
 enum { SEEDS = 300 };
 
-static const char *mutant(int seed, const char *value)
+static const char *mutant_in(enum aps_dialect dialect, int seed, const char *value)
 {
-    const char *mutated = mutate_value(&arena, aps_format(&arena, "$.seed[%d]", seed), value);
+    const char *mutated =
+        mutate_value(&arena, dialect, aps_format(&arena, "$.seed[%d]", seed), value);
     if (aps_span_is(aps_trim(aps_span_of(mutated)), aps_copy(&arena, aps_trim(aps_span_of(value)))))
         ck_abort_msg("'%s' stays the same with seed %d", value, seed);
     return mutated;
 }
 
-static const struct {
-    const char *value, *shape;
-} SHAPES[] = {
+static const char *mutant(int seed, const char *value)
+{
+    return mutant_in(APS_PORTABLE, seed, value);
+}
+
+struct shape {
+    const char *value, *pattern;
+};
+
+static const struct shape SHAPES[] = {
     {"a,true", "(a, false|[a-zA-Z]{1,2}, true)"},
     {",", "([a-z], |, [a-z])"},
     {" True ", "false"},
@@ -53,17 +61,79 @@ static const struct {
     {"", "[a-z]"},
 };
 
-START_TEST(a_value_keeps_its_form)
+static const struct shape FULL_SHAPES[] = {
+    {"1,2,3", "[0-9]+,2,3|1,[0-9]+,3|1,2,[0-9]+"},
+    {" 1 ,  2", " [0-9]+ ,  [0-9]+"},
+    {"1,,2,", "[0-9]+,,[0-9]+,"},
+    {"[1,2]", "\\[[0-9]+,[0-9]+]"},
+    {"[a,b]", "\\[[a-zA-Z]{1,2},[a-zA-Z]{1,2}]"},
+    {"\"a\",\"b\"", "\"[a-zA-Z]{1,2}\",\"[a-zA-Z]{1,2}\""},
+    {"2,400", "2,40[1-9]"},
+    {"9,999", "9,99[0-8]"},
+    {"-$1,100.50", "-\\$1,10[1-9]\\.50"},
+    {"\"12\"", "\"[0-9]+\""},
+    {"'apple'", "'[a-zA-Z]+'"},
+    {"\"a,b\"", "\"[a-zA-Z]{1,2},[a-zA-Z]{1,2}\""},
+    {"\"\"", "\"[a-z]\""},
+    {"\"a\\\"\"", "\"([^\"\\]|\\\\.)*\""},
+    {"0x00", "0x0[1-9]"},
+    {"0xA5", "0xA[0-9]"},
+    {"0Xff", "0Xf[a-e]"},
+    {"0x0", "0x[1-9]"},
+    {"0b10", "0b11"},
+    {"0xDE 0xAD", "0x[DA][A-F] 0x[DA][A-F]"},
+    {"DE AD", "D[A-F] A[A-F]"},
+    {"no", "yes"},
+    {"ON", "off"},
+    {"10 km", "1[1-9] km"},
+    {"-1 km", "-[2-9] km"},
+    {"v1.2.3", "v[1-9]\\.[1-9]\\.[1-9]"},
+    {"255.255.255.0", "(25[0-5]\\.){3}[0-9]"},
+    {"http://10.0.0.255:65535/", "http://1[0-9]\\.[0-9]\\.[0-9]\\.25[0-5]:6553[0-5]/"},
+    {"31/01/2026", "(30/01|31/0[13578])/202[0-9]"},
+    {"due 29.02.2024", "due (2[0-9]\\.0[1-9]\\.2024|29\\.02\\.202[08])"},
+    {"2026-02-28 23:59", "202[0-9]-0[1-9]-2[0-8] 2[0-3]:5[0-9]"},
+    {"12:30 pm", "1[0-2]:[1-3]0 pm"},
+    {"room 7b", "room [1-9]b"},
+};
+
+static void check_shape(enum aps_dialect dialect, const struct shape *shape)
 {
-    regex_t shape;
-    ck_assert_int_eq(regcomp(&shape, aps_format(&arena, "^%s$", SHAPES[_i].shape), REG_EXTENDED),
+    regex_t pattern;
+    ck_assert_int_eq(regcomp(&pattern, aps_format(&arena, "^(%s)$", shape->pattern), REG_EXTENDED),
                      0);
     for (int seed = 0; seed < SEEDS; seed++) {
-        const char *mutated = mutant(seed, SHAPES[_i].value);
-        if (regexec(&shape, mutated, 0, NULL, 0) != 0)
-            ck_abort_msg("'%s' became '%s'", SHAPES[_i].value, mutated);
+        const char *mutated = mutant_in(dialect, seed, shape->value);
+        if (regexec(&pattern, mutated, 0, NULL, 0) != 0)
+            ck_abort_msg("'%s' became '%s'", shape->value, mutated);
     }
-    regfree(&shape);
+    regfree(&pattern);
+}
+
+START_TEST(a_value_keeps_its_form)
+{
+    for (size_t i = 0; i < APS_COUNT(SHAPES); i++)
+        check_shape(APS_PORTABLE, &SHAPES[i]);
+}
+END_TEST
+
+START_TEST(the_full_dialect_keeps_more_forms)
+{
+    check_shape(APS_FULL, &FULL_SHAPES[_i]);
+}
+END_TEST
+
+START_TEST(both_dialects_agree_where_the_portable_rules_keep_the_form)
+{
+    static const char *const values[] = {
+        "2, 5, 8", "red, dark green", "True",     "null",       "007",
+        "-20",     "3.14159",         "6.02e23",  "2026-02-28", "23:59:58Z",
+        "PT1H30M", "250ms",           "accepted", "face",       " a b ",
+        "",        "Hello, world!",
+    };
+    for (size_t i = 0; i < APS_COUNT(values); i++)
+        for (int seed = 0; seed < SEEDS; seed++)
+            ck_assert_str_eq(mutant_in(APS_FULL, seed, values[i]), mutant(seed, values[i]));
 }
 END_TEST
 
@@ -176,14 +246,17 @@ START_TEST(the_choices_are_pinned)
         {"", "l"},
     };
     for (size_t i = 0; i < APS_COUNT(pairs); i++)
-        ck_assert_str_eq(mutate_value(&arena, "$.scenarios[0].examples[0].v", pairs[i][0]),
-                         pairs[i][1]);
+        ck_assert_str_eq(
+            mutate_value(&arena, APS_PORTABLE, "$.scenarios[0].examples[0].v", pairs[i][0]),
+            pairs[i][1]);
 }
 END_TEST
 
 void add_value_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_value_keeps_its_form, 0, APS_COUNT(SHAPES));
+    tcase_add_test(tests, a_value_keeps_its_form);
+    tcase_add_loop_test(tests, the_full_dialect_keeps_more_forms, 0, APS_COUNT(FULL_SHAPES));
+    tcase_add_test(tests, both_dialects_agree_where_the_portable_rules_keep_the_form);
     tcase_add_test(tests, an_integer_stays_in_its_type);
     tcase_add_test(tests, deltas_vary_in_size_and_sign);
     tcase_add_test(tests, a_float_becomes_another_finite_double);

@@ -1,0 +1,213 @@
+/* Changes to the items of a list, the lines of a text, and a row of bytes. */
+#include <string.h>
+
+#include "mutate/changer.h"
+
+static const char *end_of(struct aps_span span)
+{
+    return span.start + span.length;
+}
+
+static const char *altered_number(struct aps_arena *arena, const struct shape *shape, int direction)
+{
+    const char *next =
+        numeral_next(arena, &shape->numeral, numeral_is_zero(&shape->numeral) ? 1 : direction);
+    return next ? aps_splice(arena, shape->text, shape->core, next) : NULL;
+}
+
+/* Numbers go up at the first place and down elsewhere, so a one-sided check meets both. */
+static const char *altered_part(const struct changer *changer, const char *part, enum place place)
+{
+    struct aps_arena *arena = changer->arena;
+    if (changer->shape.kind == SHAPE_BYTES)
+        return with_character_altered(arena, part, aps_span_of(part), AT_LAST);
+
+    struct shape shape = read_shape(arena, part);
+    int direction = place == AT_FIRST ? 1 : -1;
+    const char *altered = NULL;
+    if (shape.kind == SHAPE_TRUTH)
+        altered = aps_splice(arena, part, shape.core, other_truth(arena, shape.core));
+    if (shape.kind == SHAPE_NUMBER)
+        altered = altered_number(arena, &shape, direction);
+    for (int turn = 0; shape.kind == SHAPE_FIELDS && !altered && turn < 2; turn++)
+        altered =
+            with_field_moved(arena, &shape, shape.parts.count - 1, turn ? -direction : direction);
+    if (!altered)
+        altered = with_character_altered(arena, part, shape.core, place);
+    return altered ? altered : aps_splice(arena, part, shape.core, "x");
+}
+
+/* A part such as `key: value` is held if its key is, since a map would take just one of the two. */
+static bool holds_part(struct spans parts, const char *text)
+{
+    size_t key = strcspn(text, ":=");
+    for (size_t i = 0; i < parts.count; i++) {
+        struct aps_span part = parts.items[i];
+        if (text[key] && part.length > key)
+            part.length = key + 1;
+        if (strncmp(text, part.start, part.length) == 0 && part.length == key + (text[key] != '\0'))
+            return true;
+    }
+    return false;
+}
+
+/* Like its neighbour. A repeated part would mean nothing to a handler that takes a set. */
+static const char *extra_part(const struct changer *changer, struct aps_span neighbour)
+{
+    enum { ATTEMPTS = 16 };
+    const char *part = aps_copy(changer->arena, neighbour);
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        part = altered_part(changer, part, AT_FIRST);
+        if (!holds_part(changer->shape.parts, part))
+            break;
+    }
+    /* A zero byte in front leaves a number as it was. */
+    return changer->shape.kind == SHAPE_BYTES && strcmp(part, "00") == 0 ? "01" : part;
+}
+
+/* What stands between two parts, less any blank parts. */
+static const char *separator_of(const struct changer *changer)
+{
+    struct spans parts = changer->shape.parts;
+    if (changer->shape.kind == SHAPE_LINES)
+        return "\n";
+    if (parts.count < 2)
+        return "";
+    char *between =
+        aps_copy(changer->arena, aps_span_between(end_of(parts.items[0]), parts.items[1].start));
+    char *last_comma = strrchr(between, ',');
+    return last_comma && last_comma != strchr(between, ',') ? last_comma : between;
+}
+
+/* A line goes with its indentation. */
+static const char *start_of_part(const struct shape *shape, size_t index)
+{
+    const char *start = shape->parts.items[index].start;
+    while (shape->kind == SHAPE_LINES && start > shape->text && strchr(" \t", start[-1]))
+        start--;
+    return start;
+}
+
+static void add_shorter_lists(struct changer *changer)
+{
+    const struct shape *shape = &changer->shape;
+    const struct aps_span *parts = shape->parts.items;
+    size_t last = shape->parts.count - 1;
+    if (last == 0) {
+        if (!aps_span_is(parts[0], "00"))
+            add_splice(changer, PROBE_SHORTER, parts[0], "");
+        return;
+    }
+    struct aps_span tail = aps_span_between(end_of(parts[last - 1]), end_of(parts[last]));
+    add_splice(changer, PROBE_SHORTER, tail, "");
+    bool is_leading_zero = shape->kind == SHAPE_BYTES && aps_span_is(parts[0], "00") &&
+                           end_of(parts[0]) == parts[1].start;
+    if (!is_leading_zero)
+        add_splice(changer, PROBE_SHORTER,
+                   aps_span_between(start_of_part(shape, 0), start_of_part(shape, 1)), "");
+}
+
+static void add_longer_lists(struct changer *changer)
+{
+    struct aps_arena *arena = changer->arena;
+    struct spans parts = changer->shape.parts;
+    struct aps_span first = parts.items[0], last = parts.items[parts.count - 1];
+    const char *separator = separator_of(changer);
+    add_splice(changer, PROBE_LONGER, aps_span_after(last, last.length),
+               aps_format(arena, "%s%s", separator, extra_part(changer, last)));
+    add_splice(changer, PROBE_LONGER, (struct aps_span){start_of_part(&changer->shape, 0), 0},
+               aps_format(arena, "%s%s", extra_part(changer, first), separator));
+}
+
+static bool has_letter_or_digit(struct aps_span text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (aps_is_letter(text.start[i]) || digit_value(text.start[i]) < 10 ||
+            (unsigned char)text.start[i] >= 0x80)
+            return true;
+    return false;
+}
+
+/* A line that holds only a brace is passed over, since altering it would only break the syntax. */
+static void add_altered_lists(struct changer *changer)
+{
+    struct spans all = changer->shape.parts, parts = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (has_letter_or_digit(all.items[i]))
+            *APS_APPEND(changer->arena, parts) = all.items[i];
+    if (parts.count == 0)
+        parts = all;
+
+    const size_t indexes[] = {
+        [AT_FIRST] = 0, [AT_MIDDLE] = parts.count / 2, [AT_LAST] = parts.count - 1};
+    for (size_t i = 0; i < APS_COUNT(PLACES); i++) {
+        struct aps_span part = parts.items[indexes[PLACES[i]]];
+        if (PLACES[i] != AT_MIDDLE || parts.count > 2)
+            add_splice(changer, PROBE_ALTERED, part,
+                       altered_part(changer, aps_copy(changer->arena, part), PLACES[i]));
+    }
+}
+
+/* Swaps the part with the next, unless that would change nothing. */
+static bool add_swap(struct changer *changer, size_t index)
+{
+    struct aps_arena *arena = changer->arena;
+    struct aps_span left = changer->shape.parts.items[index];
+    struct aps_span right = changer->shape.parts.items[index + 1];
+    if (may_mean_the_same(aps_copy(arena, left), aps_copy(arena, right)))
+        return false;
+    struct aps_span between = aps_span_between(end_of(left), right.start);
+    add_splice(changer, PROBE_REORDERED, aps_span_between(left.start, end_of(right)),
+               aps_format(arena, "%.*s%.*s%.*s", APS_SPAN_ARGS(right), APS_SPAN_ARGS(between),
+                          APS_SPAN_ARGS(left)));
+    return true;
+}
+
+/* The first two neighbours that differ, and the last two. Braces hold a set or a map. */
+static void add_reordered_lists(struct changer *changer)
+{
+    size_t pairs = changer->shape.bracket == '{' ? 0 : changer->shape.parts.count - 1, first = 0;
+    while (first < pairs && !add_swap(changer, first))
+        first++;
+    while (pairs > first + 1 && !add_swap(changer, pairs - 1))
+        pairs--;
+}
+
+/* A handler may read the other kinds of part in any case, and still be exact. */
+static void add_list_in_other_case(struct changer *changer)
+{
+    struct spans parts = changer->shape.parts, words = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        struct aps_arena scratch = {0};
+        struct shape shape = read_shape(&scratch, aps_copy(&scratch, parts.items[i]));
+        if (shape.kind == SHAPE_LIST && shape.parts.count)
+            shape = read_shape(&scratch, aps_copy(&scratch, shape.parts.items[0]));
+        if (shape.kind == SHAPE_TEXT && !shape.is_hex)
+            *APS_APPEND(changer->arena, words) = parts.items[i];
+        aps_arena_release(&scratch);
+    }
+    add_case_change(changer, words);
+}
+
+void add_part_changes(struct changer *changer)
+{
+    add_shorter_lists(changer);
+    add_longer_lists(changer);
+    add_altered_lists(changer);
+    add_reordered_lists(changer);
+    if (changer->shape.kind != SHAPE_BYTES)
+        add_list_in_other_case(changer);
+}
+
+/* A doc string of one line is probed as what that line holds, and as lines too. */
+void add_line_to_single_line(struct changer *changer)
+{
+    struct aps_span line = aps_trim(aps_span_of(changer->shape.text));
+    if (line.length == 0)
+        return;
+    const char *extra = altered_part(changer, aps_copy(changer->arena, line), AT_FIRST);
+    add_splice(changer, PROBE_LONGER, aps_span_after(line, line.length),
+               aps_format(changer->arena, "\n%s", extra));
+    add_splice(changer, PROBE_LONGER, (struct aps_span){changer->shape.text, 0},
+               aps_format(changer->arena, "%s\n", extra));
+}

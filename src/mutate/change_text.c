@@ -1,0 +1,157 @@
+/* Changes to text, whose parts are its code points. White space at either end is left alone. */
+#include <string.h>
+
+#include "base/utf8.h"
+#include "mutate/changer.h"
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_ascii(char c)
+{
+    return (unsigned char)c < 0x80;
+}
+
+static bool is_word_character(const char *at)
+{
+    return is_digit(*at) || aps_is_letter(*at) || (!is_ascii(*at) && !aps_utf8_is_space(at));
+}
+
+/* Letters and digits, or else whatever is not white space. */
+static struct spans alterable_characters(struct aps_arena *arena, struct aps_span text)
+{
+    struct spans words = {0}, others = {0};
+    for (const char *at = text.start; at < text.start + text.length; at += aps_utf8_width(at)) {
+        struct aps_span character = {at, aps_utf8_width(at)};
+        if (is_word_character(at))
+            *APS_APPEND(arena, words) = character;
+        else if (!aps_utf8_is_space(at) && words.count == 0)
+            *APS_APPEND(arena, others) = character;
+    }
+    return words.count ? words : others;
+}
+
+/* A number inside the text is the part most worth checking, so the middle prefers a digit. */
+static struct aps_span character_at(struct spans characters, enum place place)
+{
+    size_t middle = characters.count / 2;
+    if (place != AT_MIDDLE)
+        return characters.items[place == AT_FIRST ? 0 : characters.count - 1];
+    for (size_t i = 0; i + 2 < characters.count; i++) {
+        struct aps_span character = characters.items[1 + (middle - 1 + i) % (characters.count - 2)];
+        if (is_digit(*character.start))
+            return character;
+    }
+    return characters.items[middle];
+}
+
+/* The next in its class. A hexadecimal digit stays one. */
+static const char *next_character(struct aps_arena *arena, struct aps_span character)
+{
+    char *next = aps_copy(arena, character), *last = next + character.length - 1;
+    if (!is_ascii(*next)) {
+        for (int bit = 2;
+             strncmp(next, character.start, character.length) == 0 || aps_utf8_is_space(next);
+             bit++)
+            *last = (char)(character.start[character.length - 1] ^ bit);
+    } else if (strchr("9fFzZ", *next)) {
+        --*next;
+    } else if (is_word_character(next)) {
+        ++*next;
+    } else {
+        *next = *next == '-' ? '+' : '-';
+    }
+    return next;
+}
+
+const char *with_character_altered(struct aps_arena *arena, const char *text, struct aps_span core,
+                                   enum place place)
+{
+    struct aps_arena scratch = {0};
+    struct spans characters = alterable_characters(&scratch, core);
+    const char *altered = NULL;
+    if (characters.count) {
+        struct aps_span character = character_at(characters, place);
+        altered = aps_splice(arena, text, character, next_character(&scratch, character));
+    }
+    aps_arena_release(&scratch);
+    return altered;
+}
+
+/* Of the same class as its neighbour. */
+static const char *extra_character(const struct shape *shape, char neighbour)
+{
+    if (shape->is_hex || is_digit(neighbour))
+        return "1";
+    return aps_lower(neighbour) != neighbour ? "X" : "x";
+}
+
+/* "took 1.5" says what "took 1.50" does, so zeros after a point go with the digit before them. */
+static size_t start_of_last_part(struct aps_span text)
+{
+    size_t last = aps_utf8_boundary(text.start, text.length - 1), point = last, digit = last;
+    while (point > 0 && is_digit(text.start[point]))
+        point--;
+    if (point == 0 || point == last || text.start[point] != '.' || !is_digit(text.start[point - 1]))
+        return last;
+    while (digit >= point && strchr("0.", text.start[digit]))
+        digit--;
+    return digit;
+}
+
+static void add_shorter_texts(struct changer *changer)
+{
+    struct aps_span core = changer->shape.core;
+    size_t last = start_of_last_part(core);
+    add_splice(changer, PROBE_SHORTER, aps_span_after(core, last), "");
+    if (!changer->shape.is_hex || core.start[0] != '0')
+        add_splice(changer, PROBE_SHORTER,
+                   (struct aps_span){core.start, aps_utf8_width(core.start)}, "");
+}
+
+/* strtod() reads these in any case. */
+static bool is_special_number(struct aps_span text)
+{
+    text = aps_span_after(text, aps_span_starts(text, "-") || aps_span_starts(text, "+"));
+    return aps_span_is_any_case(text, "inf") || aps_span_is_any_case(text, "infinity") ||
+           aps_span_is_any_case(text, "nan");
+}
+
+void add_case_change(struct changer *changer, struct spans words)
+{
+    char *text = aps_copy(changer->arena, aps_span_of(changer->shape.text));
+    for (size_t w = 0; w < words.count; w++) {
+        char *word = text + (words.items[w].start - changer->shape.text);
+        if (is_special_number(words.items[w]))
+            continue;
+        for (size_t i = 0; i < words.items[w].length; i++)
+            if (aps_is_letter(word[i]))
+                word[i] ^= 'a' ^ 'A';
+    }
+    add_change(changer, (struct change){.kind = PROBE_CASE, .text = text});
+}
+
+void add_text_changes(struct changer *changer)
+{
+    const struct shape *shape = &changer->shape;
+    struct aps_span core = shape->core;
+    if (core.length == 0) {
+        add_splice(changer, PROBE_LONGER, core, "x");
+        return;
+    }
+    add_shorter_texts(changer);
+    add_splice(changer, PROBE_LONGER, aps_span_after(core, core.length),
+               extra_character(shape, core.start[core.length - 1]));
+    add_splice(changer, PROBE_LONGER, (struct aps_span){core.start, 0},
+               extra_character(shape, core.start[0]));
+    for (size_t i = 0; i < APS_COUNT(PLACES); i++)
+        add_change(changer,
+                   (struct change){
+                       .kind = PROBE_ALTERED,
+                       .text = with_character_altered(changer->arena, shape->text, core, PLACES[i]),
+                   });
+    if (!shape->is_hex)
+        add_case_change(changer, (struct spans){&core, 1});
+}

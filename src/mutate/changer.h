@@ -1,0 +1,44 @@
+/* What the files behind changes.h share. */
+#ifndef APS_MUTATE_CHANGER_H
+#define APS_MUTATE_CHANGER_H
+
+#include "mutate/changes.h"
+
+struct changer {
+    struct aps_arena *arena;
+    const struct change_request *request;
+    struct shape shape;
+    struct changes changes;
+};
+
+/* Adds the change unless it is exempt, changes nothing or repeats another. */
+void add_change(struct changer *changer, struct change change);
+
+/* The same for the value with `part` replaced. Does nothing if `with` is NULL. */
+void add_splice(struct changer *changer, enum probe_kind kind, struct aps_span part,
+                const char *with);
+
+void add_number_changes(struct changer *changer);
+void add_far_number_changes(struct changer *changer);
+void add_field_changes(struct changer *changer);
+void add_far_field_changes(struct changer *changer);
+void add_text_changes(struct changer *changer);
+void add_case_change(struct changer *changer, struct spans words);
+void add_part_changes(struct changer *changer);
+void add_line_to_single_line(struct changer *changer);
+
+/* Where in a text, or in a list, something is altered. */
+enum place { AT_FIRST, AT_MIDDLE, AT_LAST };
+
+static const enum place PLACES[] = {AT_FIRST, AT_MIDDLE, AT_LAST};
+
+/* These return the whole new text, or NULL if they find no change to make. */
+const char *with_field_moved(struct aps_arena *arena, const struct shape *shape, size_t field,
+                             int distance);
+const char *with_character_altered(struct aps_arena *arena, const char *text, struct aps_span core,
+                                   enum place place);
+
+/* The other truth value, in the same case. */
+const char *other_truth(struct aps_arena *arena, struct aps_span word);
+
+#endif
