@@ -17,7 +17,6 @@
 #undef fail
 
 #ifdef __cplusplus
-#include <type_traits>
 extern "C" {
 #endif
 
@@ -34,6 +33,14 @@ typedef struct aps_step aps_step;
 /* Hooks around each execution that matches the tag expression; "" matches all. */
 #define APS_BEFORE(tags) APS_DEFINE_(APS_BEFORE_, "", "", tags, __COUNTER__)
 #define APS_AFTER(tags) APS_DEFINE_(APS_AFTER_, "", "", tags, __COUNTER__)
+
+/* Hooks around each step of those executions. */
+#define APS_BEFORE_STEP(tags) APS_DEFINE_(APS_BEFORE_STEP_, "", "", tags, __COUNTER__)
+#define APS_AFTER_STEP(tags) APS_DEFINE_(APS_AFTER_STEP_, "", "", tags, __COUNTER__)
+
+/* Hooks that run once for each worker, around all of its executions. */
+#define APS_BEFORE_ALL() APS_DEFINE_(APS_BEFORE_ALL_, "", "", "", __COUNTER__)
+#define APS_AFTER_ALL() APS_DEFINE_(APS_AFTER_ALL_, "", "", "", __COUNTER__)
 
 /* A scenario in C, with tags such as "@critical @slow". Its steps are ordinary calls. */
 #define APS_SCENARIO(title, proves, tags) \
@@ -74,16 +81,45 @@ const char *aps_table_cell(aps_step *step, size_t row, size_t column);
 /* NULL if the step has none. */
 const char *aps_doc_string(aps_step *step);
 
-/* This execution's zeroed instance of `type`, shared by every file that spells it the same. */
-#define APS_WORLD(step, type) \
-    APS_AS_WORLD_(type,       \
-                  aps_world_(step, #type, sizeof(type), __alignof__(type), __FILE__, __LINE__))
+/*
+ * Keeps probes such as "shorter, case", or "all", off the named value wherever this handler runs.
+ * The name may also be "$doc" or "$table".
+ */
+void aps_exempt(aps_step *step, const char *name, const char *probes);
+
+/*
+ * This execution's instance of a type, shared by every file that spells the type the same. It
+ * starts zeroed. In C++ it is then constructed, and destroyed after the cleanups.
+ */
+#define APS_WORLD(step, ...) APS_WORLD_OF_(step, #__VA_ARGS__, __VA_ARGS__)
 
 /* Cleanups run last in, first out, also after a failed assertion. */
 void aps_defer(aps_step *step, void (*cleanup)(void *), void *argument);
 
 /* A private empty folder, removed after the execution however that ends. */
 const char *aps_scratch_dir(aps_step *step);
+
+/* These end the execution. A skipped one does not fail the run, and a pending one does. */
+void aps_skip(aps_step *step, const char *format, ...)
+    __attribute__((__noreturn__, __format__(__printf__, 2, 3)));
+void aps_pending(aps_step *step, const char *format, ...)
+    __attribute__((__noreturn__, __format__(__printf__, 2, 3)));
+
+/* Whether this execution has failed so far. */
+bool aps_failed(aps_step *step);
+
+/* From 0 up. No two executions that run at once have the same number. */
+int aps_worker(aps_step *step);
+
+/* Fails unless the texts are equal, and shows the lines around their first difference. */
+void aps_assert_text(aps_step *step, const char *actual, const char *expected);
+
+/* Copies the data into the reports. */
+void aps_attach(aps_step *step, const char *name, const char *media_type, const void *data,
+                size_t size);
+
+/* The file goes into the reports if the execution fails, by a crash or a timeout too. */
+void aps_attach_on_failure(aps_step *step, const char *path);
 
 /* The rest serves the macros. */
 
@@ -94,22 +130,51 @@ enum aps_kind_ {
     APS_TYPE_,
     APS_BEFORE_,
     APS_AFTER_,
-    APS_SCENARIO_
+    APS_SCENARIO_,
+    APS_BEFORE_STEP_,
+    APS_AFTER_STEP_,
+    APS_BEFORE_ALL_,
+    APS_AFTER_ALL_
 };
 
-void aps_define_(enum aps_kind_ kind, const char *text, const char *detail, const char *tags,
-                 void (*body)(aps_step *), const char *file, int line);
+/* Each macro brings its own, so that registering needs no heap. */
+struct aps_entry_ {
+    struct aps_entry_ *next;
+    const char *text, *detail, *tags;
+    void (*body)(aps_step *);
+    const char *file;
+    int line;
+    enum aps_kind_ kind;
+};
+
+void aps_enter_(struct aps_entry_ *entry, enum aps_kind_ kind, const char *text, const char *detail,
+                const char *tags, void (*body)(aps_step *), const char *file, int line);
 void aps_announce_(aps_step *step, const char *keyword, const char *call, const char *file,
                    int line);
 void *aps_world_(aps_step *step, const char *type, size_t size, size_t alignment, const char *file,
                  int line);
+void *aps_object_world_(aps_step *step, const char *type, size_t size, size_t alignment,
+                        const char *file, int line, void (*construct)(void *),
+                        void (*destroy)(void *));
+
+/* Check's assertions report to us, so one that passes costs nothing, and none needs a file. */
+#if CHECK_MAJOR_VERSION * 10000 + CHECK_MINOR_VERSION * 100 + CHECK_MICRO_VERSION >= 1502
+__attribute__((__format__(__printf__, 4, 5)))
+#endif
+void aps_assertion_failed_(const char *file, int line, const char *assertion, const char *format,
+                           ...) __attribute__((__noreturn__));
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are Check's
+#define _ck_assert_failed aps_assertion_failed_
+#define _mark_point(file, line) ((void)0)
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #define APS_NAME_(prefix, number) prefix##number
 
 #define APS_REGISTER_(kind, text, detail, tags, body, number)                           \
     __attribute__((__constructor__)) static void APS_NAME_(aps_register_, number)(void) \
     {                                                                                   \
-        aps_define_(kind, text, detail, tags, body, __FILE__, __LINE__);                \
+        static struct aps_entry_ aps_place_;                                            \
+        aps_enter_(&aps_place_, kind, text, detail, tags, body, __FILE__, __LINE__);    \
     }
 
 #define APS_DEFINE_(kind, text, detail, tags, number)                             \
@@ -130,17 +195,15 @@ void *aps_world_(aps_step *step, const char *type, size_t size, size_t alignment
 #ifdef __cplusplus
 }
 
-template <typename World> inline World *aps_as_world_(void *memory)
-{
-    static_assert(std::is_trivial<World>::value,
-                  "a world is zeroed memory, so its type must be trivial");
-    return static_cast<World *>(memory);
-}
+#include "acceptance_cxx.h"
 
-#define APS_AS_WORLD_(type, memory) aps_as_world_<type>(memory)
+#define APS_WORLD_OF_(step, spelling, ...) \
+    aps_world_of_<__VA_ARGS__>(step, spelling, __FILE__, __LINE__)
 #define APS_STRICTLY_(...) __VA_ARGS__
 #else
-#define APS_AS_WORLD_(type, memory) ((type *)(memory))
+#define APS_WORLD_OF_(step, spelling, ...)                                                    \
+    ((__VA_ARGS__ *)aps_world_(step, spelling, sizeof(__VA_ARGS__), __alignof__(__VA_ARGS__), \
+                               __FILE__, __LINE__))
 
 /* Older C compilers only warn of a step that does not exist, or of a wrong argument. */
 // clang-format off

@@ -1,8 +1,8 @@
 /*
- * The main() for scenarios written in C. It has an archive of its own, which the linker uses only
- * for a program that has no main(), so that every name in libacceptance.a starts with aps_.
+ * The main() of a suite. It is in an archive of its own, which the linker uses only for a program
+ * that has no main(), so that every name in libacceptance.a starts with aps_.
  */
-#include "runtime/program.h"
+#include "runtime/suite/program.h"
 
 int main(int argc, char **argv)
 {

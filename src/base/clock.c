@@ -6,11 +6,18 @@
 
 #include "base/number.h"
 
+static int64_t left_out;
+
+void aps_leave_out_time(int64_t duration)
+{
+    left_out += duration;
+}
+
 int64_t aps_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * APS_SECOND + now.tv_nsec;
+    return now.tv_sec * APS_SECOND + now.tv_nsec - left_out;
 }
 
 int64_t aps_earlier(int64_t left, int64_t right)

@@ -11,6 +11,10 @@
 #define APS_NEVER INT64_MAX
 
 int64_t aps_now(void);
+
+/* Sets this process's clock back by a time for which it was paused. */
+void aps_leave_out_time(int64_t duration);
+
 int64_t aps_earlier(int64_t left, int64_t right);
 int64_t aps_later(int64_t left, int64_t right);
 

@@ -8,19 +8,38 @@
 
 #include "base/clock.h"
 
-static const int NOTED_SIGNALS[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+static const int TAKEN_SIGNALS[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
-static volatile sig_atomic_t stop_signal;
+static volatile sig_atomic_t stop_signal, pause_is_due;
 static int wake_up[2] = {-1, -1};
+static struct sigaction earlier_actions[APS_COUNT(TAKEN_SIGNALS)];
+static sigset_t earlier_mask;
+
+static struct {
+    void (*forward)(int signal, void *context);
+    void *context;
+    struct sigaction earlier_action;
+} pausing;
 
 static void note_signal(int number)
 {
     int saved = errno;
-    if (number != SIGCHLD)
+    if (number == SIGTSTP)
+        pause_is_due = true;
+    else if (number != SIGCHLD)
         stop_signal = number;
     ssize_t ignored = write(wake_up[1], "", 1);
     (void)ignored;
     errno = saved;
+}
+
+static void take_signal(int number, struct sigaction *earlier)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
+    sigaction(number, &action, earlier);
+    bool is_under_nohup = number == SIGHUP && earlier->sa_handler == SIG_IGN;
+    if (number == SIGPIPE || is_under_nohup)
+        signal(number, SIG_IGN);
 }
 
 bool aps_events_init(void)
@@ -29,28 +48,49 @@ bool aps_events_init(void)
         return false;
     fcntl(wake_up[1], F_SETFL, O_NONBLOCK);
 
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
-    sigset_t noted;
-    sigemptyset(&noted);
-    for (size_t i = 0; i < APS_COUNT(NOTED_SIGNALS); i++) {
-        struct sigaction inherited;
-        sigaction(NOTED_SIGNALS[i], &action, &inherited);
-        if (NOTED_SIGNALS[i] == SIGHUP && inherited.sa_handler == SIG_IGN)
-            signal(SIGHUP, SIG_IGN); /* under nohup */
-        sigaddset(&noted, NOTED_SIGNALS[i]);
+    sigset_t taken;
+    sigemptyset(&taken);
+    for (size_t i = 0; i < APS_COUNT(TAKEN_SIGNALS); i++) {
+        take_signal(TAKEN_SIGNALS[i], &earlier_actions[i]);
+        sigaddset(&taken, TAKEN_SIGNALS[i]);
     }
-    sigprocmask(SIG_UNBLOCK, &noted, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    sigprocmask(SIG_UNBLOCK, &taken, &earlier_mask);
     return true;
 }
 
 void aps_events_release(void)
 {
-    for (size_t i = 0; i < APS_COUNT(NOTED_SIGNALS); i++)
-        signal(NOTED_SIGNALS[i], SIG_DFL);
-    signal(SIGPIPE, SIG_DFL);
-    aps_close(&wake_up[0]);
-    aps_close(&wake_up[1]);
+    for (size_t i = 0; i < APS_COUNT(TAKEN_SIGNALS); i++)
+        sigaction(TAKEN_SIGNALS[i], &earlier_actions[i], NULL);
+    if (pausing.forward) {
+        sigaction(SIGTSTP, &pausing.earlier_action, NULL);
+        pausing.forward = NULL;
+    }
+    sigprocmask(SIG_SETMASK, &earlier_mask, NULL);
+    close(wake_up[0]);
+    close(wake_up[1]);
+}
+
+void aps_events_on_pause(void (*forward)(int signal, void *context), void *context)
+{
+    if (!pausing.forward)
+        take_signal(SIGTSTP, &pausing.earlier_action);
+    pausing.forward = forward;
+    pausing.context = context;
+}
+
+/* By SIGTSTP itself, which is dropped where there is no shell that could continue the process. */
+static void take_pause(void)
+{
+    int64_t start = aps_now();
+    struct sigaction ours, stopping = {.sa_handler = SIG_DFL};
+    pause_is_due = false;
+    pausing.forward(SIGTSTP, pausing.context);
+    sigaction(SIGTSTP, &stopping, &ours);
+    raise(SIGTSTP);
+    sigaction(SIGTSTP, &ours, NULL);
+    aps_leave_out_time(aps_now() - start);
+    pausing.forward(SIGCONT, pausing.context);
 }
 
 int aps_stop_signal(void)
@@ -85,6 +125,8 @@ void aps_events_wait(struct pollfd *watched, size_t count, int64_t deadline)
     watched[count] = (struct pollfd){.fd = wake_up[0], .events = POLLIN};
     if (poll(watched, count + 1, milliseconds_until(deadline)) < 0 || watched[count].revents)
         aps_read_pipe(&wake_up[0]);
+    if (pause_is_due && pausing.forward)
+        take_pause();
 }
 
 bool aps_open_pipe(int ends[2], int own_end)

@@ -6,13 +6,23 @@
 
 #include "base/text.h"
 
-/* From now on SIGINT, SIGTERM and SIGHUP are only noted, and a broken pipe is a write error. */
+/*
+ * From now on SIGINT, SIGTERM, SIGHUP and SIGQUIT are only noted, and a broken pipe is a write
+ * error.
+ */
 bool aps_events_init(void);
 
-/* In a forked child: gives the signals their default actions back. */
+/* In a forked child: gives the signals back the actions and the mask that they had before. */
 void aps_events_release(void);
 
-/* The last of those three signals that arrived, or 0. */
+/*
+ * Ctrl-Z reaches only the terminal's process group. From now on aps_events_wait() answers it by
+ * calling `forward` with SIGTSTP, stopping this process, and then calling it with SIGCONT.
+ * aps_now() stands still meanwhile, so no deadline passes.
+ */
+void aps_events_on_pause(void (*forward)(int signal, void *context), void *context);
+
+/* The last of those four signals that arrived, or 0. */
 int aps_stop_signal(void);
 void aps_clear_stop_signal(void);
 

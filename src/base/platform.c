@@ -1,8 +1,14 @@
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include "base/platform.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,37 +16,44 @@
 #include "base/files.h"
 
 #ifdef __linux__
+#include <link.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #endif
 #ifdef __GLIBC__
 #include <malloc.h>
+#pragma weak dlsym /* before glibc 2.34 it is in a library that programs need not link */
 #endif
 
 struct children {
-    pid_t pids[256];
+    pid_t pids[512];
     size_t count;
 };
 
-static struct children inherited;
+static struct children spared;
 
+/* Without stdio's streams, so that a signal handler can call it. */
 static struct children list_children(void)
 {
     struct children children = {0};
-    char path[64], pid[24];
+    char path[64], text[APS_COUNT(children.pids) * 8];
     snprintf(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
-    FILE *list = fopen(path, "r");
-    if (!list)
+    int list = open(path, O_RDONLY | O_CLOEXEC);
+    if (list < 0)
         return children;
-    while (children.count < APS_COUNT(children.pids) && fscanf(list, "%23s", pid) == 1)
-        children.pids[children.count++] = (pid_t)strtol(pid, NULL, 10);
-    fclose(list);
+    ssize_t length = read(list, text, sizeof text - 1);
+    close(list);
+    text[length > 0 ? length : 0] = '\0';
+
+    /* A number that was cut short has no space after it. */
+    for (char *at = text; children.count < APS_COUNT(children.pids) && strchr(at, ' '); at++)
+        children.pids[children.count++] = (pid_t)strtol(at, &at, 10);
     return children;
 }
 
 void aps_adopt_orphans(void)
 {
-    inherited = list_children();
+    spared = list_children();
 #ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
@@ -53,10 +66,23 @@ void aps_die_with_parent(void)
 #endif
 }
 
-static bool is_inherited(pid_t child)
+void aps_spare_child(pid_t child)
 {
-    for (size_t i = 0; i < inherited.count; i++)
-        if (inherited.pids[i] == child)
+    if (spared.count < APS_COUNT(spared.pids))
+        spared.pids[spared.count++] = child;
+}
+
+void aps_forget_child(pid_t child)
+{
+    for (size_t i = 0; i < spared.count; i++)
+        if (spared.pids[i] == child)
+            spared.pids[i] = spared.pids[--spared.count];
+}
+
+static bool is_spared(pid_t child)
+{
+    for (size_t i = 0; i < spared.count; i++)
+        if (spared.pids[i] == child)
             return true;
     return false;
 }
@@ -69,10 +95,130 @@ void aps_kill_orphans(void)
         struct children children = list_children();
         any = false;
         for (size_t i = 0; i < children.count; i++)
-            if (!is_inherited(children.pids[i]) && kill(children.pids[i], SIGKILL) == 0)
+            if (!is_spared(children.pids[i]) && kill(children.pids[i], SIGKILL) == 0)
                 any = waitpid(children.pids[i], NULL, 0) > 0 || any;
     }
 }
+
+#ifdef __linux__
+static void end_all(int number)
+{
+    (void)number;
+    aps_kill_orphans();
+    kill(0, SIGKILL);
+}
+
+void aps_end_all_with_parent(pid_t parent, bool on)
+{
+    sigaction(SIGPWR, &(struct sigaction){.sa_handler = on ? end_all : SIG_DFL}, NULL);
+    prctl(PR_SET_PDEATHSIG, on ? SIGPWR : 0);
+    if (on && getppid() != parent)
+        end_all(SIGPWR);
+}
+
+size_t aps_thread_count(void)
+{
+    struct stat tasks;
+    bool is_known = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 2;
+    return is_known ? (size_t)tasks.st_nlink - 2 : 1;
+}
+
+static int take_load_count(struct dl_phdr_info *library, size_t size, void *count)
+{
+    (void)size;
+    *(uint64_t *)count = library->dlpi_adds;
+    return 1;
+}
+
+uint64_t aps_library_load_count(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(take_load_count, &count);
+    return count;
+}
+
+struct library_list {
+    struct aps_arena *arena;
+    struct aps_strings paths;
+};
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *context)
+{
+    (void)size;
+    struct library_list *list = context;
+    if (strchr(library->dlpi_name, '/'))
+        aps_strings_add(list->arena, &list->paths,
+                        aps_copy(list->arena, aps_span_of(library->dlpi_name)));
+    return 0;
+}
+
+struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
+{
+    struct library_list list = {.arena = arena};
+    dl_iterate_phdr(add_library, &list);
+    return list.paths;
+}
+#else
+void aps_end_all_with_parent(pid_t parent, bool on)
+{
+    (void)parent, (void)on;
+}
+
+size_t aps_thread_count(void)
+{
+    return 1;
+}
+
+/* It never repeats, so no execution passes for one that loaded nothing. */
+uint64_t aps_library_load_count(void)
+{
+    static uint64_t calls;
+    return ++calls;
+}
+
+struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
+{
+    (void)arena;
+    return (struct aps_strings){0};
+}
+#endif
+
+static void (*exit_function)(int status);
+
+#ifdef __GLIBC__
+static void call_exit_function(int status, void *unused)
+{
+    (void)unused;
+    exit_function(status);
+}
+
+void aps_on_exit(void (*function)(int status))
+{
+    exit_function = function;
+    on_exit(call_exit_function, NULL);
+}
+
+bool aps_library_offers(const char *symbol)
+{
+    return dlsym && dlsym(RTLD_NEXT, symbol);
+}
+#else
+static void call_exit_function(void)
+{
+    exit_function(-1);
+}
+
+void aps_on_exit(void (*function)(int status))
+{
+    exit_function = function;
+    atexit(call_exit_function);
+}
+
+bool aps_library_offers(const char *symbol)
+{
+    return dlsym(RTLD_NEXT, symbol);
+}
+#endif
 
 size_t aps_core_count(void)
 {

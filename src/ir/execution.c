@@ -76,25 +76,45 @@ enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t ind
     return APS_KEYWORD_GIVEN;
 }
 
-/* A scenario with no rows stands for all its empty `Examples:` sections. */
-static bool has_tag(const void *subject, const char *tag)
+struct aps_strings aps_execution_tags(struct aps_arena *arena,
+                                      const struct aps_execution *execution)
 {
-    const struct aps_execution *execution = subject;
     const struct aps_scenario *scenario = execution->scenario;
+    struct aps_strings tags = {0};
+    aps_strings_extend(arena, &tags, execution->feature->tags);
+    aps_strings_extend(arena, &tags, rule_of(execution)->tags);
+    aps_strings_extend(arena, &tags, scenario->tags);
+
+    /* A scenario with no rows stands for all its empty `Examples:` sections. */
     size_t first = execution->example->block;
     size_t end = scenario->examples.count ? first + 1 : scenario->blocks.count;
-
     for (size_t i = first; i < end && i < scenario->blocks.count; i++)
-        if (aps_strings_have(scenario->blocks.items[i].tags, tag))
-            return true;
-    return aps_strings_have(scenario->tags, tag) ||
-           aps_strings_have(rule_of(execution)->tags, tag) ||
-           aps_strings_have(execution->feature->tags, tag);
+        aps_strings_extend(arena, &tags, scenario->blocks.items[i].tags);
+    return tags;
+}
+
+bool aps_execution_is_at(const struct aps_execution *execution, int line)
+{
+    const struct aps_scenario *scenario = execution->scenario;
+    size_t block = execution->example->block;
+    return line == scenario->at.line || line == execution->example->line ||
+           (block < scenario->blocks.count && line == scenario->blocks.items[block].at.line);
+}
+
+static bool has_tag(const void *tags, const char *tag)
+{
+    return aps_strings_have(*(const struct aps_strings *)tags, tag);
 }
 
 bool aps_execution_matches(const struct aps_execution *execution, const char *tag_expression)
 {
-    return !tag_expression || aps_tags_match(tag_expression, has_tag, execution);
+    if (!tag_expression || !*tag_expression)
+        return true;
+    struct aps_arena arena = {0};
+    struct aps_strings tags = aps_execution_tags(&arena, execution);
+    bool matches = aps_tags_match(tag_expression, has_tag, &tags);
+    aps_arena_release(&arena);
+    return matches;
 }
 
 bool aps_scenario_matches(const struct aps_feature *feature, size_t scenario,

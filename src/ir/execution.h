@@ -29,6 +29,13 @@ size_t aps_background_length(const struct aps_execution *execution);
 /* Given, When or Then. An And takes the role of the step before it, or else Given. */
 enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t index);
 
+/* Its own tags and those that it inherits, from the feature's down. One may be there twice. */
+struct aps_strings aps_execution_tags(struct aps_arena *arena,
+                                      const struct aps_execution *execution);
+
+/* Whether the line holds the execution's row, or the title of its examples or of its scenario. */
+bool aps_execution_is_at(const struct aps_execution *execution, int line);
+
 /* Evaluates a valid tag expression, or NULL for all, on the execution's own and inherited tags. */
 bool aps_execution_matches(const struct aps_execution *execution, const char *tag_expression);
 

@@ -287,20 +287,12 @@ static void read_answer(const struct aps_node *root, void *message)
         };
 }
 
-/* A test may print NUL, which no C string can hold. */
-static void replace_escaped_nul(char *text)
-{
-    for (char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
-        if (strncmp(at, "\\u0000", 6) == 0)
-            memcpy(at + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
-}
-
 static const char *read_message(struct aps_arena *arena, struct aps_span line,
                                 void (*read)(const struct aps_node *, void *), void *message)
 {
     struct aps_diagnostics diagnostics = {.keeper = arena};
     char *text = aps_utf8_repair(arena, line);
-    replace_escaped_nul(text);
+    aps_json_repair(text);
     aps_document_read(arena, text, &diagnostics, read, message);
     return diagnostics.cause;
 }

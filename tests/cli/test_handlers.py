@@ -16,7 +16,8 @@ class Accessors(Project):
         refused = None
         cases = {
             ("int", "%d"): {"010": "10", "+7": "7", "-2147483648": "-2147483648", "2147483648": refused, "": refused,
-                            "0x10": refused, "1.0": refused, "1e3": refused, "1 2": refused, "-": refused},
+                            "0x1F": "31", "-0X10": "-16", "0x": refused, "0x80000000": refused, "0x-1": refused,
+                            "1.0": refused, "1e3": refused, "1 2": refused, "-": refused},
             ("i64", "%ld"): {"-9223372036854775808": "-9223372036854775808", "9223372036854775808": refused},
             ("u64", "%lu"): {"18446744073709551615": "18446744073709551615", "18446744073709551616": refused, "-1": refused},
             ("double", "%g"): {"-1.5e2": "-150", ".5": "0.5", "3": "3", "nan": refused, "inf": refused, "1e999": refused,
@@ -222,7 +223,8 @@ class Header(Project):
             APS_PARAMETER_TYPE("letter", "[a-z]");
             APS_STEP_EXPR("{letter}") { std::cout << "=" << aps_str(step, "$1") << APS_WORLD(step, World)->n << "\\n"; }""")
         self.assertEqual(printed(self.call(self.compile(self.generate(ONE_STEP), "steps.o", "-lstdc++")).out), ["a0"])
-        self.assertIn("must be trivial", self.compile_cxx('APS_STEP("a") { APS_WORLD(step, std::string); }', status=1).err)
+        self.assertIn("must be default-constructible", self.compile_cxx(
+            'struct W { W(int); }; APS_STEP("a") { APS_WORLD(step, W); }', status=1).err)
 
     def test_every_global_name_has_our_prefix(self):
         archive = self.call("pkg-config", "--variable=libdir", "acceptance").out.strip() + "/libacceptance.a"

@@ -3,7 +3,6 @@
 import os
 import pty
 import re
-import resource
 import signal
 import xml.etree.ElementTree as xml
 
@@ -167,7 +166,7 @@ class BadEndings(Project):
             self.call(program, stdout=full, status=3)
         self.call("sh", "-c", "./program >&-", status=3)
         self.call(program, env={"TMPDIR": "/no/such/folder"}, status=3)
-        self.call(program, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)), status=3)
+        self.call(program, "--report=junit=/dev/full", status=3)
 
     def test_a_signal_ends_the_execution_too(self):
         program = self.build("Feature: F\nScenario: S\nGiven a", """APS_STEP("a") {

@@ -1,5 +1,5 @@
 /* Cucumber Expressions and tag expressions. */
-#include "runtime/expression.h"
+#include "runtime/match/expression.h"
 #include "fuzz.h"
 #include "ir/tags.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ir/tags.h"
-#include "runtime/expression.h"
+#include "runtime/match/expression.h"
 #include "unit.h"
 
 static bool is_listed(const void *list, const char *tag)

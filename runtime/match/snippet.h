@@ -1,0 +1,28 @@
+/* Help with undefined steps: a handler to paste, and the one that may have been meant. */
+#ifndef APS_RUNTIME_MATCH_SNIPPET_H
+#define APS_RUNTIME_MATCH_SNIPPET_H
+
+#include "runtime/match/bind.h"
+
+struct aps_snippet {
+    const char *heading, *body;
+    const char *widest_heading; /* with {float} for each number; two that share it would clash */
+};
+
+/* A zeroed struct is empty. */
+struct aps_snippets {
+    struct aps_arena arena;
+    APS_LIST(struct aps_snippet) drafts;
+    struct aps_strings hints;
+};
+
+/* Adds one for each undefined step of the execution, unless it is there already. */
+void aps_snippets_collect(struct aps_snippets *snippets, const struct aps_registry *registry,
+                          const struct aps_execution *execution);
+
+/* Writes nothing if there are none. */
+void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_registry *registry,
+                        FILE *out);
+void aps_snippets_release(struct aps_snippets *snippets);
+
+#endif
