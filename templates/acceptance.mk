@@ -1,9 +1,9 @@
-# The targets acceptance, acceptance-check and mutate, for any project that uses GNU make:
+# The targets acceptance, acceptance-check, mutate and probe, for any project that uses GNU make:
 #
 #     include $(shell pkg-config --variable=makefile acceptance)
 #
-# It sets only variables whose names start with ACCEPTANCE_ or acceptance_. The project's CC,
-# CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are used as they are.
+# It sets only variables whose names start with ACCEPTANCE_ or acceptance_. The project's CC, CXX,
+# CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS are used as they are.
 
 acceptance_here := $(dir $(lastword $(MAKEFILE_LIST)))
 acceptance_default_goal := $(.DEFAULT_GOAL)
@@ -17,49 +17,100 @@ ACCEPTANCE_BUILD ?= build
 # A folder named acceptance would pass for the finished target, should this file go missing.
 ACCEPTANCE_GENERATED ?= $(ACCEPTANCE_BUILD)/acceptance-generated
 
+acceptance_targets = acceptance acceptance-check mutate probe
+
 acceptance_quote = '$(subst ','\'',$(1))'
 acceptance_each = $(foreach path,$(2),$(1) $(call acceptance_quote,$(path)))
+acceptance_option = $(if $(strip $(2)),$(1) $(call acceptance_quote,$(2)))
 
-acceptance_environment = \
+# Make's own CXX is g++, which need not go with the project's CC.
+acceptance_host_tools = \
     CC=$(call acceptance_quote,$(CC)) \
+    CXX=$(call acceptance_quote,$(if $(filter default,$(origin CXX)),,$(CXX))) \
     CPPFLAGS=$(call acceptance_quote,$(strip $(ACCEPTANCE_CPPFLAGS) $(CPPFLAGS))) \
     CFLAGS=$(call acceptance_quote,$(strip $(CFLAGS) $(ACCEPTANCE_CFLAGS))) \
+    CXXFLAGS=$(call acceptance_quote,$(strip $(or $(CXXFLAGS),$(CFLAGS)) $(ACCEPTANCE_CFLAGS))) \
     LDFLAGS=$(call acceptance_quote,$(LDFLAGS)) \
     LDLIBS=$(call acceptance_quote,$(strip $(ACCEPTANCE_LDLIBS) $(LDLIBS)))
 
+# With a device, CC and its flags may be the device's, and the host builds only the features.
+acceptance_device_tools = \
+    CC=$(call acceptance_quote,$(CC_FOR_BUILD)) CFLAGS=$(call acceptance_quote,$(CFLAGS_FOR_BUILD)) \
+    CXX= CPPFLAGS= CXXFLAGS= LDFLAGS= LDLIBS=
+
+acceptance_device = $(strip $(ACCEPTANCE_DEVICE))
+acceptance_on_host = $(if $(acceptance_device),,$(1))
+acceptance_environment = $(acceptance_$(if $(acceptance_device),device,host)_tools)
+
+acceptance_steps_folder = $(ACCEPTANCE_PREFIX)/share/acceptance/steps
+acceptance_steps = $(foreach name,$(ACCEPTANCE_STEPS), \
+    $(or $(wildcard $(acceptance_steps_folder)/$(name).c), \
+        $(error ACCEPTANCE_STEPS: there is no $(acceptance_steps_folder)/$(name).c)))
+
 acceptance_inputs = \
     $(call acceptance_each,--feature,$(ACCEPTANCE_FEATURES)) \
-    $(call acceptance_each,--handlers,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES))
+    $(call acceptance_each,--handlers, \
+        $(call acceptance_on_host,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(acceptance_steps))) \
+    $(call acceptance_option,--run-under,$(ACCEPTANCE_RUN_UNDER))
 
-acceptance_tags = $(if $(ACCEPTANCE_TAGS),--tags $(call acceptance_quote,$(ACCEPTANCE_TAGS)))
+acceptance_tags = $(call acceptance_option,--tags,$(ACCEPTANCE_TAGS))
+acceptance_narrowed = $(filter command environment,$(origin FEATURES) $(origin ACCEPTANCE_FEATURES))
 
-acceptance_suite = $(acceptance_environment) $(ACCEPTANCE_PREFIX)/libexec/acceptance-suite \
-    $(acceptance_inputs) $(call acceptance_each,--scenarios,$(ACCEPTANCE_SCENARIOS)) \
+acceptance_suite = $(acceptance_environment) \
+    $(if $(acceptance_device),ACCEPTANCE_DEVICE=$(call acceptance_quote,$(ACCEPTANCE_DEVICE))) \
+    $(ACCEPTANCE_PREFIX)/libexec/acceptance-suite $(acceptance_inputs) \
+    $(call acceptance_each,--scenarios,$(call acceptance_on_host,$(ACCEPTANCE_SCENARIOS))) \
     --build-dir $(ACCEPTANCE_BUILD)/acceptance --generated-dir $(ACCEPTANCE_GENERATED) \
-    -- $(acceptance_tags)
+    $(if $(acceptance_narrowed),--narrowed) -- $(acceptance_tags)
 
 acceptance_command = $(acceptance_suite) $(ACCEPTANCE_FLAGS)
 
-acceptance_mutate_command = $(acceptance_environment) $(ACCEPTANCE_PREFIX)/bin/gherkin-mutator \
-    --dialect full $(acceptance_inputs) --work-dir $(ACCEPTANCE_BUILD)/acceptance-mutation \
-    $(acceptance_tags) $(MUTATE_FLAGS)
+acceptance_mutator = $(acceptance_environment) APS_BUILD_FOLDER=$(ACCEPTANCE_BUILD)/acceptance \
+    $(ACCEPTANCE_PREFIX)/bin/gherkin-mutator --dialect full $(acceptance_inputs) \
+    $(if $(strip $(ACCEPTANCE_FEATURES) $(filter --feature%,$(MUTATE_FLAGS))),, \
+        $(if $(strip $(ACCEPTANCE_SCENARIOS)),--no-features)) \
+    $(call acceptance_each,--depends-on,$(ACCEPTANCE_DEPENDS) $(ACCEPTANCE_FIRMWARE)) \
+    $(call acceptance_option,--device,$(ACCEPTANCE_DEVICE)) \
+    --work-dir $(ACCEPTANCE_BUILD)/acceptance-mutation $(acceptance_tags)
 
-.PHONY: acceptance acceptance-check mutate
+acceptance_mutate_command = $(acceptance_mutator) $(MUTATE_FLAGS)
 
-acceptance acceptance-check mutate: \
-    $(filter %.o %.a %.so,$(filter-out -%,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(ACCEPTANCE_LDLIBS)))
+acceptance_linked = $(filter %.o %.a %.so,$(filter-out -%, \
+    $(call acceptance_on_host,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(ACCEPTANCE_LDLIBS))))
+
+.PHONY: $(acceptance_targets)
+$(acceptance_targets): $(acceptance_linked) $(ACCEPTANCE_FIRMWARE) $(ACCEPTANCE_DEPENDS)
+
+# Make takes an archive that it has no rule for as up to date. The rule below is the last that make
+# tries, and applies only to our archives. It runs no command, and notes those that came that far.
+acceptance_archives := $(wildcard $(filter-out /usr/% /lib/% /opt/%,$(filter %.a,$(acceptance_linked))))
+ifneq ($(acceptance_archives),)
+.PHONY: $(acceptance_archives:=.acceptance-unmade)
+$(acceptance_archives:=.acceptance-unmade):
+%:: %.acceptance-unmade
+	+$(if $(word 2,$^ $|),,$(eval acceptance_unmade += $@))
+endif
+acceptance_warnings = $(foreach archive,$(acceptance_unmade),printf '%s\n' \
+    '$(archive): warning: this Makefile has no rule for it, so it may be stale. Say who makes it:' \
+    '    $(archive): FORCE ; $$(MAKE) -C $(dir $(archive))' '    FORCE:' \
+    'or, if it never changes:' '    $(archive): ;' >&2;)
 
 # They share folders and perhaps ports, so under -j they still run one after the other.
 acceptance: | $(filter acceptance-check,$(MAKECMDGOALS))
 mutate: | $(filter acceptance-check acceptance,$(MAKECMDGOALS))
+probe: | $(filter acceptance-check acceptance mutate,$(MAKECMDGOALS))
 
 acceptance:
-	@$(acceptance_command)
+	@$(acceptance_warnings) $(acceptance_command)
 
 acceptance-check:
-	@$(acceptance_suite) --dry-run
+	@$(acceptance_warnings) $(acceptance_suite) --dry-run \
+	    $(if $(acceptance_narrowed)$(acceptance_tags),,--unused)
 
 mutate:
-	@$(acceptance_mutate_command)
+	@$(acceptance_warnings) $(acceptance_mutate_command)
+
+probe:
+	@$(acceptance_warnings) $(acceptance_mutator) --probe $(MUTATE_FLAGS)
 
 .DEFAULT_GOAL := $(acceptance_default_goal)

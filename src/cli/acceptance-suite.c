@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "base/events.h"
 #include "base/usage.h"
 #include "suite/suite.h"
@@ -10,27 +8,38 @@ static const char HELP[] =
     "\n"
     "  --feature PATH, --handlers PATH, --scenarios PATH   a file or a folder; repeatable\n"
     "  --build-dir PATH, --generated-dir PATH\n"
+    "  --run-under COMMAND   a prefix for the test program\n"
+    "  --narrowed            these are only some of the project's features\n"
     "  --help, --version\n";
 
 static const struct option OPTIONS[] = {
-    {"feature", required_argument, NULL, 'f'},       {"handlers", required_argument, NULL, 'H'},
-    {"scenarios", required_argument, NULL, 's'},     {"build-dir", required_argument, NULL, 'b'},
-    {"generated-dir", required_argument, NULL, 'g'}, APS_COMMON_OPTIONS,
+    {"feature", required_argument, NULL, 'f'},
+    {"handlers", required_argument, NULL, 'H'},
+    {"scenarios", required_argument, NULL, 's'},
+    {"build-dir", required_argument, NULL, 'b'},
+    {"generated-dir", required_argument, NULL, 'g'},
+    {"run-under", required_argument, NULL, 'r'},
+    {"narrowed", no_argument, NULL, 'n'},
+    APS_COMMON_OPTIONS,
 };
 
 static const char *take_option(void *context, int option, const char *value)
 {
     struct suite *suite = context;
-    if (option == 'b')
+    if (option == 'f')
+        aps_strings_add(suite->arena, &suite->features, value);
+    else if (option == 'H')
+        aps_strings_add(suite->arena, &suite->handlers, value);
+    else if (option == 's')
+        aps_strings_add(suite->arena, &suite->c_scenarios, value);
+    else if (option == 'b')
         suite->build_dir = value;
     else if (option == 'g')
         suite->generated_dir = value;
+    else if (option == 'r')
+        suite->run_under = value;
     else
-        aps_strings_add(suite->arena,
-                        option == 'f'   ? &suite->features
-                        : option == 'H' ? &suite->handlers
-                                        : &suite->c_scenarios,
-                        value);
+        suite->narrowed = true;
     return NULL;
 }
 
@@ -41,14 +50,9 @@ static int read_options(struct suite *suite, int argc, char **argv)
     if (status != APS_CARRY_ON)
         return status;
     aps_strings_extend(suite->arena, &suite->flags, aps_operands(argc, argv));
-
-    char **program_argv = argv + optind - 1;
-    program_argv[0] = argv[0];
-    status = aps_read_run_options(suite->arena, (int)suite->flags.count + 1, program_argv,
-                                  &suite->options);
-    if (status == APS_CARRY_ON && suite->options.mode == APS_SERVE)
+    if (suite_has_flag(suite, "--worker"))
         return aps_usage_error(&command, "a suite cannot be a --worker");
-    return status;
+    return APS_CARRY_ON;
 }
 
 int main(int argc, char **argv)
@@ -59,9 +63,11 @@ int main(int argc, char **argv)
                           .generated_dir = "build/acceptance-generated"};
     int status = read_options(&suite, argc, argv);
     if (status == APS_CARRY_ON) {
-        bool built =
-            toolchain_open(&suite.toolchain, &arena, &suite.pool, argv[0]) && suite_build(&suite);
-        status = built ? suite_run(&suite) : APS_EXIT_FAILURE;
+        status = APS_EXIT_FAILURE;
+        if (toolchain_open(&suite.toolchain, &arena, &suite.pool, argv[0]))
+            status = suite_run(&suite);
+        else
+            suite_report_failure(&suite, "the suite could not be built", "");
         toolchain_close(&suite.toolchain);
     }
     aps_arena_release(&arena);

@@ -46,21 +46,4 @@ const char *as_operand(struct aps_arena *arena, const char *path);
 bool is_cxx_source(const char *path);
 bool is_library(const char *path);
 
-struct commands {
-    struct aps_strings *items;
-    size_t count;
-};
-
-/* Runs them, `at_once` at a time, and passes on what they print to stderr. */
-bool toolchain_run(const struct toolchain *toolchain, struct commands commands, size_t at_once,
-                   int64_t deadline);
-
-/* Gives the place for an object file, or NULL after a complaint. */
-typedef const char *object_placer(void *context, const char *name);
-
-/* Compiles the `.c` files among `paths`, always anew, and lists them with the `.o` files. */
-bool toolchain_compile_all(const struct toolchain *toolchain, struct aps_strings paths,
-                           object_placer *place, void *context, size_t at_once, int64_t deadline,
-                           struct aps_strings *objects);
-
 #endif

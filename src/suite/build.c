@@ -1,121 +1,109 @@
-#include <errno.h>
-#include <fcntl.h>
+/* Builds the one program. Starting a compiler costs more than a feature, so they go in batches. */
 #include <string.h>
-#include <sys/file.h>
+#include <unistd.h>
 
-#include "base/files.h"
+#include "base/clock.h"
 #include "base/platform.h"
+#include "build/index.h"
 #include "generate/generate.h"
-#include "gherkin/gherkin.h"
-#include "ir/ir.h"
 #include "suite/suite.h"
 
-struct build {
-    struct suite *suite;
-    struct aps_strings stems, programs;
-    struct aps_strings handler_objects;
-    struct commands links;
+#define C_SCENARIOS_NAME "scenarios_test"
+
+/* A batch of this size compiles in about twice the time of an empty file. */
+enum { BATCH_SIZE = 256 };
+
+struct batch {
+    struct aps_strings names, ir_texts;
 };
 
-/* features/shop/cart.feature gives shop/cart. A stem that is taken gets a number. */
-static const char *unique_stem(struct build *build, const char *path)
+/* A feature's batch follows from its name, so a new feature disturbs no other batch. */
+static bool add_batches(struct suite *suite, struct build *build, struct members members,
+                        struct aps_strings *objects)
 {
-    struct aps_arena *arena = build->suite->arena;
-    const char *wanted = generate_stem(arena, path), *folder = "features/";
-    if (aps_span_starts(aps_span_of(path), folder) && !strstr(path, "/../"))
-        wanted = aps_format(
-            arena, "%.*s%s",
-            APS_SPAN_ARGS(aps_span_between(path + strlen(folder), aps_base_name(path))), wanted);
+    struct aps_arena *arena = suite->arena;
+    size_t count = 1;
+    while (count * BATCH_SIZE < members.count)
+        count *= 2;
+    struct batch *batches = APS_NEW(arena, struct batch, count);
+    for (size_t i = 0; i < members.count; i++) {
+        struct batch *batch = &batches[index_hash(aps_span_of(members.items[i].name)) % count];
+        aps_strings_add(arena, &batch->names, members.items[i].name);
+        aps_strings_add(arena, &batch->ir_texts, members.items[i].ir_text);
+    }
 
-    const char *stem = wanted;
-    for (int number = 2; aps_strings_have(build->stems, stem); number++)
-        stem = aps_format(arena, "%s-%d", wanted, number);
-    aps_strings_add(arena, &build->stems, stem);
-    return stem;
-}
-
-static void add_link(struct build *build, const char *stem, const char *test_source,
-                     struct aps_strings objects)
-{
-    struct suite *suite = build->suite;
-    const char *program = aps_format(suite->arena, "%s/%s_test", suite->build_dir, stem);
-    remove(program);
-    *APS_APPEND(suite->arena, build->links) = toolchain_link_command(
-        suite->arena, &suite->toolchain, test_source, objects, program, NULL);
-    aps_strings_add(suite->arena, &build->programs, as_operand(suite->arena, program));
-}
-
-static bool translate(struct build *build, const char *path, const char *stem,
-                      const char *test_source)
-{
-    struct aps_arena arena = {0};
-    struct aps_diagnostics diagnostics = {.path = path};
-    const char *ir = aps_format(&arena, "%s/%s.json", build->suite->build_dir, stem);
-    const struct aps_feature *feature = gherkin_load(&arena, APS_FULL, &diagnostics);
-    bool written = feature && aps_ir_save(feature, ir, &diagnostics) &&
-                   generate_save(feature, test_source, &diagnostics);
-    aps_arena_release(&arena);
-    return written;
-}
-
-static bool add_features(struct build *build)
-{
-    struct suite *suite = build->suite;
-    struct aps_strings files = {0};
-    bool ok = suite->features.count == 0 || gherkin_find(suite->arena, suite->features, &files);
-    for (size_t i = 0; i < files.count; i++) {
-        const char *stem = unique_stem(build, files.items[i]);
-        const char *test_source =
-            aps_format(suite->arena, "%s/%s_test.c", suite->generated_dir, stem);
-        ok = translate(build, files.items[i], stem, test_source) && ok;
-        add_link(build, stem, test_source, build->handler_objects);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct aps_builder builder;
+        generate_named_suite(aps_builder_open(&builder), batches[i].names, batches[i].ir_texts,
+                             i == 0);
+        /* A narrowed run has batches of its own, so that the whole suite's stay as they are. */
+        const char *name =
+            aps_format(arena, "%s-%zu.c", suite->narrowed ? "chosen" : "features", i);
+        ok = build_add_text(build, name, aps_builder_close(&builder, arena), objects);
     }
     return ok;
 }
 
-static const char *place_object(void *context, const char *name)
+static bool has_member(struct members members, const char *name)
 {
-    const struct suite *suite = context;
-    return aps_format(suite->arena, "%s/%s", suite->build_dir, name);
+    for (size_t i = 0; i < members.count; i++)
+        if (strcmp(members.items[i].name, name) == 0)
+            return true;
+    return false;
 }
 
-static bool compile(struct suite *suite, struct aps_strings paths, struct aps_strings *objects)
+static bool add_c_scenarios(struct suite *suite, struct build *build, struct members *members,
+                            struct aps_strings *objects)
 {
-    return toolchain_compile_all(&suite->toolchain, paths, place_object, suite, aps_core_count(),
-                                 APS_NEVER, objects);
-}
-
-static bool add_c_scenarios(struct build *build)
-{
-    struct suite *suite = build->suite;
-    struct aps_strings objects = {0};
-    aps_strings_extend(suite->arena, &objects, build->handler_objects);
-    if (!compile(suite, suite->c_scenarios, &objects))
+    size_t earlier = objects->count;
+    if (!build_add_sources(build, suite->c_scenarios, objects))
         return false;
-    if (objects.count > build->handler_objects.count)
-        add_link(build, unique_stem(build, "scenarios"), NULL, objects);
+    if (objects->count > earlier && !has_member(*members, C_SCENARIOS_NAME))
+        *APS_APPEND(suite->arena, *members) =
+            (struct member){suite->c_scenarios.items[0], "", C_SCENARIOS_NAME};
     return true;
 }
 
-/* Held until the process ends, so that two runs never mix their programs. */
-static bool lock_build_dir(const struct suite *suite)
+/* Only a convenience, so a folder in the way, or a file system without links, is no fault. */
+static void link_to_program(const struct suite *suite, struct build *build,
+                            const struct member *member)
 {
-    int folder = aps_make_folders(suite->build_dir)
-                     ? open(suite->build_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                     : -1;
-    if (folder < 0)
-        return aps_complain(suite->build_dir, "cannot use the folder: %s", strerror(errno));
-    return flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           aps_complain(suite->build_dir, "the folder is in use by another run");
+    const char *link = aps_format(suite->arena, "%s/%s", suite->build_dir, member->name);
+    const char *target = SUITE_PROGRAM;
+    for (const char *slash = member->name; (slash = strchr(slash, '/')); slash++)
+        target = aps_format(suite->arena, "../%s", target);
+
+    char present[FILENAME_MAX];
+    ssize_t length = readlink(link, present, sizeof present);
+    bool linked = length > 0 && aps_span_is((struct aps_span){present, (size_t)length}, target);
+    if (!linked) {
+        unlink(link);
+        linked = symlink(target, link) == 0;
+    }
+    if (linked)
+        build_note_output(build, link, member->source);
 }
 
 bool suite_build(struct suite *suite)
 {
-    struct build build = {.suite = suite};
-    if (!lock_build_dir(suite) || !compile(suite, suite->handlers, &build.handler_objects) ||
-        !add_features(&build) || !add_c_scenarios(&build) ||
-        !toolchain_run(&suite->toolchain, build.links, aps_core_count(), APS_NEVER))
+    struct build *build =
+        build_open(&suite->toolchain, suite->build_dir, aps_core_count(), APS_NEVER);
+    if (!build)
         return false;
-    suite->programs = build.programs;
-    return true;
+    const char *program = aps_format(suite->arena, "%s/" SUITE_PROGRAM, suite->build_dir);
+    struct aps_strings objects = {0};
+    struct members members = {0};
+    bool built = build_add_sources(build, suite->handlers, &objects) &&
+                 suite_translate(suite, build, &members) &&
+                 add_c_scenarios(suite, build, &members, &objects) &&
+                 add_batches(suite, build, members, &objects) &&
+                 build_link(build, objects, program);
+    if (!built)
+        unlink(program);
+    for (size_t i = 0; built && i < members.count; i++)
+        link_to_program(suite, build, &members.items[i]);
+    build_close(build);
+    suite->program = as_operand(suite->arena, program);
+    return built;
 }

@@ -1,75 +1,159 @@
+/* Runs the program in make's own process group, so that the terminal's signals reach it. */
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/diagnostics.h"
 #include "base/events.h"
-#include "base/output.h"
+#include "base/files.h"
+#include "base/platform.h"
 #include "base/process.h"
-#include "base/random.h"
 #include "base/usage.h"
-#include "runtime/tally.h"
+#include "build/contents.h"
 #include "suite/suite.h"
 
-static struct aps_strings command_for(const struct suite *suite, const char *program)
+static const char *temporary_file(const struct suite *suite, const char *name)
 {
+    return aps_format(suite->arena, "%s/%s", suite->toolchain.temporary, name);
+}
+
+/* Held until the process ends, so that no other run replaces the program. */
+static bool lock_build_dir(struct suite *suite)
+{
+    int folder = aps_make_folders(suite->build_dir)
+                     ? open(suite->build_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                     : -1;
+    if (folder < 0)
+        return aps_complain(suite->build_dir, "cannot use the folder: %s", strerror(errno));
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0)
+        toolchain_note_temporary(&suite->toolchain,
+                                 aps_format(suite->arena, "%s/.temporary", suite->build_dir));
+    else if (errno == EWOULDBLOCK)
+        return aps_complain(suite->build_dir, "the folder is in use by another run");
+    return true;
+}
+
+/* For a report, what goes to stderr is held back and copied. */
+static bool build_or_report(struct suite *suite)
+{
+    const char *path = temporary_file(suite, "stderr");
+    int log = suite_has_reader(suite) ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    int own = log < 0 ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (own >= 0)
+        dup2(log, STDERR_FILENO);
+    bool built = lock_build_dir(suite) && suite_build(suite);
+    if (own >= 0)
+        dup2(own, STDERR_FILENO);
+    aps_close(&own);
+    aps_close(&log);
+
+    const char *details = contents_read(suite->arena, path).start;
+    if (details)
+        fputs(details, stderr);
+    if (!built)
+        suite_report_failure(suite, "the suite could not be built", details ? details : "");
+    return built;
+}
+
+static bool write_selection(const struct suite *suite, const char *path)
+{
+    struct aps_builder builder;
+    FILE *out = aps_builder_open(&builder);
+    for (size_t i = 0; i < suite->selection.count; i++)
+        fprintf(out, "%s%c", suite->selection.items[i], '\0');
+    fflush(out);
+    bool written = contents_write(path, (struct aps_span){builder.bytes, builder.length});
+    aps_builder_discard(&builder);
+    return written;
+}
+
+/* Only the user's own prefix is shell text. Our words follow it as arguments. */
+static struct aps_strings command_for(const struct suite *suite, const char *selection,
+                                      const char *receipt)
+{
+    struct aps_arena *arena = suite->arena;
     struct aps_strings command = {0};
-    aps_strings_add(suite->arena, &command, program);
-    aps_strings_extend(suite->arena, &command, suite->flags);
-    if (suite->options.shuffle)
-        aps_strings_add(suite->arena, &command,
-                        aps_format(suite->arena, "--shuffle=%" PRIu64, suite->options.seed));
+    if (suite->run_under) {
+        const char *shell[] = {"/bin/sh", "-c", aps_format(arena, "%s \"$@\"", suite->run_under),
+                               "sh"};
+        aps_strings_extend(arena, &command, (struct aps_strings){shell, APS_COUNT(shell)});
+    }
+    const char *words[] = {suite->program, "--features-from", selection, "--receipt", receipt};
+    aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(arena, &command, suite->flags);
+    aps_strings_add(arena, &command, NULL);
     return command;
 }
 
-static int run_program(struct suite *suite, const char *program, const char *tally_path,
-                       struct aps_tally *tally)
+/* Only a prefix gets our stdin, since it may be a debugger. */
+static void become_program(const struct suite *suite, struct aps_strings command)
 {
-    fflush(stdout);
-    struct child *child =
-        aps_tally_write(tally_path, APS_FROM_SUITE, *tally)
-            ? pool_spawn(&suite->pool, command_for(suite, program), NULL, INHERITED)
-            : NULL;
-    if (!child) {
-        aps_complain(program, "cannot start: %s", strerror(errno));
-        return APS_EXIT_CANNOT_RUN;
-    }
-    pool_await(&suite->pool, child);
-    int status = child->status;
-    pool_release(&suite->pool, child);
+    aps_events_release();
+    signal(SIGXFSZ, SIG_DFL);
+    aps_die_with_parent();
+    if (suite->run_under || freopen("/dev/null", "r", stdin))
+        execv(command.items[0], (char *const *)command.items);
+    aps_complain(suite->program, "cannot start: %s", strerror(errno));
+    _exit(EXIT_FAILURE);
+}
 
-    bool reported = aps_tally_read(tally_path, APS_FROM_PROGRAM, tally);
-    if (reported && WIFEXITED(status) && WEXITSTATUS(status) <= APS_EXIT_FAILURE)
-        return WEXITSTATUS(status);
-    aps_complain(program, "the suite stops here: this program %s",
-                 aps_describe_status(suite->arena, status));
+/* A signal that was sent to this process alone is passed on, once. */
+static int await_program(pid_t program)
+{
+    int status = SIGKILL;
+    for (bool told = false; waitpid(program, &status, WNOHANG) == 0;) {
+        if (aps_stop_signal() && !told)
+            told = kill(program, aps_stop_signal()) == 0;
+        struct pollfd room;
+        aps_events_wait(&room, 0, APS_NEVER);
+    }
+    return status;
+}
+
+/* Without a receipt, the program ended before it had reported, whatever its status says. */
+static int exit_status_for(const struct suite *suite, int status, bool has_receipt)
+{
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    bool only_informs = suite_has_flag(suite, "--help") || suite_has_flag(suite, "--version");
+    if (code == APS_EXIT_USAGE || code == APS_EXIT_CANNOT_RUN)
+        return code;
+    if ((has_receipt || only_informs) && (code == APS_EXIT_SUCCESS || code == APS_EXIT_FAILURE))
+        return code;
+    if (aps_stop_signal())
+        return APS_EXIT_CANNOT_RUN;
+
+    const char *cause =
+        aps_format(suite->arena, "the test program %s%s", aps_describe_status(suite->arena, status),
+                   has_receipt ? "" : " before it had reported");
+    aps_complain(suite->program, "%s", cause);
+    if (!has_receipt)
+        suite_report_failure(suite, cause, "");
     return APS_EXIT_CANNOT_RUN;
 }
 
 int suite_run(struct suite *suite)
 {
-    const struct aps_options *options = &suite->options;
-    const char *tally_path = aps_format(suite->arena, "%s/tally", suite->toolchain.temporary);
-    setenv(APS_TALLY_VARIABLE, tally_path, true);
-    if (options->shuffle)
-        aps_shuffle(options->seed, suite->programs.items, suite->programs.count,
-                    sizeof *suite->programs.items);
+    const char *selection = temporary_file(suite, "selection");
+    const char *receipt = temporary_file(suite, "receipt");
+    if (!build_or_report(suite) || aps_stop_signal())
+        return APS_EXIT_FAILURE;
+    if (!write_selection(suite, selection))
+        return APS_EXIT_CANNOT_RUN;
 
-    struct aps_printer printer = aps_stdout_printer();
-    int worst = APS_EXIT_SUCCESS;
-    aps_open_run(options, &printer);
-    for (size_t i = 0; i < suite->programs.count && !aps_stop_signal(); i++) {
-        int status = run_program(suite, suite->programs.items[i], tally_path, &printer.tally);
-        if (status == APS_EXIT_CANNOT_RUN)
-            return status;
-        worst = status > worst ? status : worst;
+    struct aps_strings command = command_for(suite, selection, receipt);
+    pid_t program = fork();
+    if (program == 0)
+        become_program(suite, command);
+    if (program < 0) {
+        aps_complain(suite->program, "cannot start: %s", strerror(errno));
+        return APS_EXIT_CANNOT_RUN;
     }
-    if (printer.tally.passed + printer.tally.failed == 0) {
-        aps_complain(SUITE, "no execution was selected, so nothing was tested");
-        worst = APS_EXIT_USAGE;
-    }
-    aps_close_run(options, &printer);
-    return aps_flush_stdout(SUITE) ? worst : APS_EXIT_CANNOT_RUN;
+    int status = await_program(program);
+    return exit_status_for(suite, status, aps_exists(receipt));
 }
