@@ -1,9 +1,12 @@
 # find_package(Acceptance) gives the target Acceptance::acceptance, and
 #
 #   acceptance_add_features(<name> FEATURES <file or folder>... HANDLERS <file or folder>...
-#                           [LIBRARIES <library>...])
+#                           [STEPS <ready-made handlers>...] [LIBRARIES <library>...])
 #
-# which adds a CTest test for each feature, and the target <name>-mutate.
+# which builds one suite program. It adds a CTest test for each feature, and the targets
+# <name>-mutate and <name>-probe.
+#
+# Lists hold relative paths, because a lone [ in a folder's name would join their items.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(Acceptance_FOUND FALSE)
@@ -19,69 +22,149 @@ function(_acceptance_prefix result)
   set(${result} "${prefix}" PARENT_SCOPE)
 endfunction()
 
+# An installation for another machine has commands that do not run here. Those on PATH do.
+function(_acceptance_find_commands result)
+  _acceptance_prefix(prefix)
+  set(${result} "${prefix}/bin" PARENT_SCOPE)
+  if(NOT CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  execute_process(COMMAND "${prefix}/bin/gherkin-parser" --version
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    find_program(parser gherkin-parser PATHS ENV PATH NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+    if(NOT parser)
+      message(FATAL_ERROR "The commands in ${prefix}/bin do not run on this machine; "
+        "install acceptance-pipeline for it too, and put that bin on PATH")
+    endif()
+    get_filename_component(folder "${parser}" DIRECTORY)
+    set(${result} "${folder}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Folders are searched again at each build, so a new file needs no edit.
 function(_acceptance_find_files result suffixes)
   set(files "")
-  foreach(path IN LISTS ARGN)
-    get_filename_component(path "${path}" ABSOLUTE)
-    if(IS_DIRECTORY "${path}")
-      list(TRANSFORM suffixes PREPEND "${path}/*" OUTPUT_VARIABLE globs)
-      file(GLOB_RECURSE found FOLLOW_SYMLINKS RELATIVE "${path}" CONFIGURE_DEPENDS ${globs})
-      list(FILTER found EXCLUDE REGEX "(^|/)\\.")
-      list(TRANSFORM found PREPEND "${path}/")
-      list(APPEND files ${found})
-    else()
-      list(APPEND files "${path}")
+  foreach(given IN LISTS ARGN)
+    get_filename_component(path "${given}" ABSOLUTE)
+    if(NOT IS_DIRECTORY "${path}")
+      file(RELATIVE_PATH file "${CMAKE_CURRENT_SOURCE_DIR}" "${path}")
+      list(APPEND files "${file}")
+      continue()
     endif()
+    string(REGEX REPLACE "[[*?]" "[\\0]" literal "${path}")
+    set(inside "")
+    foreach(suffix IN LISTS suffixes)
+      file(GLOB_RECURSE found FOLLOW_SYMLINKS RELATIVE "${path}" CONFIGURE_DEPENDS "${literal}/*${suffix}")
+      list(APPEND inside ${found})
+    endforeach()
+    list(FILTER inside EXCLUDE REGEX "(^|/)\\.")
+    list(SORT inside)
+    foreach(name IN LISTS inside)
+      file(RELATIVE_PATH file "${CMAKE_CURRENT_SOURCE_DIR}" "${path}/${name}")
+      list(APPEND files "${file}")
+    endforeach()
   endforeach()
   list(REMOVE_DUPLICATES files)
   set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 
-function(_acceptance_add_test name number feature)
-  _acceptance_prefix(prefix)
-  file(RELATIVE_PATH label "${CMAKE_CURRENT_SOURCE_DIR}" "${feature}")
-  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}.acceptance/${number}")
+# Leaves a file's time alone if its text stays the same.
+function(_acceptance_write path text)
+  file(CONFIGURE OUTPUT "${path}" CONTENT "@text@" @ONLY)
+endfunction()
+
+# The rest are called by acceptance_add_features(), and read its name, folder and commands.
+
+function(_acceptance_add_feature feature)
+  string(MD5 id "${feature}")
+  set(stem "${folder}/${id}")
+  # A feature that no longer parses must not leave an old program for CTest to run.
+  list(TRANSFORM CMAKE_CONFIGURATION_TYPES APPEND /suite OUTPUT_VARIABLE programs)
   add_custom_command(
     OUTPUT "${stem}_test.c"
     BYPRODUCTS "${stem}.json"
-    # A feature that no longer parses must not leave its old program for CTest to run.
-    COMMAND "${CMAKE_COMMAND}" -E rm -f "${stem}_test"
-    COMMAND "${prefix}/bin/gherkin-parser" --dialect full -- "${label}" "${stem}.json"
-    COMMAND "${prefix}/bin/acceptance-generator" "${stem}.json" "${stem}_test.c"
-    DEPENDS "${feature}" "${prefix}/bin/gherkin-parser" "${prefix}/bin/acceptance-generator"
+    COMMAND "${CMAKE_COMMAND}" -E chdir "${folder}" "${CMAKE_COMMAND}" -E rm -f suite ${programs}
+    COMMAND "${commands}/gherkin-parser" --dialect full -- "${feature}" "${stem}.json"
+    COMMAND "${commands}/acceptance-generator" "${stem}.json" "${stem}_test.c"
+    DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${feature}" "${commands}/gherkin-parser"
+      "${commands}/acceptance-generator"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMENT "Generating the test for ${feature}"
     VERBATIM)
-  add_executable(${name}-test-${number} "${stem}_test.c")
-  set_target_properties(${name}-test-${number} PROPERTIES
-    OUTPUT_NAME ${number}_test
-    RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}/${name}.acceptance>")
-  target_link_libraries(${name}-test-${number} PRIVATE ${name}-handlers)
-  add_test(NAME "${name}/${label}" COMMAND ${name}-test-${number}
+  target_sources(${name}-suite PRIVATE "${stem}_test.c")
+
+  _acceptance_write("${stem}.selection" "${feature}")
+  add_test(NAME "${name}/${feature}" COMMAND ${name}-suite --features-from "${stem}.selection"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(labelling "${labelling}acceptance_label([==[${name}/${feature}]==] [==[${stem}.json]==])\n"
+    PARENT_SCOPE)
 endfunction()
 
-# Only CMake knows all that the libraries need, so one link is recorded for the mutator to repeat.
-function(_acceptance_add_mutate name)
-  _acceptance_prefix(prefix)
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mutate.sh")
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.acceptance")
-  add_executable(${name}-link EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${name}-handlers>)
-  target_link_libraries(${name}-link PRIVATE ${name}-handlers)
-  set_target_properties(${name}-link PROPERTIES
-    C_LINKER_LAUNCHER "sh;${script};record;${folder}/link.sh"
-    CXX_LINKER_LAUNCHER "sh;${script};record;${folder}/link.sh")
+# CTest reads the tags from the IR when it starts, so a new tag needs only a build. It does so in a
+# folder of its own, since a folder's included files come before its tests.
+function(_acceptance_add_labels labelling)
+  _acceptance_write("${folder}/labels/labels.cmake"
+    "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/labels.cmake]==])\n${labelling}")
+  _acceptance_write("${folder}/labels/CMakeLists.txt"
+    "enable_testing()\nset_directory_properties(PROPERTIES TEST_INCLUDE_FILES labels.cmake)\n")
+  add_subdirectory("${folder}/labels" "${folder}/labels")
+endfunction()
 
-  set(options --dialect full --work-dir "${folder}/mutation")
-  foreach(feature IN LISTS ARGN)
-    file(RELATIVE_PATH label "${CMAKE_CURRENT_SOURCE_DIR}" "${feature}")
-    list(APPEND options --feature "${label}")
+# An object library goes only into a program that names it. Each configuration has its own folder.
+function(_acceptance_add_program target)
+  _acceptance_prefix(prefix)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE
+    "${prefix}/lib/libacceptance_main.a" ${name}-handlers ${given_LIBRARIES})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}")
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${configuration}" configuration)
+    set_property(TARGET ${target} PROPERTY RUNTIME_OUTPUT_DIRECTORY_${configuration})
   endforeach()
-  add_custom_target(${name}-mutate
-    COMMAND sh "${script}" run "${folder}/link.sh" "${prefix}/bin/gherkin-mutator" ${options}
-    DEPENDS ${name}-link
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    USES_TERMINAL VERBATIM)
+endfunction()
+
+# The compile engine links a program for each mutant. Only CMake knows all that the libraries need,
+# so one link is recorded for it to repeat.
+function(_acceptance_add_mutation features)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mutate.sh")
+  _acceptance_add_program(${name}-link EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${name}-handlers>)
+  set_target_properties(${name}-link PROPERTIES
+    C_LINKER_LAUNCHER "sh;${script};record" CXX_LINKER_LAUNCHER "sh;${script};record")
+
+  set(options "")
+  foreach(feature IN LISTS features)
+    list(APPEND options --feature "${feature}")
+  endforeach()
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    string(REPLACE "'" "'\\''" emulator "${CMAKE_CROSSCOMPILING_EMULATOR}")
+    list(JOIN emulator "' '" emulator)
+    list(APPEND options --run-under "'${emulator}'")
+  endif()
+  foreach(action mutate probe)
+    add_custom_target(${name}-${action}
+      COMMAND sh "${script}" ${action} "$<TARGET_FILE:${name}-suite>" "$<TARGET_FILE:${name}-link>"
+        "${commands}/gherkin-mutator" --dialect full --work-dir "${folder}/mutation" ${options}
+      DEPENDS ${name}-suite ${name}-link
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      USES_TERMINAL VERBATIM)
+  endforeach()
+endfunction()
+
+function(_acceptance_add_handlers handlers)
+  _acceptance_prefix(prefix)
+  if(handlers MATCHES "\\.(cc|cpp|cxx)(;|$)" AND NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "acceptance_add_features(${name}) has handlers in C++; add CXX to project()")
+  endif()
+  add_library(${name}-handlers OBJECT ${handlers})
+  foreach(steps IN LISTS given_STEPS)
+    set(source "${prefix}/share/acceptance/steps/${steps}.c")
+    if(NOT EXISTS "${source}")
+      message(FATAL_ERROR "acceptance_add_features(${name}): STEPS: there is no ${source}")
+    endif()
+    target_sources(${name}-handlers PRIVATE "${source}")
+  endforeach()
+  target_link_libraries(${name}-handlers PUBLIC ${given_LIBRARIES} Acceptance::acceptance)
 endfunction()
 
 # CTest looks into a folder only if testing is enabled in each folder above it.
@@ -97,37 +180,41 @@ function(acceptance_add_features name)
   if(NOT CMAKE_C_COMPILER_LOADED)
     message(FATAL_ERROR "acceptance_add_features(${name}) generates C; add C to project()")
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FEATURES;HANDLERS;LIBRARIES")
-  _acceptance_find_files(features .feature ${given_FEATURES})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FEATURES;HANDLERS;STEPS;LIBRARIES")
+  _acceptance_find_files(features ".[fF][eE][aA][tT][uU][rR][eE]" ${given_FEATURES})
   _acceptance_find_files(handlers ".c;.cc;.cpp;.cxx" ${given_HANDLERS})
-  if(given_UNPARSED_ARGUMENTS OR NOT features OR NOT handlers)
+  if(given_UNPARSED_ARGUMENTS OR NOT features OR NOT (handlers OR given_STEPS))
     message(FATAL_ERROR "acceptance_add_features(${name}) needs FEATURES and HANDLERS that name "
-      "some files, and takes nothing else but LIBRARIES")
+      "some files, and takes nothing else but STEPS and LIBRARIES")
   endif()
-
-  if(handlers MATCHES "\\.(cc|cpp|cxx)(;|$)" AND NOT CMAKE_CXX_COMPILER_LOADED)
-    message(FATAL_ERROR "acceptance_add_features(${name}) has handlers in C++; add CXX to project()")
-  endif()
-
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.acceptance")
+  _acceptance_find_commands(commands)
   _acceptance_enable_testing_above()
-  add_library(${name}-handlers OBJECT ${handlers})
-  target_link_libraries(${name}-handlers PUBLIC ${given_LIBRARIES} Acceptance::acceptance)
-  set(number 0)
+  _acceptance_add_handlers("${handlers}")
+
+  # With a main() of ours, one in the code under test is a link error, and cannot pass for the tests.
+  _acceptance_add_program(${name}-suite "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/main.c")
+  target_compile_definitions(${name}-suite PRIVATE APS_SUITE)
+  set_target_properties(${name}-suite PROPERTIES OUTPUT_NAME suite UNITY_BUILD OFF)
+  set(labelling "")
   foreach(feature IN LISTS features)
-    math(EXPR number "${number} + 1")
-    _acceptance_add_test(${name} ${number} "${feature}")
+    _acceptance_add_feature("${feature}")
   endforeach()
-  _acceptance_add_mutate(${name} ${features})
+  _acceptance_add_labels("${labelling}")
+  _acceptance_add_mutation("${features}")
 endfunction()
 
 cmake_policy(POP)
 
 include(CMakeFindDependencyMacro)
 find_dependency(PkgConfig)
-pkg_check_modules(AcceptanceNeeds QUIET IMPORTED_TARGET libcjson libpcre2-8 check)
+string(REPLACE " >= " ">=" _acceptance_needs "@REQUIRES@")
+string(REPLACE ", " ";" _acceptance_needs "${_acceptance_needs}")
+pkg_check_modules(AcceptanceNeeds QUIET IMPORTED_TARGET ${_acceptance_needs})
+unset(_acceptance_needs)
 if(NOT AcceptanceNeeds_FOUND)
   set(Acceptance_FOUND FALSE)
-  set(Acceptance_NOT_FOUND_MESSAGE "pkg-config must find libcjson, libpcre2-8 and check")
+  set(Acceptance_NOT_FOUND_MESSAGE "pkg-config must find @REQUIRES@")
   return()
 endif()
 

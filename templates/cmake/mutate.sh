@@ -1,7 +1,9 @@
 #!/bin/sh
-# Lets gherkin-mutator link its programs as CMake links the tests.
-#   mutate.sh record FILE COMPILER ARGUMENT...   runs the link, and notes it in FILE
-#   mutate.sh run FILE MUTATOR OPTION...         runs the mutator with that note and $MUTATE_FLAGS
+# Serves the targets <name>-mutate and <name>-probe.
+#   mutate.sh record COMPILER ARGUMENT...   runs a link, and notes it in <its output>.sh
+#   mutate.sh mutate|probe SUITE LINKED MUTATOR OPTION...
+# The second form adds $MUTATE_FLAGS, and mutates the program SUITE. If those flags need other
+# programs than that, the mutator links them as the program LINKED was linked.
 set -eu
 
 quoted() {
@@ -10,37 +12,85 @@ quoted() {
 
 absolute() {
     case $1 in
-    -* | /*) printf '%s' "$1" ;;
-    *) if [ -e "$1" ]; then printf '%s' "$PWD/$1"; else printf '%s' "$1"; fi ;;
+    /*) printf '%s' "$1" ;;
+    -L[!/]*) printf '%s' "-L$PWD/${1#-L}" ;;
+    *) if [ -e "./$1" ]; then printf '%s' "$PWD/$1"; else printf '%s' "$1"; fi ;;
     esac
 }
 
-note_link() {
-    compiler=$(quoted "$1")
-    shift
-    handlers=
-    rest=
-    while [ $# -gt 0 ]; do
-        case $1 in
-        -o) shift ;;
-        -Wl,--dependency-file=*) ;;
-        *.o) handlers="$handlers --handlers $(quoted "$(absolute "$1")")" ;;
-        *) rest="$rest $(quoted "$(absolute "$1")")" ;;
+# A word to a line. A response file stands for its words, and is gone after the link.
+words() {
+    for word in "$@"; do
+        case $word in
+        @*) if [ -f "${word#@}" ]; then xargs printf '%s\n' <"${word#@}"; else printf '%s\n' "$word"; fi ;;
+        *) printf '%s\n' "$word" ;;
         esac
-        shift
     done
-    printf 'export CC=%s CPPFLAGS= CFLAGS= LDFLAGS= LDLIBS=%s\n' "$(quoted "$compiler")" "$(quoted "$rest")"
+}
+
+# The mutator's programs lie elsewhere, so $ORIGIN has to be spelled out.
+with_origin() {
+    word=$1
+    # shellcheck disable=SC2016 # the linker's word, not ours
+    origin='$ORIGIN'
+    while [ "${word#*"$origin"}" != "$word" ]; do
+        printf '%s%s' "${word%%"$origin"*}" "$(absolute "$(dirname "$output")")"
+        word=${word#*"$origin"}
+    done
+    printf '%s' "$word"
+}
+
+# The compiler may be several words, as in `ccache cc`. Flags come next, then objects and libraries.
+note_link() {
+    compiler='' flags='' handlers='' libraries=''
+    while IFS= read -r word; do
+        case $word in
+        -o) read -r word ;;
+        *.o) handlers="$handlers --handlers $(quoted "$(absolute "$word")")" ;;
+        -Xlinker)
+            IFS= read -r word
+            [ "${word%%=*}" = --dependency-file ] || libraries="$libraries -Xlinker $(quoted "$word")"
+            ;;
+        -Wl,--dependency-file*) ;;
+        *)
+            text=$(quoted "$(absolute "$(with_origin "$word")")")
+            if [ -n "$handlers" ]; then
+                libraries="$libraries $text"
+            elif [ -z "$flags" ] && [ "${word#-}" = "$word" ]; then
+                compiler="$compiler $text"
+            else
+                flags="$flags $text"
+            fi
+            ;;
+        esac
+    done
+    printf 'export CC=%s CPPFLAGS= CFLAGS= LDFLAGS=%s LDLIBS=%s\n' \
+        "$(quoted "$compiler")" "$(quoted "$flags")" "$(quoted "$libraries")"
     printf 'set -- "$@"%s\n' "$handlers"
 }
 
+needs_other_programs() {
+    case " $(printf '%s ' "$@" | tr '=' ' ')" in
+    *" --engine compile "* | *" --dialect portable "* | *" --runner-worker "*) return 0 ;;
+    *) return 1 ;;
+    esac
+}
+
 action=$1
-note=$2
-shift 2
+shift
 if [ "$action" = record ]; then
-    mkdir -p "${note%/*}"
-    note_link "$@" >"$note"
+    output=$(words "$@" | sed -n '/^-o$/{n;p;}')
+    words "$@" | note_link >"$output.sh"
     exec "$@"
 fi
-# shellcheck source=/dev/null
-. "$note"
-eval 'exec "$@"' "${MUTATE_FLAGS-}"
+
+suite=$1 linked=$2
+shift 2
+[ "$action" = mutate ] || set -- "$@" --probe
+eval 'set -- "$@"' "${MUTATE_FLAGS-}"
+if needs_other_programs "$@"; then
+    # shellcheck source=/dev/null
+    . "$linked.sh"
+    exec "$@"
+fi
+exec "$@" --program "$suite"
