@@ -167,9 +167,10 @@ clean:
 ACCEPTANCE_PREFIX = $(BUILD)
 ACCEPTANCE_BUILD = $(BUILD)
 ACCEPTANCE_GENERATED = acceptance/generated
+ACCEPTANCE_DEPENDS = $(COMMANDS:%=$(BUILD)/bin/%)
 ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
 include templates/acceptance.mk
-acceptance acceptance-check mutate: all
+$(acceptance_targets): all
 
 # For the scripts in acceptance/.
 .PHONY: print-acceptance-command print-mutate-command

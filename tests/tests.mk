@@ -3,7 +3,8 @@
 .PHONY: check check-unit check-cli check-integration check-suites lint format fuzz fuzz-replay bench
 
 # Tests that build programs use the same compiler and flags, so sanitizers reach those too.
-RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) python3 tests/run.py
+RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) env -u CXX -u CXXFLAGS \
+    CFLAGS_FOR_BUILD=$(call acceptance_quote,$(CFLAGS)) python3 tests/run.py
 
 check: check-unit check-cli
 

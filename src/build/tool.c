@@ -48,14 +48,14 @@ static void hash_environment(struct aps_hasher *hasher)
 }
 
 /* The temporary folder has a new name in every run. */
-static void hash_words(const struct build *build, const char *text, struct aps_hasher *hasher)
+static const char *without_temporary(const struct build *build, const char *text)
 {
-    for (const char *skipped; (skipped = strstr(text, build->toolchain->temporary));) {
-        aps_hash_bytes(hasher, aps_span_between(text, skipped));
-        text = skipped + strlen(build->toolchain->temporary);
-        text += strcspn(text, SEPARATORS);
+    const char *temporary = build->toolchain->temporary;
+    for (const char *at; (at = strstr(text, temporary));) {
+        size_t length = strlen(temporary) + strcspn(at + strlen(temporary), SEPARATORS);
+        text = aps_splice(build->arena, text, (struct aps_span){at, length}, "");
     }
-    aps_hash_text(hasher, text);
+    return text;
 }
 
 static void hash_files(struct build *build, struct files files, bool folders_too,
@@ -77,7 +77,7 @@ static struct aps_digest key_of_question(struct build *build, const struct job *
 {
     struct aps_hasher hasher = {0};
     for (size_t i = 0; i < job->command.count; i++)
-        hash_words(build, job->command.items[i], &hasher);
+        aps_hash_text(&hasher, without_temporary(build, job->command.items[i]));
     hash_environment(&hasher);
     hash_files(build, job->step->inputs, true, &hasher);
     aps_hash_text(&hasher, answer);
@@ -159,12 +159,7 @@ static const char *answer_to(struct build *build, struct job *job)
     if (!jobs_run(build, (struct jobs){job, 1}))
         return NULL;
 
-    /* Another temporary folder's name could not be told from the rest of a kept answer. */
-    const char *answer = job->printed, *temporary = build->toolchain->temporary;
-    for (const char *at; (at = strstr(answer, temporary));) {
-        size_t length = strlen(temporary) + strcspn(at + strlen(temporary), SEPARATORS);
-        answer = aps_splice(build->arena, answer, (struct aps_span){at, length}, "");
-    }
+    const char *answer = without_temporary(build, job->printed);
     list_inputs(build, job);
     step->key = key_of_question(build, job, answer);
     build->record.changed = true;

@@ -1,9 +1,14 @@
 """The make fragment, acceptance-init and the tutorial."""
 
+import json
+import os
 import re
+import signal
+import subprocess
+import time
 import xml.etree.ElementTree as xml
 
-from harness import ROOT, SUM_STEPS, SUMS, Project
+from harness import ROOT, SUM_STEPS, SUMS, Project, is_running
 
 
 class Fragment(Project):
@@ -72,7 +77,7 @@ class Fragment(Project):
         self.write("add.c", "int add(int a) { return -a; }")
         self.assertIn("0 passed, 2 failed", self.make("--what-if=add.c", "acceptance", status=2).out)
         self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
-        for target in ("acceptance", "acceptance-check", "mutate"):
+        for target in ("acceptance", "acceptance-check", "mutate", "probe"):
             self.make(target, status=2)
 
     def test_cxx_in_a_folder_is_not_left_out_in_silence(self):
@@ -82,6 +87,192 @@ class Fragment(Project):
         run = self.make("acceptance", "ACCEPTANCE_HANDLERS=step_handlers step_handlers/hook.cpp",
                         "ACCEPTANCE_LDLIBS=-lstdc++", status=2)
         self.assertEqual((run.out.count("from C++"), "warning" in run.err), (2, False))
+
+
+class OneSuite(Project):
+    def test_selection(self):
+        self.sums()
+        self.feature(SUMS.replace("Add", "Other"), "features/OTHER.FEATURE")
+        self.assertIn("4 passed, 0 failed", self.make("acceptance").out)
+        self.assertIn("'typo'", self.make("acceptance", "ACCEPTANCE_FLAGS=--only Add --only typo", status=2).err)
+        passed = lambda features: re.findall(r"PASS +(.*)", self.make("acceptance", f"FEATURES={features}").out)
+        self.assertEqual(passed("features/a-feature.feature:8"), ["Add/example_2"])
+        self.assertEqual(passed("features/a-feature.feature:7 features/OTHER.FEATURE:2"),
+                         ["Add/example_1", "Other/example_1", "Other/example_2"])
+        self.assertEqual(len(passed("./features/a-feature.feature:7 features")), 4)
+        self.make("acceptance", "FEATURES=features/a-feature.feature:99", status=2)
+        self.assertIn("a folder has no lines", self.make("acceptance", "FEATURES=features:7", status=2).err)
+        self.assertIn("total=3 killed=3", self.make("mutate", "FEATURES=features/a-feature.feature:8", "MUTATE_FLAGS=--engine fork").out)
+
+    def test_names_that_could_clash(self):
+        self.handlers(SUM_STEPS)
+        self.feature(SUMS.replace("Add", "Login"), "features/login.feature")
+        self.make("acceptance")
+        for name in ("login_test/x", "login.json/x", "login_test.c/x", "suite.test/x", "deep/er/login"):
+            self.feature(SUMS.replace("Add", name), f"features/{name}.feature")
+        self.assertIn("12 passed, 0 failed", self.make("acceptance").out)
+        alone = self.call("sh", "-c", "cd build/acceptance/deep/er && ./login_test --list").out
+        self.assertEqual(alone, "deep/er/login/example_1\ndeep/er/login/example_2\n")
+        self.make("acceptance", "FEATURES=features/login.feature")
+        self.assertIn("not part of the last build", self.call("build/acceptance/deep/er/login_test", status=3).err)
+
+    def test_features_in_several_batches(self):
+        self.handlers(SUM_STEPS)
+        names = [f"S{number:03}" for number in range(300)]
+        for name in names:
+            self.feature(f"Feature: F\nScenario: {name}\n", f"features/{name}.feature")
+        listed = self.make("acceptance", "ACCEPTANCE_FLAGS=--list").out
+        self.assertEqual([line.split("/")[0] for line in listed.splitlines()], names)
+
+    def test_undefined_and_unused_steps_across_features(self):
+        self.handlers(SUM_STEPS + 'APS_STEP("nobody says this") {}')
+        self.feature(SUMS)
+        run = self.make("acceptance-check")
+        self.assertIn("nobody says this", run.out + run.err)
+        for narrowing in ("FEATURES=features", "TAGS=not @x"):
+            run = self.make("acceptance-check", narrowing)
+            self.assertNotIn("nobody says this", run.out + run.err)
+        for name in "xy":
+            self.feature("Feature: F\nScenario: S\nGiven something new\n", f"features/{name}.feature")
+        run = self.make("acceptance-check", status=2)
+        self.assertEqual((run.out + run.err).count('APS_STEP("something new")'), 1)
+
+    def test_only_c_scenarios(self):
+        self.handlers('APS_SCENARIO("In C", "", "") { APS_GIVEN(getpid()); }', "scenarios/c.c")
+        self.assertIn("1 passed, 0 failed", self.make("acceptance").out)
+        self.assertIn("1 passed, 0 failed", self.call("build/acceptance/scenarios_test").out)
+        for target in ("mutate", "probe"):
+            run = self.make(target)
+            self.assertIn("nothing to mutate", run.out + run.err)
+
+    def test_reports_hold_an_error_when_the_tests_cannot_run(self):
+        self.feature(SUMS)
+        flags = "ACCEPTANCE_FLAGS=--format junit --report junit=out/junit.xml --report=message=out/messages"
+        for code, cause in (("#error <broken> & \x01", "<broken> &"),
+                            ("__attribute__((constructor)) static void leave(void) { exit(0); }", "exited with status 0")):
+            self.handlers(code)
+            run = self.make("acceptance", flags, status=2)
+            self.assertIn(cause, run.err)
+            self.assertEqual(run.out, self.read("out/junit.xml"))
+            error = xml.fromstring(run.out).find("testsuite[@errors='1']/testcase/error")
+            self.assertIn(cause, error.get("message") + (error.text or ""))
+            self.assertIs(json.loads(self.read("out/messages"))["testRunFinished"]["success"], False)
+        self.assertRegex(self.make("acceptance", "ACCEPTANCE_FLAGS=--format=tap", status=2).out, "^Bail out! ")
+        self.handlers('APS_STEP_REGEX("(") {}')
+        self.assertIsNotNone(xml.fromstring(self.make("acceptance", flags, status=2).out).find("*/*/error"))
+
+
+class Signals(Project):
+    def start_suite(self):
+        self.feature("Feature: F\nScenario: S\nGiven it waits\n")
+        self.handlers("""APS_STEP("it waits") {
+            FILE *out = fopen("pid", "w");
+            fprintf(out, "%d", (int)getpid());
+            fclose(out);
+            while (access("go", F_OK) != 0) usleep(10000);
+        }""")
+        self.write("Makefile", "include $(shell pkg-config --variable=makefile acceptance)\n")
+        self.write("pid", "")
+
+        def as_from_a_terminal():
+            os.setpgid(0, 0)
+            for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+                signal.signal(number, signal.SIG_DFL)
+
+        make = self.start("sh", "-c", "ulimit -c 0; exec make acceptance", preexec_fn=as_from_a_terminal,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return make, int(self.wait_for("pid"))
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
+    def test_the_tests_stop_with_make(self):
+        for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGKILL):
+            make, execution = self.start_suite()
+            os.killpg(make.pid, number)
+            self.assertNotEqual(make.wait(), 0)
+            self.until(lambda: not is_running(execution))
+        self.write("go", "")
+        self.make("acceptance")
+        self.assertEqual(list(self.temporary.iterdir()), [])
+
+    def test_the_tests_pause_with_make(self):
+        make, execution = self.start_suite()
+        self.assertIn("in use by another run", self.make("acceptance", status=2).err)
+        os.killpg(make.pid, signal.SIGTSTP)
+        self.until(lambda: self.read(f"/proc/{execution}/stat").rsplit(") ", 1)[1][0] == "T")
+        self.write("go", "")
+        os.killpg(make.pid, signal.SIGCONT)
+        self.assertEqual(make.wait(), 0)
+
+
+class Variables(Project):
+    def test_every_target_runs_under_the_prefix_after_making_what_it_depends_on(self):
+        self.sums()
+        self.script("under", 'cat data >>log; shift; exec "$@"')
+        self.write("Makefile", "\n".join([
+            "ACCEPTANCE_RUN_UNDER = ./under 'two words'", "ACCEPTANCE_DEPENDS = data", "MUTATE_FLAGS = --engine fork",
+            "include $(shell pkg-config --variable=makefile acceptance)", "data: ; echo made >$@"]))
+        for target, printed in (("acceptance", "2 passed"), ("acceptance-check", "dry run"), ("mutate", "killed=6"),
+                                ("probe", "survived=0")):
+            self.write("log", "")
+            self.assertIn(printed, self.make(target).out)
+            self.assertIn("made", self.read("log"))
+
+    def test_with_a_device_the_host_compiles_nothing_of_the_projects(self):
+        self.feature(SUMS)
+        self.write("step_handlers/steps.c", "#error only for the device")
+        self.write("Makefile", "\n".join([
+            "CC = no-such-cross-cc", "CFLAGS = -mcpu=none", "ACCEPTANCE_LDLIBS = libdevice.a",
+            "ACCEPTANCE_DEVICE = emulate 'the image'", "ACCEPTANCE_FIRMWARE = image",
+            "ACCEPTANCE_RUN_UNDER = printenv ACCEPTANCE_DEVICE >&2;",
+            "include $(shell pkg-config --variable=makefile acceptance)", "image: ; @touch $@"]))
+        run = self.make("acceptance", "ACCEPTANCE_FLAGS=--help")
+        self.assertEqual(run.err, "emulate 'the image'\n")
+        self.assertTrue(self.exists("image"))
+        self.assertRegex(self.make("-n", "probe").out, r"--depends-on 'image' +--device 'emulate ")
+
+    def test_unknown_ready_made_steps(self):
+        self.assertIn("steps/typo.c", self.make("acceptance", "ACCEPTANCE_STEPS=typo", status=2).err)
+
+    def test_an_archive_that_nothing_makes(self):
+        self.sums()
+        self.write("lib/libshop.a", "!<arch>\n")
+        for rule, warned in (("", True), ("lib/libshop.a: ;", False), ("%.a: FORCE ; @true\nFORCE:", False)):
+            self.write("Makefile", "ACCEPTANCE_LDLIBS = lib/libshop.a\n"
+                       f"include $(shell pkg-config --variable=makefile acceptance)\n{rule}\n")
+            self.assertEqual("lib/libshop.a: FORCE ; $(MAKE) -C lib/" in self.make("acceptance").err, warned)
+
+    def test_cxx_has_its_own_compiler_and_flags(self):
+        self.sums()
+        self.write("hook.cpp", '#include <acceptance.h>\nAPS_AFTER("") { delete new int(FROM_CXX + FROM_FLAGS); }')
+        self.write("Makefile", "\n".join([
+            "ACCEPTANCE_HANDLERS = step_handlers hook.cpp", "CFLAGS += -std=gnu11 -Wstrict-prototypes -Werror",
+            "MUTATE_FLAGS = --only m1", "include $(shell pkg-config --variable=makefile acceptance)"]))
+        self.make("acceptance", "mutate", "CXX=c++ -DFROM_CXX=1", "CXXFLAGS=-std=c++17 -DFROM_FLAGS=1")
+        self.make("acceptance", "mutate", "ACCEPTANCE_CFLAGS=-DFROM_CXX=1 -DFROM_FLAGS=1")
+
+    def test_an_older_cjson_in_the_code_under_test_is_named(self):
+        self.sums()
+        # Early versions numbered the types of values in another way; 5 was an array.
+        self.handlers("""#include <cJSON.h>
+            cJSON *cJSON_ParseWithOpts(const char *text, const char **end, int whole) {
+                cJSON *value = calloc(1, sizeof *value);
+                value->type = 5;
+                if (end) *end = text + strlen(text);
+                return value;
+            }""", "step_handlers/old_cjson.c")
+        self.assertIn("older cJSON", self.make("acceptance", status=2).err)
+
+    def test_a_file_system_without_locks(self):
+        self.sums()
+        self.write("no_locks.c", "#include <errno.h>\nint flock(int file, int how) { errno = ENOLCK; return -1; }")
+        self.call("cc", "-shared", "-fPIC", "no_locks.c", "-o", "no_locks.so")
+        self.env.update(LD_PRELOAD=str(self.root / "no_locks.so"), ASAN_OPTIONS="verify_asan_link_order=0")
+        self.assertIn("killed=1", self.make("acceptance", "mutate", "MUTATE_FLAGS=--only m1").out)
 
 
 class Scaffold(Project):

@@ -1,0 +1,158 @@
+"""Make builds only what changed, and nothing stale ever runs."""
+
+import os
+import shutil
+from pathlib import Path
+
+from harness import Project, outline, words
+
+# The step prints VALUE, so the output tells which code ran.
+FEATURE = "Feature: F" + outline(["<v>"], "v", "1")
+STEP = 'APS_STEP("<v>") { ck_assert_int_eq(aps_int(step, "v"), 1); printf("value=%d\\n", VALUE); }'
+
+
+class Built(Project):
+    def setUp(self):
+        super().setUp()
+        self.feature(FEATURE)
+        self.real_cc = " ".join(words("CC", "cc"))
+        self.env["CC"] = self.script("tools/cc", f'echo "$*" >>{self.root}/calls\nexec {self.real_cc} "$@"')
+
+    def value(self, *arguments):
+        return int(self.make("acceptance", *arguments).out.split("value=")[1].split()[0])
+
+    def built(self, *arguments):
+        """The names of the files that were compiled, and 'link' for each link."""
+        self.write("calls", "")
+        self.make(*arguments)
+        calls = [call.split() for call in self.read("calls").splitlines()]
+        return sorted(Path(call[call.index("-c") + 1]).name if "-c" in call else "link"
+                      for call in calls if "-E" not in call and "-###" not in call)
+
+    def edit_in_disguise(self, name, old, new):
+        """Keeps the file's inode, size and time."""
+        before = (self.root / name).stat()
+        self.write(name, self.read(name).replace(old, new))
+        os.utime(self.root / name, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def library(self, path, value, *flags):
+        self.write("value.c", f"int value(void) {{ return {value}; }}")
+        (self.root / path).parent.mkdir(exist_ok=True)
+        if path.endswith(".so"):
+            self.call("cc", "-shared", "-fPIC", "value.c", "-o", path)
+        else:
+            self.call("cc", "-c", "value.c")
+            self.call("ar", "rcs" + "".join(flags), path, "value.o")
+
+
+class OnlyWhatChanged(Built):
+    def test_each_edit_costs_its_file_and_one_link(self):
+        self.handlers('#include "value.h"\n' + STEP)
+        self.write("step_handlers/value.h", "#define VALUE 1")
+        self.write("step_handlers/other.c", "int other;")
+        self.assertEqual(self.built("acceptance"), ["features-0.c", "link", "other.c", "steps.c"])
+        self.assertEqual(self.built("acceptance", "acceptance-check"), [])
+        self.assertEqual(self.read("calls"), "")
+
+        (self.root / "step_handlers/steps.c").touch()
+        self.write("step_handlers/unrelated.h", "")
+        self.assertEqual(self.built("acceptance"), [])
+        self.write("step_handlers/value.h", "#define VALUE 2")
+        self.assertEqual(self.built("acceptance"), ["link", "steps.c"])
+        self.write("step_handlers/added.c", "int added;")
+        self.assertEqual(self.built("acceptance"), ["added.c", "link"])
+        self.feature(FEATURE.replace("Feature: F", "Feature: G"))
+        self.assertEqual(self.built("acceptance"), ["features-0.c", "link"])
+        self.assertEqual(set(self.built("mutate")), {"link"})
+        self.assertEqual(self.built("acceptance"), [])
+
+
+class NothingStale(Built):
+    def test_headers(self):
+        self.handlers("""#include <sub/value.h>
+            #if __has_include("optional.h")
+            #include "optional.h"
+            #endif
+            """ + STEP)
+        self.env["CPPFLAGS"] = "-Ifirst -isystem 'third $$#' -Isecond -MMD"
+        self.write("third $#/sub/value.h", "#define VALUE 1")
+        self.write("Makefile", "include $(shell pkg-config --variable=makefile acceptance)\n")
+        self.assertEqual(self.value(), 1)
+        self.edit_in_disguise("third $#/sub/value.h", "1", "2")
+        self.assertEqual(self.value(), 2)
+        self.write("first/sub/value.h", '#include "inner.h"')
+        self.write("second/inner.h", "#define VALUE 3")
+        self.assertEqual(self.value(), 3)
+        self.write("first/sub/inner.h", "#define VALUE 4")
+        self.assertEqual(self.value(), 4)
+        self.write("second/optional.h", "#undef VALUE\n#define VALUE 5")
+        self.assertEqual(self.value(), 5)
+        shutil.rmtree(self.root / "second")
+        shutil.rmtree(self.root / "first")
+        self.assertEqual(self.value(), 2)
+
+    def test_flags_and_compilers(self):
+        self.handlers(STEP)
+        self.assertEqual(self.value("CPPFLAGS=-DVALUE=1 -DINIT={0}"), 1)
+        self.write("flags", "-DVALUE=2")
+        self.assertEqual(self.value("CPPFLAGS=@flags"), 2)
+        self.edit_in_disguise("flags", "2", "3")
+        self.assertEqual(self.value("CPPFLAGS=@flags"), 3)
+        self.script("tools/cc", f'exec {self.real_cc} -DVALUE=4$MORE "$@"')
+        self.assertEqual(self.value(), 4)
+        self.assertEqual(self.value("MORE=5"), 45)
+
+    def test_libraries(self):
+        self.handlers("int value(void);\n#define VALUE value()\n" + STEP)
+        flags = ("LDFLAGS=-Lnear -Lfar -Wl,-rpath,near", "LDLIBS=-lvalue")
+        self.library("far/libvalue.a", 1)
+        self.assertEqual(self.value(*flags), 1)
+        self.library("far/libvalue.a", 2)
+        self.assertEqual(self.value(*flags), 2)
+        self.library("near/libvalue.a", 3, "T")
+        self.assertEqual(self.value(*flags), 3)
+        self.library("elsewhere/libvalue.a", 4)
+        self.assertEqual(self.value(*flags), 4, "the thin archive's member changed")
+        (self.root / "near/libvalue.a").unlink()
+        self.assertEqual(self.value(*flags), 2)
+        self.library("near/libvalue.so", 5)
+        self.assertEqual(self.value(*flags), 5)
+
+    def test_deleted_files(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        self.handlers('APS_AFTER("") { puts("hooked"); }', "step_handlers/hook.c")
+        self.feature(FEATURE, "features/gone.feature")
+        self.assertEqual(self.make("acceptance").out.count("hooked"), 2)
+        (self.root / "step_handlers/hook.c").unlink()
+        (self.root / "features/gone.feature").unlink()
+        out = self.make("acceptance").out
+        self.assertNotIn("hooked", out)
+        self.assertIn("1 passed, 0 failed", out)
+        self.assertEqual([path for path in (self.root / "build").rglob("*") if "gone" in path.name or "hook" in path.name], [])
+
+    def test_interrupted_and_overtaken_builds(self):
+        self.handlers('#include "value.h"\n' + STEP)
+        self.script("tools/cc", f"""{self.real_cc} "$@" || exit
+            case "$*" in *"-c step_handlers"*) [ ! -e then ] || {{ mv then now; . ./now; }} ;; esac""")
+        self.write("step_handlers/value.h", "#define VALUE 1")
+        self.write("then", "echo '#define VALUE 2' >step_handlers/value.h")
+        self.assertEqual(self.value(), 1)
+        self.assertEqual(self.value(), 2, "the header changed while the first build ran")
+
+        self.write("step_handlers/value.h", "#define VALUE 3")
+        self.write("then", "kill -KILL $PPID")
+        self.make("acceptance", status=2)
+        self.write("step_handlers/value.h", "#define VALUE 2\n")
+        self.assertEqual(self.value(), 2, "the object of the killed build has 3")
+        self.assertEqual(list(self.temporary.iterdir()), [])
+
+        for damaged in ("suite.test", "1-steps.c.o", ".build/record"):
+            os.truncate(self.root / "build/acceptance" / damaged, 100)
+            self.assertEqual(self.value(), 2)
+
+    def test_a_linker_that_cannot_list_its_inputs_always_links(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        self.script("tools/cc", f"""case "$*" in *dependency-file*) echo "unknown option --dependency-file" >&2; exit 1 ;; esac
+            echo "$*" >>calls; exec {self.real_cc} "$@" """)
+        self.assertEqual(self.make("acceptance").err, "")
+        self.assertEqual(self.built("acceptance"), ["link"])
