@@ -36,10 +36,9 @@ static bool enter_folder(struct build *build)
         build->lock = open(private_file(build, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (build->lock >= 0 && !wait_for_lock(build))
         return false;
-    struct stat status;
-    if (build->lock < 0 || futimens(build->lock, NULL) != 0 || fstat(build->lock, &status) != 0)
+    if (build->lock < 0)
         return aps_complain(build->folder, "cannot use the folder: %s", strerror(errno));
-    build->record.contents.began = contents_change_time(&status);
+    contents_begin_round(&build->record.contents, build->lock);
     return true;
 }
 
@@ -60,6 +59,8 @@ struct build *build_open(struct toolchain *toolchain, const char *folder, size_t
         .record.contents.arena = arena,
         .listings.contents = &build->record.contents,
     };
+    /* Objects in a temporary folder are never used again, so the compilers need no questions. */
+    build->c.asked = build->cxx.asked = !folder;
     build->private_folder = aps_format(arena, "%s/.build", build->folder);
     if (!enter_folder(build)) {
         aps_close(&build->lock);

@@ -5,7 +5,7 @@
 #ifndef APS_BUILD_CONTENTS_H
 #define APS_BUILD_CONTENTS_H
 
-#include <sys/stat.h>
+#include <sys/types.h>
 
 #include "base/digest.h"
 #include "build/index.h"
@@ -15,7 +15,7 @@ struct file {
 
     /* What this run saw at its first look. `stamp` is NULL before that, and "" for no such file. */
     const char *stamp;
-    bool is_regular, is_old; /* old: last changed before this build began */
+    bool is_regular, is_old; /* old: last changed before that round began */
     off_t size;
     unsigned seen_in_round;
     bool digested;
@@ -34,13 +34,13 @@ struct files {
 struct contents {
     struct aps_arena *arena;
     struct index by_path;
-    int64_t began;  /* by the clock of the file system */
+    int64_t began;  /* this round, by the clock of the file system */
     unsigned round; /* goes up whenever commands are started */
     bool learned;   /* a digest that is worth saving */
 };
 
-/* In nanoseconds. */
-int64_t contents_change_time(const struct stat *status);
+/* Before commands are started. Touches the open file `clock`, to read the file system's time. */
+void contents_begin_round(struct contents *contents, int clock);
 
 /* The one entry for this path, which is copied. The file is not looked at yet. */
 struct file *contents_file(struct contents *contents, struct aps_span path);

@@ -34,7 +34,7 @@ bool jobs_run(struct build *build, struct jobs jobs)
 {
     size_t started = 0, running = 0;
     bool ok = true;
-    build->record.contents.round++;
+    contents_begin_round(&build->record.contents, build->lock);
     for (;;) {
         ok = ok && !aps_stop_signal();
         for (; ok && started < jobs.count && running < build->at_once; started++) {
