@@ -10,7 +10,7 @@
 #define _XOPEN_SOURCE 700
 #endif
 #ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE 1 /* NOLINT: the C library asks for this name */
+#define _DEFAULT_SOURCE 1
 #endif
 #endif
 
