@@ -108,6 +108,18 @@ void aps_arena_release(struct aps_arena *arena)
     *arena = (struct aps_arena){0};
 }
 
+void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from)
+{
+    while (from->blocks) {
+        struct aps_block *block = from->blocks;
+        from->blocks = block->older;
+        block->newer = NULL;
+        block->older = arena->blocks;
+        relink(arena, block);
+    }
+    *from = (struct aps_arena){0};
+}
+
 void aps_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     if (count > 1)

@@ -21,6 +21,9 @@ struct aps_arena {
 void *aps_arena_zeroed(struct aps_arena *arena, size_t size);
 void aps_arena_release(struct aps_arena *arena);
 
+/* Moves all that `from` holds into `arena`, and leaves `from` empty. */
+void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from);
+
 #define APS_NEW(arena, type, count) ((type *)aps_arena_zeroed(arena, sizeof(type) * (count)))
 
 /* A zeroed list is empty. Appending may move the items, and needs the same arena each time. */

@@ -1,6 +1,5 @@
 /* Runs each feature unmutated: it must pass, and it sets the time limits of its mutants. */
-#include "campaign/campaign.h"
-#include "ir/execution.h"
+#include "campaign/state.h"
 
 struct baseline_run {
     struct campaign *campaign;
@@ -19,112 +18,208 @@ static size_t index_executions(struct aps_arena *arena, const struct aps_feature
     return baseline->first_execution[count];
 }
 
-static bool next_baseline(void *context, struct trial *trial)
+static struct trial *trial_of(const struct baseline_run *run, size_t index)
 {
-    struct baseline_run *run = context;
     struct campaign *campaign = run->campaign;
     const struct settings *settings = campaign->settings;
-    while (run->next < campaign->plan.subjects.count && !campaign->baselines[run->next].wanted)
-        run->next++;
-    if (run->next == campaign->plan.subjects.count)
-        return false;
+    struct baseline *baseline = &campaign->baselines[index];
+    if (baseline->trial)
+        return baseline->trial;
 
-    trial->kind = BASELINE;
-    trial->subject = &campaign->plan.subjects.items[run->next];
+    struct subject *subject = &campaign->plan.subjects.items[index];
+    struct trial *trial = baseline->trial = trial_new(TRIAL_BASELINE, subject);
     trial->job = (struct aps_job){
         .id = "baseline",
         .tags = settings->tags,
         .is_baseline = true,
         .wants_survey = run->survey,
+        .wants_traces = settings->probe,
     };
-    size_t executions = index_executions(campaign->arena, trial->subject->feature,
-                                         &campaign->baselines[run->next++]);
+    size_t executions = index_executions(campaign->arena, &subject->feature, baseline);
     trial->time_limit = aps_time_times(settings->runner.execution_limit, executions + 1);
-    return true;
+    runner_prepare(&campaign->runner, trial);
+    return trial;
 }
 
-static void keep_measurements(struct campaign *campaign, struct baseline *baseline,
-                              const struct trial *trial)
+static struct trial *next_baseline(void *context, size_t worker)
+{
+    (void)worker;
+    struct baseline_run *run = context;
+    while (run->next < run->campaign->plan.subjects.count)
+        if (run->campaign->baselines[run->next++].wanted)
+            return trial_of(run, run->next - 1);
+    return NULL;
+}
+
+static void look_ahead(void *context, struct wave *wave)
+{
+    const struct baseline_run *run = context;
+    size_t count = run->campaign->plan.subjects.count;
+    for (size_t i = run->next - 1; i < count && wave->count < wave->capacity; i++)
+        if (run->campaign->baselines[i].wanted)
+            wave_offer(wave, trial_of(run, i));
+}
+
+static void keep_times(struct campaign *campaign, struct baseline *baseline,
+                       const struct trial *trial)
 {
     const struct aps_answer *answer = &trial->answer;
-    size_t executions = baseline->first_execution[trial->subject->feature->scenarios.count];
+    size_t executions = baseline->first_execution[trial->subject->feature.scenarios.count];
     baseline->duration = answer->duration;
-    if (answer->durations.count == executions) {
-        baseline->durations = APS_NEW(campaign->arena, int64_t, executions);
-        for (size_t i = 0; i < executions; i++)
-            baseline->durations[i] = answer->durations.items[i];
-    }
-    baseline->surveyed = trial->job.wants_survey && trial->answered;
-    for (size_t i = 0; baseline->surveyed && i < answer->survey.sites.count; i++)
-        *APS_APPEND(campaign->arena, baseline->survey.sites) = answer->survey.sites.items[i];
+    campaign->before_all_time = aps_later(campaign->before_all_time, answer->set_up_time);
+    if (answer->durations.count != executions)
+        return;
+    baseline->elapsed = APS_NEW(campaign->arena, int64_t, executions + 1);
+    for (size_t i = 0; i < executions; i++)
+        baseline->elapsed[i + 1] = aps_time_sum(baseline->elapsed[i], answer->durations.items[i]);
 }
 
-static void baseline_done(void *context, const struct trial *trial)
+/* The results will point into the traces, so the answer's memory joins the campaign's. */
+static void keep_observations(struct campaign *campaign, struct trial *trial)
 {
+    const struct aps_feature *feature = &trial->subject->feature;
+    const struct aps_answer *answer = &trial->answer;
+    campaign->observed[trial->subject->number - 1] = (struct observed_feature){
+        .feature = feature,
+        .survey = answer->survey,
+        .traces = answer->traces.items,
+        .trace_count = answer->traces.count,
+        .skipped = answer->skipped.items,
+        .skipped_count = answer->skipped.count,
+    };
+    for (size_t i = 0; i < answer->libraries.count; i++)
+        if (!aps_strings_have(campaign->libraries, answer->libraries.items[i]))
+            aps_strings_add(campaign->arena, &campaign->libraries, answer->libraries.items[i]);
+    for (struct aps_execution execution = {.feature = feature}; aps_next_execution(&execution);)
+        campaign->executions_run += aps_execution_matches(&execution, campaign->settings->tags);
+    campaign->executions_skipped += answer->skipped.count;
+    aps_arena_adopt(campaign->arena, &trial->arena);
+}
+
+static void add_breakage(struct campaign *campaign, struct breakage breakage)
+{
+    breakage.step = campaign_keep(campaign, breakage.step);
+    breakage.message = campaign_keep(campaign, breakage.message);
+    breakage.output = campaign_keep(campaign, breakage.output);
+    *APS_APPEND(campaign->arena, campaign->results->breakages) = breakage;
+    campaign->results->incomplete = true;
+    if (breakage.output && *breakage.output)
+        fprintf(stderr, "%s%s", breakage.output, aps_ends_with(breakage.output, "\n") ? "" : "\n");
+}
+
+static bool has_breakage(const struct results *results, enum breakage_kind kind)
+{
+    for (size_t i = 0; i < results->breakages.count; i++)
+        if (results->breakages.items[i].kind == kind)
+            return true;
+    return false;
+}
+
+static void report_failure(struct campaign *campaign, const struct trial *trial)
+{
+    const struct aps_answer *answer = &trial->answer;
+    const struct aps_first_failure *failure = &answer->failure;
+    struct breakage breakage = {
+        .kind = trial->answered ? BROKEN_FEATURE : BROKEN_BUILD,
+        .source = trial->subject->feature.source,
+        .line = failure->line,
+        .step = failure->step && *failure->step ? failure->step : NULL,
+        .message = *answer->error ? answer->error : failure->message,
+        .output = answer->output,
+    };
+    progress_clear(&campaign->progress);
+    if (failure->in_global_hook) {
+        if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
+            return;
+        breakage.kind = BROKEN_BEFORE_ALL;
+        breakage.source = NULL;
+        aps_complain(MUTATOR, "%s", breakage.message);
+    } else if (answer->status == APS_KILLED) {
+        aps_complain(breakage.source, "the unmutated feature fails");
+    } else {
+        aps_complain(breakage.source, "the unmutated feature cannot be run: %s", answer->error);
+    }
+    add_breakage(campaign, breakage);
+}
+
+static void baseline_done(void *context, size_t worker, struct trial *trial)
+{
+    (void)worker;
     struct campaign *campaign = ((struct baseline_run *)context)->campaign;
     struct baseline *baseline = &campaign->baselines[trial->subject->number - 1];
-    const struct aps_answer *answer = &trial->answer;
-    keep_measurements(campaign, baseline, trial);
-    baseline->passed = answer->status == APS_SURVIVED;
+    baseline->passed = trial->answer.status == APS_SURVIVED;
     baseline->failed = !baseline->passed;
-    if (baseline->passed)
-        return;
+    keep_times(campaign, baseline, trial);
+    if (baseline->failed)
+        report_failure(campaign, trial);
+    if (trial->answered && trial->answer.id)
+        keep_observations(campaign, trial);
+    trial_free(trial);
+    baseline->trial = NULL;
+}
 
+static void mark_all_failed(const struct campaign *campaign)
+{
+    for (size_t i = 0; i < campaign->plan.subjects.count; i++) {
+        campaign->baselines[i].passed = false;
+        campaign->baselines[i].failed = true;
+    }
+}
+
+void fail_all_baselines(struct campaign *campaign, const char *message, const char *output)
+{
+    add_breakage(campaign,
+                 (struct breakage){.kind = BROKEN_BUILD, .message = message, .output = output});
+    mark_all_failed(campaign);
+}
+
+bool dismiss_workers(struct campaign *campaign, int64_t patience)
+{
+    struct ending ending = runner_dismiss_workers(&campaign->runner, campaign->arena, patience);
+    if (!ending.fault || campaign->results->stop)
+        return true;
+    if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
+        return false;
+    const char *message = aps_format(campaign->arena, "the test program %s after its tests",
+                                     ending.fault);
     progress_clear(&campaign->progress);
-    aps_complain(trial->subject->feature->source, "the unmutated feature %s%s",
-                 answer->status == APS_KILLED ? "fails" : "cannot be run: ",
-                 answer->status == APS_KILLED ? "" : answer->error);
-    fprintf(stderr, "%s%s", answer->output,
-            *answer->output && !aps_ends_with(answer->output, "\n") ? "\n" : "");
+    aps_complain(MUTATOR, "%s", message);
+    add_breakage(campaign, (struct breakage){
+                               .kind = BROKEN_AFTER_ALL, .message = message, .output = ending.output});
+    return false;
 }
 
 void run_baselines(struct campaign *campaign, bool survey)
 {
-    const struct settings *settings = campaign->settings;
-    struct schedule schedule = {
-        .runner = &campaign->runner,
-        .workers = settings->workers,
-        .deadline = campaign->deadline,
-        .progress = &campaign->progress,
-        .next = next_baseline,
-        .done = baseline_done,
-        .context = &(struct baseline_run){campaign, survey, 0},
-    };
-    bool compiled = runner_compile_handlers(&campaign->runner, compilers_at_once(settings->workers),
-                                            campaign->deadline);
-    campaign->stop = compiled ? schedule_run(&schedule) : reason_to_stop(campaign->deadline);
+    const struct runner_settings *settings = &campaign->settings->runner;
+    struct schedule schedule = campaign_schedule(campaign);
+    schedule.next = next_baseline;
+    schedule.done = baseline_done;
+    schedule.look_ahead = look_ahead;
+    schedule.context = &(struct baseline_run){campaign, survey, 0};
+    campaign->results->stop = schedule_run(&schedule);
     progress_clear(&campaign->progress);
-    if (campaign->stop)
-        aps_complain(MUTATOR, "%s before the unmutated features had run", stop_in_words(campaign));
 
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++) {
-        struct baseline *baseline = &campaign->baselines[i];
-        baseline->failed = baseline->failed || (!compiled && !campaign->stop);
-        if (baseline->wanted && !baseline->passed)
-            campaign->results->incomplete = true;
-    }
+    for (size_t i = 0; i < campaign->plan.subjects.count; i++)
+        trial_free(campaign->baselines[i].trial);
+
+    /* A wrapper may give its findings as its exit status, which no mutant must be blamed for. */
+    if (settings->run_under && !campaign->results->stop &&
+        !dismiss_workers(campaign, aps_time_times(settings->execution_limit, 2)))
+        mark_all_failed(campaign);
 }
 
-int64_t unmutated_time(const struct campaign *campaign, const struct mutation *mutation)
+int64_t unmutated_time(const struct campaign *campaign, const struct scope *scope)
 {
-    const struct baseline *baseline =
-        &campaign->baselines[plan_subject_index(&campaign->plan, mutation)];
-    if (!baseline->durations || campaign->settings->whole_feature)
+    const struct baseline *baseline = &campaign->baselines[scope->subject];
+    if (!baseline->elapsed || scope->is_whole || scope->site.kind == APS_SITE_RULE)
         return baseline->duration;
 
-    const size_t *first = &baseline->first_execution[mutation->site.scenario];
-    if (mutation->site.kind == APS_SITE_CELL)
-        return baseline->durations[first[0] + mutation->site.row];
-    int64_t sum = 0;
-    for (size_t i = first[0]; i < first[1]; i++)
-        sum = aps_time_sum(sum, baseline->durations[i]);
-    return sum;
-}
-
-const char *stop_in_words(const struct campaign *campaign)
-{
-    if (campaign->stop == APS_INTERRUPTED)
-        return "the run was interrupted";
-    return aps_format(campaign->arena, "the run timed out after %s",
-                      aps_format_limit(campaign->arena, campaign->settings->timeout));
+    size_t first = baseline->first_execution[scope->site.scenario];
+    size_t end = baseline->first_execution[scope->site.scenario + 1];
+    if (scope->site.kind == APS_SITE_EXAMPLE) {
+        first += scope->site.row;
+        end = first + 1;
+    }
+    return baseline->elapsed[end] - baseline->elapsed[first];
 }

@@ -2,39 +2,218 @@
 
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/usage.h"
+#include "campaign/state.h"
 
-static bool has_selected(const struct results *results, const struct aps_feature *feature)
+/* After a stop, for the workers' after-all hooks, and again for checking the code. */
+#define TIME_TO_WIND_UP (300 * APS_MILLISECOND)
+
+/* A before-all that is slower than this costs a compiled mutant more than its compiler does. */
+#define SLOW_BEFORE_ALL (100 * APS_MILLISECOND)
+
+/* Whether the values are known only once the handlers have run. */
+static bool lists_after_baselines(const struct settings *settings)
 {
-    for (size_t i = 0; i < results->count; i++)
-        if (results->items[i].mutation->feature == feature)
-            return true;
-    return false;
+    return settings->scope_all || settings->probe;
 }
 
 /* A feature with nothing to mutate still has to pass, so that a broken suite never scores. */
 static bool choose_baselines(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
+    const struct plan *plan = &campaign->plan;
+    campaign->baselines = APS_NEW(campaign->arena, struct baseline, plan->subjects.count);
+    campaign->observed = APS_NEW(campaign->arena, struct observed_feature, plan->subjects.count);
+    for (size_t i = 0; i < campaign->results->count; i++)
+        campaign->baselines[plan_subject_index(plan, campaign->results->items[i].mutation)].wanted =
+            true;
+
     bool any = false;
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++) {
-        const struct subject *subject = &campaign->plan.subjects.items[i];
-        bool only_to_pass = !campaign->plan.is_mutated[i] && settings->only.count == 0 &&
-                            settings->shard <= 1 && plan_covers(&campaign->plan, subject);
-        campaign->baselines[i].wanted = settings->scope_all || only_to_pass ||
-                                        has_selected(campaign->results, subject->feature);
-        any = any || campaign->baselines[i].wanted;
+    for (size_t i = 0; i < plan->subjects.count; i++) {
+        struct baseline *baseline = &campaign->baselines[i];
+        bool only_to_pass = !plan->is_mutated[i] && settings->only.count == 0 &&
+                            settings->shard <= 1 && plan_covers(plan, &plan->subjects.items[i]);
+        baseline->wanted = baseline->wanted || lists_after_baselines(settings) || only_to_pass;
+        any = any || baseline->wanted;
     }
     return any;
 }
 
-static void list_surveyed(const struct campaign *campaign, struct mutations *mutations)
+static bool open_runner(struct campaign *campaign)
 {
-    for (enum step_part part = ALL_BUT_FIRST_ROWS; part <= FIRST_ROWS; part++)
-        for (size_t i = 0; i < campaign->plan.subjects.count; i++)
-            if (campaign->baselines[i].surveyed)
-                list_step_mutations(campaign->arena, campaign->plan.subjects.items[i].feature,
-                                    &campaign->baselines[i].survey, part, mutations);
+    const struct settings *settings = campaign->settings;
+    return campaign->runner.settings ||
+           (runner_open(&campaign->runner, &settings->runner, tests_at_once(settings->workers)) &&
+            reuse_open(&campaign->reuse, &settings->reuse, settings->runner.work_dir,
+                       settings->runner.program));
+}
+
+static void explain_silent_program(const struct campaign *campaign)
+{
+    if (campaign->results->stop)
+        return;
+    const struct aps_answer *answer = &campaign->inventory->answer;
+    aps_complain(campaign->settings->runner.program ? campaign->settings->runner.program : MUTATOR,
+                 "the suite program does not say which features it holds: %s", answer->error);
+}
+
+/* What --program holds stands in for --feature and --dialect, where those are not given. */
+static bool ask_program(struct campaign *campaign, struct aps_strings *paths,
+                        enum aps_dialect *dialect)
+{
+    if (!open_runner(campaign))
+        return false;
+    if (!take_inventory(campaign)) {
+        explain_silent_program(campaign);
+        if (campaign->results->stop)
+            aps_complain(MUTATOR, "%s before the program had answered", stop_in_words(campaign));
+        else
+            fputs(campaign->inventory->answer.output, stderr);
+        return false;
+    }
+    const struct aps_answer *answer = &campaign->inventory->answer;
+    bool names_sources = answer->features.count == 0 || *answer->features.items[0].source;
+    if (names_sources && !campaign->settings->dialect_is_given)
+        *dialect = APS_FULL;
+    if (!names_sources || campaign->settings->features.count)
+        return true;
+    *paths = (struct aps_strings){0};
+    for (size_t i = 0; i < answer->features.count; i++)
+        if (*answer->features.items[i].source)
+            aps_strings_add(campaign->arena, paths,
+                            campaign_keep(campaign, answer->features.items[i].source));
+    return true;
+}
+
+static int load_features(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    struct aps_strings paths = settings->features;
+    enum aps_dialect dialect = settings->dialect;
+    if (paths.count == 0 && !settings->has_no_features)
+        aps_strings_add(campaign->arena, &paths, DEFAULT_FEATURE);
+    if (settings->runner.program && !ask_program(campaign, &paths, &dialect))
+        return APS_EXIT_FAILURE;
+
+    campaign->results->dialect = dialect;
+    int status = plan_load(&campaign->plan, campaign->arena, settings, paths, dialect);
+    if (status == APS_CARRY_ON && settings->runner.program && !match_inventory(campaign))
+        return APS_EXIT_FAILURE;
+    return status;
+}
+
+/* Tells whether the baselines can run. */
+static bool build_tests(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    if (!runner_build(&campaign->runner, campaign->plan.subjects,
+                      compilers_at_once(settings->workers), campaign->deadline)) {
+        campaign->results->stop = reason_to_stop(campaign->deadline);
+        if (!campaign->results->stop)
+            fail_all_baselines(campaign, "the tests could not be built", NULL);
+        return false;
+    }
+    if (campaign->inventory || !settings->runner.engine->uses_suite_program)
+        return true;
+    bool answered = take_inventory(campaign);
+    if (answered && match_inventory(campaign))
+        return true;
+    if (!answered)
+        explain_silent_program(campaign);
+    if (!campaign->results->stop)
+        fail_all_baselines(campaign, "the suite program could not be started",
+                           campaign->inventory->answer.output);
+    return false;
+}
+
+static void test_unmutated(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    struct results *results = campaign->results;
+    bool might_suggest_scope = results->count == 0 && results->shard.selected == 0;
+    if (build_tests(campaign))
+        run_baselines(campaign, lists_after_baselines(settings) || might_suggest_scope);
+    if (results->stop) {
+        aps_complain(MUTATOR, "%s before the unmutated features had run", stop_in_words(campaign));
+        results->incomplete = true;
+    }
+    if (settings->runner.engine == &compile_engine && campaign->before_all_time > SLOW_BEFORE_ALL)
+        fprintf(stderr,
+                "the before-all hooks take %s, and run again for each mutant; with --engine fork "
+                "they run once for each worker\n",
+                aps_format_limit(campaign->arena, campaign->before_all_time));
+}
+
+static bool select_observed(struct campaign *campaign)
+{
+    struct plan *plan = &campaign->plan;
+    if (campaign->settings->probe) {
+        plan_list_probed(plan, campaign->observed);
+        return plan_select(plan, campaign->results);
+    }
+    if (campaign->settings->scope_all)
+        plan_list_steps(plan, campaign->observed, &plan->mutations);
+    plan_observe(plan, campaign->observed);
+    if (campaign->settings->scope_all)
+        return plan_select(plan, campaign->results);
+    return plan_deselect_skipped(plan, campaign->results);
+}
+
+static void offer_stored_verdicts(struct campaign *campaign)
+{
+    const struct runner_settings *settings = &campaign->settings->runner;
+    struct tested_code code = {
+        .digest = campaign->runner.knows_code ? campaign->runner.code.hex : NULL,
+        .libraries = campaign->libraries,
+        .wrapper = settings->run_under,
+        .device = settings->device,
+        .worker = settings->worker,
+    };
+    reuse_set_code(&campaign->reuse, &code);
+}
+
+/* A mutant may be what broke an after-all hook. Reusing its verdict would hide that next time. */
+static void wind_up(struct campaign *campaign)
+{
+    bool was_stopped = campaign->results->stop;
+    int64_t limit = campaign->settings->runner.execution_limit;
+    if (!dismiss_workers(campaign, was_stopped ? TIME_TO_WIND_UP : aps_time_times(limit, 2)) ||
+        !reuse_has_news(&campaign->reuse))
+        return;
+    int64_t deadline = was_stopped ? aps_now() + TIME_TO_WIND_UP : APS_NEVER;
+    reuse_save(&campaign->reuse, runner_code_has_held_still(&campaign->runner, deadline));
+}
+
+static int run_tests(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    if (!open_runner(campaign))
+        return APS_EXIT_FAILURE;
+    test_unmutated(campaign);
+
+    int status = APS_CARRY_ON;
+    if (!select_observed(campaign))
+        status = campaign->results->incomplete ? APS_EXIT_FAILURE : APS_EXIT_USAGE;
+    if (status == APS_CARRY_ON && !settings->list) {
+        if (lists_after_baselines(settings))
+            progress_begin(&campaign->progress, campaign->results->count, aps_now());
+        offer_stored_verdicts(campaign);
+        run_mutants(campaign);
+    }
+    wind_up(campaign);
+    return status;
+}
+
+static size_t count_values_in_steps(const struct campaign *campaign)
+{
+    struct mutations beyond = {0};
+    if (!lists_after_baselines(campaign->settings))
+        plan_list_steps(&campaign->plan, campaign->observed, &beyond);
+    size_t count = 0;
+    for (size_t i = 0; i < beyond.count; i++)
+        count += plan_wants(&campaign->plan, &beyond.items[i]) && !beyond.items[i].skip;
+    return count;
 }
 
 static void say_if_nothing_to_mutate(const struct campaign *campaign)
@@ -42,16 +221,15 @@ static void say_if_nothing_to_mutate(const struct campaign *campaign)
     const struct results *results = campaign->results;
     if (results->count || results->incomplete)
         return;
-    struct mutations beyond = {0};
-    if (!campaign->settings->scope_all)
-        list_surveyed(campaign, &beyond);
-    size_t more = 0;
-    for (size_t i = 0; i < beyond.count; i++)
-        more += plan_wants(&campaign->plan, &beyond.items[i]) && !beyond.items[i].equivalent;
-
-    fputs(results->shard.selected ? "nothing to mutate in this shard" : "nothing to mutate",
-          stderr);
-    if (more)
+    fputs("nothing to mutate", stderr);
+    size_t more = count_values_in_steps(campaign);
+    if (campaign->plan.subjects.count == 0)
+        fputs(": there are no features, and scenarios written in C hold no values", stderr);
+    else if (campaign->executions_run && campaign->executions_skipped == campaign->executions_run)
+        fputs(": every execution was skipped, so nothing was tested", stderr);
+    else if (results->shard.selected)
+        fputs(" in this shard", stderr);
+    else if (more)
         fprintf(stderr,
                 " in example tables; --scope all would mutate %zu value%s in steps, data tables "
                 "and doc strings",
@@ -59,21 +237,35 @@ static void say_if_nothing_to_mutate(const struct campaign *campaign)
     putc('\n', stderr);
 }
 
-static int run_trials(struct campaign *campaign)
+static void add_notes(const struct campaign *campaign)
+{
+    say_if_nothing_to_mutate(campaign);
+    reuse_explain(&campaign->reuse);
+    if (campaign->control_has_failed && !campaign->settings->kill_rules.confirmations)
+        fputs("a test that passed at first failed later with nothing mutated; if it fails at "
+              "random, other kills may be chance too, and --confirm 3 runs each of them again\n",
+              stderr);
+}
+
+static int plan_and_run(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
-    struct results *results = campaign->results;
-    progress_init(&campaign->progress, stderr, isatty(STDERR_FILENO), aps_now());
+    int status = load_features(campaign);
+    if (status != APS_CARRY_ON)
+        return status;
+    bool lists_now = !lists_after_baselines(settings) || campaign->plan.subjects.count == 0;
+    if (lists_now && !plan_select(&campaign->plan, campaign->results))
+        return APS_EXIT_USAGE;
+    if (lists_now && !settings->list)
+        progress_begin(&campaign->progress, campaign->results->count, aps_now());
 
-    run_baselines(campaign,
-                  settings->scope_all || (results->count == 0 && results->shard.selected == 0));
-    if (settings->scope_all) {
-        list_surveyed(campaign, &campaign->plan.mutations);
-        if (!plan_select(&campaign->plan, results))
-            return results->incomplete ? APS_EXIT_FAILURE : APS_EXIT_USAGE;
-    }
+    if (choose_baselines(campaign) && !(lists_now && settings->list))
+        status = run_tests(campaign);
+    if (status != APS_CARRY_ON)
+        return status;
     if (!settings->list)
-        run_mutants(campaign);
+        progress_end(&campaign->progress, aps_now());
+    add_notes(campaign);
     return APS_CARRY_ON;
 }
 
@@ -85,19 +277,15 @@ int campaign_run(struct aps_arena *arena, const struct settings *settings, struc
         .results = results,
         .deadline = aps_time_sum(aps_now(), settings->timeout),
     };
-    if (!plan_load(&campaign.plan, arena, settings))
-        return APS_EXIT_FAILURE;
-    if (!settings->scope_all && !plan_select(&campaign.plan, results))
-        return APS_EXIT_USAGE;
-    campaign.baselines = APS_NEW(arena, struct baseline, campaign.plan.subjects.count);
+    results->probing = settings->probe;
+    results->may_reuse = settings->reuse.level != LEVEL_FULL;
+    progress_init(&campaign.progress, stderr, isatty(STDERR_FILENO), settings->status_interval,
+                  aps_now());
 
-    int status = APS_CARRY_ON;
-    if ((settings->scope_all || !settings->list) && choose_baselines(&campaign)) {
-        status = runner_open(&campaign.runner, &settings->runner) ? run_trials(&campaign)
-                                                                  : APS_EXIT_FAILURE;
+    int status = plan_and_run(&campaign);
+    if (campaign.runner.settings)
         runner_close(&campaign.runner);
-    }
-    if (status == APS_CARRY_ON)
-        say_if_nothing_to_mutate(&campaign);
+    reuse_close(&campaign.reuse);
+    trial_free(campaign.inventory);
     return status;
 }

@@ -1,140 +1,368 @@
-/* Runs the mutants and their controls: the job for each, and the result of its answer. */
+/* Hands the tasks to the workers, and runs in each worker the controls that its mutants need. */
 #include "base/events.h"
-#include "campaign/groups.h"
-
-#define SHORTEST_MUTATION_LIMIT (10 * APS_SECOND)
+#include "campaign/controls.h"
+#include "campaign/task.h"
 
 /* A run that is cut short still confirms the kills that it has, if that is quick. */
 #define TIME_FOR_LAST_CONTROLS APS_SECOND
 
-struct mutant_run {
-    struct campaign *campaign;
-    struct groups groups;
-    size_t next_group, next_in_group;
+/* Neighbouring tasks on the same executions. They go to one worker if they can, to share controls. */
+struct group {
+    struct task *next, *end; /* those that no worker has taken */
 };
 
-/* In whole seconds, so that a report's "timed out after" seldom differs between runs. */
-static int64_t default_limit(int64_t unmutated)
+/* A run of a mutant, which waits for the end of its batch. */
+struct run_record {
+    struct task *task;
+    struct aps_digest key;
+    struct aps_answer answer;
+    bool is_final; /* --confirm asks for no more */
+};
+
+/* What one worker number is doing. */
+struct lane {
+    struct group *group;
+    struct task *first, *last; /* the tasks that it has started; the first is being worked on */
+    struct trial *control;
+
+    /* The batch. */
+    struct controls controls;
+    struct aps_arena arena;
+    APS_LIST(struct run_record) records;
+    size_t controlled; /* how many of those a control has followed */
+    const char *control_output;
+    bool control_started_program;
+};
+
+struct mutant_run {
+    struct campaign *campaign;
+    struct task_context context;
+    struct task *tasks;
+    size_t task_count;
+    APS_LIST(struct group) groups;
+    size_t groups_taken;
+    struct lane *lanes;
+    size_t lane_count, controls_run;
+};
+
+static void push_first(struct lane *lane, struct task *task)
 {
-    int64_t limit = aps_time_sum(aps_time_times(unmutated, 10), APS_SECOND - 1);
-    return aps_later(SHORTEST_MUTATION_LIMIT, limit / APS_SECOND * APS_SECOND);
+    task->next = lane->first;
+    lane->first = task;
+    if (!task->next)
+        lane->last = task;
 }
 
-/* A mutant and its control get the same job, but for the mutation. */
-static void describe_run(const struct campaign *campaign, struct group *group, struct trial *trial)
+static void push_last(struct lane *lane, struct task *task)
 {
-    const struct settings *settings = campaign->settings;
-    const struct mutation *first = group->first->mutation;
-
-    trial->subject = &campaign->plan.subjects.items[group->subject];
-    trial->owner = group;
-    trial->time_limit = settings->mutation_timeout ? settings->mutation_timeout
-                                                   : default_limit(unmutated_time(campaign, first));
-    trial->job.timeout = trial->time_limit;
-    trial->job.tags = settings->tags;
-    trial->job.only =
-        settings->whole_feature ? NULL : aps_site_path(&trial->arena, &group->touched);
+    task->next = NULL;
+    *(lane->first ? &lane->last->next : &lane->first) = task;
+    lane->last = task;
 }
 
-static bool next_control(void *context, struct trial *trial)
+/* A group that no worker has yet; or, at the end, the busy one with the most that is left. */
+static struct group *choose_group(struct mutant_run *run)
 {
-    struct mutant_run *run = context;
-    struct group *group = groups_take_control(&run->groups);
-    if (!group)
-        return false;
-    describe_run(run->campaign, group, trial);
-    trial->kind = CONTROL;
-    trial->job.id = aps_format(&trial->arena, "control-%zu", run->groups.controls_taken);
-    return true;
-}
-
-static bool next_trial(void *context, struct trial *trial)
-{
-    struct mutant_run *run = context;
-    if (next_control(run, trial))
-        return true;
-    if (run->next_group == run->groups.count)
-        return false;
-
-    struct group *group = &run->groups.items[run->next_group];
-    const struct mutation *mutation = group->first[run->next_in_group++].mutation;
-    if (group->first + run->next_in_group == group->end) {
-        run->next_group++;
-        run->next_in_group = 0;
+    if (run->groups_taken < run->groups.count)
+        return &run->groups.items[run->groups_taken++];
+    struct group *longest = NULL;
+    for (size_t i = 0; i < run->lane_count; i++) {
+        struct group *group = run->lanes[i].group;
+        if (group && group->end - group->next > (longest ? longest->end - longest->next : 0))
+            longest = group;
     }
-    describe_run(run->campaign, group, trial);
-    trial->kind = MUTANT;
-    trial->mutation = mutation;
-    trial->job.id = aps_format(&trial->arena, "m%zu", mutation->id);
-    trial->job.mutated = true;
-    trial->job.site = mutation->site;
-    return true;
+    return longest;
 }
 
-static const char *keep(const struct campaign *campaign, const char *text)
+/* Starts tasks until one needs a trial. False if there is none. */
+static bool take_task(struct mutant_run *run, struct lane *lane)
 {
-    return *text ? aps_copy(campaign->arena, aps_span_of(text)) : "";
+    while (!run->campaign->results->stop) {
+        if (!lane->group || lane->group->next == lane->group->end)
+            lane->group = choose_group(run);
+        if (!lane->group)
+            break;
+        struct task *task = lane->group->next++;
+        task_start(&run->context, task);
+        if (!task->is_finished) {
+            push_last(lane, task);
+            return true;
+        }
+    }
+    return false;
 }
 
-static void mutant_done(struct mutant_run *run, struct group *group, const struct trial *trial)
+static void look_ahead(void *context, struct wave *wave)
+{
+    struct mutant_run *run = context;
+    struct lane *lane = &run->lanes[0];
+    struct task *task = lane->first;
+    for (size_t seen = 0; task && seen < wave->capacity; seen++, task = task->next) {
+        wave_offer(wave, task->trial);
+        if (!task->next && seen + 1 < wave->capacity)
+            take_task(run, lane);
+    }
+}
+
+/* Takes the task out of the lane's list, if it is there. */
+static void withdraw(struct lane *lane, const struct task *task)
+{
+    struct task *rest = lane->first;
+    lane->first = NULL;
+    while (rest) {
+        struct task *kept = rest;
+        rest = rest->next;
+        if (kept != task)
+            push_last(lane, kept);
+    }
+}
+
+static bool needs_rerun(const struct run_record *record)
+{
+    const struct task *task = record->task;
+    bool is_error = task->is_finished && task->result->status == APS_ERROR;
+    return record->answer.status == APS_KILLED && !is_error;
+}
+
+/*
+ * A control says nothing about what a worker that has gone held in its memory. So the kills that
+ * no control has followed are dropped, and their values are tried again in the new worker.
+ */
+static void rerun_uncontrolled(struct mutant_run *run, struct lane *lane)
+{
+    const struct task *previous = NULL;
+    while (lane->records.count > lane->controlled) {
+        const struct run_record *record = &lane->records.items[--lane->records.count];
+        struct task *task = record->task;
+        if (task == previous || !needs_rerun(record))
+            continue;
+        previous = task;
+        if (task->was_restarted && !run->campaign->results->stop) {
+            task_object(&run->context, task, LOST_WORKER);
+            continue;
+        }
+        withdraw(lane, task);
+        task_reset(&run->context, task);
+        task->was_restarted = true;
+        task_start(&run->context, task);
+        if (!task->is_finished)
+            push_first(lane, task);
+    }
+}
+
+static void object_to_kills(struct mutant_run *run, const struct lane *lane,
+                            struct objection objection)
+{
+    for (size_t i = 0; i < lane->records.count; i++)
+        if (lane->records.items[i].answer.status == APS_KILLED)
+            task_object(&run->context, lane->records.items[i].task, objection);
+}
+
+static void store_answers(struct campaign *campaign, const struct lane *lane, bool kills_too)
+{
+    for (size_t i = 0; i < lane->records.count; i++) {
+        struct run_record *record = &lane->records.items[i];
+        enum aps_status status = record->answer.status;
+        record->answer.started_program =
+            record->answer.started_program || lane->control_started_program;
+        if (record->is_final && (status == APS_SURVIVED || (status == APS_KILLED && kills_too)))
+            reuse_add(&campaign->reuse, &record->key, &record->answer);
+    }
+}
+
+static void clear_batch(struct lane *lane)
+{
+    aps_arena_release(&lane->arena);
+    lane->records.items = NULL;
+    lane->records.count = lane->controlled = 0;
+    lane->control_output = NULL;
+    lane->control_started_program = false;
+}
+
+static void end_batch(struct mutant_run *run, struct lane *lane)
+{
+    struct objection failed = FAILED_CONTROL;
+    failed.output = lane->control_output;
+    if (lane->controls.has_failed)
+        object_to_kills(run, lane, failed);
+    else
+        store_answers(run->campaign, lane, true);
+    clear_batch(lane);
+}
+
+static struct trial *make_control(struct mutant_run *run, struct lane *lane)
+{
+    struct trial *trial = trial_for_scope(run->campaign, TRIAL_CONTROL, &lane->controls.scope);
+    trial->job.id = aps_format(&trial->arena, "control-%zu", ++run->controls_run);
+    runner_prepare(&run->campaign->runner, trial);
+    return lane->control = trial;
+}
+
+static struct trial *next_trial(void *context, size_t worker)
+{
+    struct mutant_run *run = context;
+    struct lane *lane = &run->lanes[worker];
+    if (client_lost_worker(&run->campaign->runner.clients[worker]))
+        rerun_uncontrolled(run, lane);
+    if (!lane->first)
+        take_task(run, lane);
+
+    for (;;) {
+        struct task *task = lane->first;
+        enum control_rule rule = controls_next(&lane->controls, task ? &task->scope : NULL);
+        if (rule == CONTROL_MUST_RUN)
+            return make_control(run, lane);
+        if (rule != BATCH_HAS_ENDED)
+            return task ? task->trial : NULL;
+        end_batch(run, lane);
+    }
+}
+
+static void control_done(struct campaign *campaign, struct lane *lane)
+{
+    const struct aps_answer *answer = &lane->control->answer;
+    bool passed = answer->status == APS_SURVIVED;
+    controls_note_control(&lane->controls, passed);
+    if (!passed && !lane->control_output)
+        lane->control_output =
+            campaign_keep(campaign, *answer->output ? answer->output : answer->error);
+    campaign->control_has_failed = campaign->control_has_failed || answer->status == APS_KILLED;
+    lane->control_started_program = lane->control_started_program || answer->started_program;
+    lane->controlled = lane->records.count;
+    trial_free(lane->control);
+    lane->control = NULL;
+}
+
+static void record_run(struct lane *lane, struct task *task, bool is_final)
+{
+    const struct aps_answer *answer = &task->trial->answer;
+    struct run_record *record = APS_APPEND(&lane->arena, lane->records);
+    *record = (struct run_record){task, task->key, *answer, is_final};
+    record->answer.output = aps_copy(&lane->arena, aps_span_of(answer->output));
+    record->answer.error = aps_copy(&lane->arena, aps_span_of(answer->error));
+}
+
+static void mutant_done(struct mutant_run *run, struct lane *lane)
+{
+    struct task *task = lane->first;
+    struct aps_answer *answer = &task->trial->answer;
+    controls_note_mutant(&lane->controls, answer->status, answer->reason);
+    bool is_final = judge_answer(run->campaign->settings->kill_rules, task->kills++, answer);
+    record_run(lane, task, is_final);
+    if (!is_final) {
+        trial_rewind(task->trial);
+        return;
+    }
+    task_record(&run->context, task);
+    if (!task->is_finished && task->trial->state != TO_BUILD)
+        return;
+
+    /* A probe that has to be built waits behind those that have been, for the next wave. */
+    lane->first = task->next;
+    if (!task->is_finished)
+        push_last(lane, task);
+    if (task->was_restarted && !(lane->first && lane->first->was_restarted))
+        controls_hurry(&lane->controls);
+}
+
+static void trial_done(void *context, size_t worker, struct trial *trial)
+{
+    struct mutant_run *run = context;
+    if (trial->kind == TRIAL_CONTROL)
+        control_done(run->campaign, &run->lanes[worker]);
+    else
+        mutant_done(run, &run->lanes[worker]);
+}
+
+static int by_home(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    int order = compare_scopes(&a->home, &b->home);
+    return order ? order : aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
+}
+
+static void make_tasks(struct mutant_run *run, struct aps_arena *arena)
 {
     struct campaign *campaign = run->campaign;
-    struct result *result = group->first;
-    while (result->mutation != trial->mutation)
-        result++;
+    const struct results *results = campaign->results;
+    run->tasks = APS_NEW(arena, struct task, results->count);
+    run->task_count = results->count;
+    for (size_t i = 0; i < results->count; i++)
+        task_init(&run->context, &run->tasks[i], &results->items[i]);
+    if (campaign->settings->probe)
+        aps_sort(run->tasks, run->task_count, sizeof *run->tasks, by_home);
 
-    result->status = trial->answer.status;
-    result->reason = trial->answer.reason;
-    result->output = keep(campaign, trial->answer.output);
-    result->error = keep(campaign, trial->answer.error);
-    result->duration = trial->answer.duration;
-    if (campaign->settings->runner.engine->builds_mutants)
-        result->program = trial->files.program;
-    campaign->progress.counts[result->status]++;
-    groups_mutant_done(&run->groups, group, result);
+    for (struct task *task = run->tasks; task < run->tasks + run->task_count; task++) {
+        if (campaign->baselines[task->home.subject].failed)
+            task_give_up(&run->context, task, FAILED_BASELINE);
+        else if (task > run->tasks && compare_scopes(&task[-1].home, &task->home) == 0)
+            run->groups.items[run->groups.count - 1].end++;
+        else
+            *APS_APPEND(arena, run->groups) = (struct group){task, task + 1};
+    }
 }
 
-static void trial_done(void *context, const struct trial *trial)
+static bool has_kill(const struct lane *lane)
 {
-    struct mutant_run *run = context;
-    const struct aps_answer *answer = &trial->answer;
-    if (trial->kind == MUTANT)
-        mutant_done(run, trial->owner, trial);
-    else if (answer->status == APS_SURVIVED)
-        groups_control_done(&run->groups, trial->owner, NULL);
-    else
-        groups_control_done(&run->groups, trial->owner,
-                            keep(run->campaign, *answer->output ? answer->output : answer->error));
+    for (size_t i = 0; i < lane->records.count; i++)
+        if (needs_rerun(&lane->records.items[i]))
+            return true;
+    return false;
+}
+
+/* Gives up what is unfinished. A worker with no kill that waits has nothing more to do. */
+static void stop_lanes(struct mutant_run *run, struct objection stopped)
+{
+    for (size_t i = 0; i < run->task_count; i++)
+        task_give_up(&run->context, &run->tasks[i], stopped);
+    for (struct lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
+        lane->first = NULL;
+        trial_free(lane->control);
+        lane->control = NULL;
+        if (!has_kill(lane) && lane->controls.has_batch)
+            lane->controls.is_owed = lane->controls.is_urgent = false;
+    }
 }
 
 static void run_last_controls(struct mutant_run *run, struct schedule schedule)
 {
-    groups_cut_short(&run->groups);
+    struct campaign *campaign = run->campaign;
+    struct objection stopped = {campaign->results->stop, stop_in_words(campaign), NULL};
+    struct objection unconfirmed = stopped;
+    unconfirmed.error =
+        aps_format(campaign->arena,
+                   "the test failed, but %s before a control could confirm the kill", stopped.error);
+
+    stop_lanes(run, stopped);
     aps_clear_stop_signal(); /* a second signal ends these too */
-    schedule.next = next_control;
     schedule.deadline = aps_now() + TIME_FOR_LAST_CONTROLS;
     schedule_run(&schedule);
-    pool_stop_all(&schedule.runner->pool);
+    stop_lanes(run, unconfirmed);
+    for (struct lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
+        object_to_kills(run, lane, unconfirmed);
+        clear_batch(lane);
+    }
 }
 
 void run_mutants(struct campaign *campaign)
 {
-    struct mutant_run run = {.campaign = campaign};
-    struct schedule schedule = {
-        .runner = &campaign->runner,
-        .workers = campaign->settings->workers,
-        .deadline = campaign->deadline,
-        .progress = &campaign->progress,
-        .next = next_trial,
-        .done = trial_done,
-        .context = &run,
-    };
-    progress_count_from(&campaign->progress, groups_init(&run.groups, campaign), aps_now());
-    if (!campaign->stop && run.groups.count)
-        campaign->stop = schedule_run(&schedule);
-    if (campaign->stop) {
+    struct aps_arena arena = {0};
+    struct mutant_run run = {
+        .campaign = campaign, .lane_count = tests_at_once(campaign->settings->workers)};
+    run.lanes = APS_NEW(&arena, struct lane, run.lane_count);
+    task_context_init(&run.context, campaign);
+    progress_count_from(&campaign->progress, campaign->results->count, aps_now());
+    make_tasks(&run, &arena);
+
+    struct schedule schedule = campaign_schedule(campaign);
+    schedule.next = next_trial;
+    schedule.done = trial_done;
+    schedule.look_ahead = look_ahead;
+    schedule.context = &run;
+    if (!campaign->results->stop && run.groups.count)
+        campaign->results->stop = schedule_run(&schedule);
+    if (campaign->results->stop)
         run_last_controls(&run, schedule);
-        groups_settle(&run.groups);
-    }
     progress_clear(&campaign->progress);
+    aps_arena_release(&arena);
 }

@@ -1,157 +1,150 @@
 #include "campaign/plan.h"
 
-#include <inttypes.h>
-
-#include "base/random.h"
+#include "base/files.h"
+#include "base/search.h"
+#include "base/usage.h"
 #include "gherkin/gherkin.h"
-#include "ir/execution.h"
 #include "ir/ir.h"
 
-static bool load_subject(struct plan *plan, const char *path)
+struct line_pick {
+    const char *path;
+    int line;
+};
+
+struct named_paths {
+    struct aps_strings all, whole; /* less their lines; those that had none */
+    APS_LIST(struct line_pick) lines;
+};
+
+static struct named_paths split_lines(struct aps_arena *arena, struct aps_strings paths)
+{
+    struct named_paths named = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        struct line_pick pick;
+        pick.path = aps_split_line(arena, paths.items[i], &pick.line);
+        if (pick.line)
+            *APS_APPEND(arena, named.lines) = pick;
+        else
+            aps_strings_add(arena, &named.whole, pick.path);
+        aps_strings_add(arena, &named.all, pick.path);
+    }
+    return named;
+}
+
+static bool find_line(const struct aps_feature *feature, int line, struct aps_site *site)
+{
+    for (struct aps_execution execution = {.feature = feature}; aps_next_execution(&execution);) {
+        *site = (struct aps_site){.kind = APS_SITE_SCENARIO, .scenario = execution.scenario_index};
+        if (execution.scenario->at.line == line)
+            return true;
+        site->kind = APS_SITE_EXAMPLE;
+        site->row = execution.example_index;
+        if (execution.example->line == line)
+            return true;
+    }
+    return false;
+}
+
+static bool pick_line(struct plan *plan, struct line_pick pick, struct aps_strings whole_files)
+{
+    for (size_t i = 0; i < plan->subjects.count; i++) {
+        const struct aps_feature *feature = &plan->subjects.items[i].feature;
+        struct aps_site site;
+        if (!aps_same_file(pick.path, feature->source) || !find_line(feature, pick.line, &site))
+            continue;
+        for (size_t j = 0; j < whole_files.count; j++)
+            if (aps_same_file(pick.path, whole_files.items[j]))
+                return true;
+        *APS_APPEND(plan->arena, plan->picks[i]) = site;
+        return true;
+    }
+    return aps_complain(pick.path, "there is no scenario and no examples row at line %d", pick.line);
+}
+
+static bool pick_lines(struct plan *plan, const struct named_paths *named)
+{
+    struct aps_strings whole_files = {0};
+    bool ok = !named->lines.count || !named->whole.count ||
+              gherkin_find(plan->arena, named->whole, &whole_files);
+    for (size_t i = 0; i < named->lines.count; i++)
+        ok = pick_line(plan, named->lines.items[i], whole_files) && ok;
+    return ok;
+}
+
+static bool load_subject(struct plan *plan, const char *path, enum aps_dialect dialect)
 {
     struct aps_diagnostics diagnostics = {.path = path, .strict = plan->settings->strict};
-    struct subject subject = {.text = gherkin_read(plan->arena, &diagnostics),
-                              .number = plan->subjects.count + 1};
-    if (subject.text)
-        subject.feature =
-            gherkin_parse(plan->arena, subject.text, plan->settings->dialect, &diagnostics);
-    if (subject.feature)
-        subject.ir_text = aps_ir_text(plan->arena, subject.feature, &diagnostics);
-    if (!subject.ir_text)
+    const char *text = gherkin_read(plan->arena, &diagnostics);
+    const struct aps_feature *feature =
+        text ? gherkin_parse(plan->arena, text, dialect, &diagnostics) : NULL;
+    const char *ir_text = feature ? aps_ir_text(plan->arena, feature, &diagnostics) : NULL;
+    if (!ir_text)
         return false;
-    *APS_APPEND(plan->arena, plan->subjects) = subject;
-    list_example_mutations(plan->arena, subject.feature, &plan->mutations);
+
+    struct subject *subject = &plan->subjects.items[plan->subjects.count++];
+    *subject = (struct subject){
+        .feature = *feature, .text = text, .ir_text = ir_text, .number = plan->subjects.count};
+    if (!plan->settings->probe)
+        list_example_mutations(plan->arena, &subject->feature, &plan->mutations);
     return true;
 }
 
-bool plan_load(struct plan *plan, struct aps_arena *arena, const struct settings *settings)
+int plan_load(struct plan *plan, struct aps_arena *arena, const struct settings *settings,
+              struct aps_strings paths, enum aps_dialect dialect)
 {
     *plan = (struct plan){.arena = arena, .settings = settings};
+    struct named_paths named = split_lines(arena, paths);
     struct aps_strings files = {0};
-    bool ok = gherkin_find(arena, settings->features, &files);
+    bool ok = paths.count == 0 || gherkin_find(arena, named.all, &files);
+    plan->subjects.items = APS_NEW(arena, struct subject, files.count);
+    plan->picks = APS_NEW(arena, struct picks, files.count);
+    plan->is_mutated = APS_NEW(arena, bool, files.count);
     for (size_t i = 0; i < files.count; i++)
-        ok = load_subject(plan, files.items[i]) && ok;
-    plan->is_mutated = APS_NEW(arena, bool, plan->subjects.count);
-    return ok;
+        ok = load_subject(plan, files.items[i], dialect) && ok;
+    if (!ok)
+        return APS_EXIT_FAILURE;
+    return pick_lines(plan, &named) ? APS_CARRY_ON : APS_EXIT_USAGE;
+}
+
+void plan_list_steps(const struct plan *plan, const struct observed_feature *observed,
+                     struct mutations *mutations)
+{
+    const enum step_part parts[] = {ALL_BUT_FIRST_ROWS, FIRST_ROWS};
+    for (size_t part = 0; part < APS_COUNT(parts); part++)
+        for (size_t i = 0; i < plan->subjects.count; i++)
+            if (observed[i].feature)
+                list_step_mutations(plan->arena, observed[i].feature, &observed[i].survey,
+                                    parts[part], mutations);
+}
+
+void plan_list_probed(struct plan *plan, const struct observed_feature *observed)
+{
+    struct observed_feature *all = APS_NEW(plan->arena, struct observed_feature, plan->subjects.count);
+    for (size_t i = 0; i < plan->subjects.count; i++) {
+        all[i] = observed[i];
+        all[i].feature = &plan->subjects.items[i].feature;
+    }
+    plan->values = list_probed_values(plan->arena, all, plan->subjects.count, plan->settings->tags);
+    for (size_t i = 0; i < plan->values.count; i++)
+        *APS_APPEND(plan->arena, plan->mutations) = plan->values.items[i].mutation;
+}
+
+/* Each feature is shown only its own stretches of the list, or the work would be quadratic. */
+void plan_observe(struct plan *plan, const struct observed_feature *observed)
+{
+    for (size_t first = 0, end = 0; first < plan->mutations.count; first = end) {
+        struct mutation *items = plan->mutations.items;
+        while (end < plan->mutations.count && items[end].feature == items[first].feature)
+            end++;
+        const struct observed_feature *own = &observed[plan_subject_index(plan, &items[first])];
+        if (own->feature)
+            apply_observations(own, plan->settings->tags,
+                               &(struct mutations){items + first, end - first});
+    }
 }
 
 size_t plan_subject_index(const struct plan *plan, const struct mutation *mutation)
 {
-    size_t index = 0;
-    while (plan->subjects.items[index].feature != mutation->feature)
-        index++;
-    return index;
-}
-
-bool plan_covers(const struct plan *plan, const struct subject *subject)
-{
-    for (size_t i = 0; i < subject->feature->scenarios.count; i++)
-        if (aps_scenario_matches(subject->feature, i, plan->settings->tags))
-            return true;
-    return false;
-}
-
-bool plan_wants(const struct plan *plan, const struct mutation *mutation)
-{
-    const char *tags = plan->settings->tags;
-    const struct aps_site *site = &mutation->site;
-    if (site->kind != APS_SITE_CELL)
-        return !mutation->is_header &&
-               aps_scenario_matches(mutation->feature, site->scenario, tags);
-    struct aps_execution execution = aps_execution_at(mutation->feature, site->scenario, site->row);
-    return aps_execution_matches(&execution, tags);
-}
-
-/* A flag for each mutation, or NULL after a complaint. */
-static const bool *choose_by_id(const struct plan *plan)
-{
-    struct aps_strings only = plan->settings->only;
-    bool *chosen = APS_NEW(plan->arena, bool, plan->mutations.count);
-    for (size_t i = 0; i < plan->mutations.count; i++)
-        chosen[i] = only.count == 0;
-    for (size_t i = 0; i < only.count; i++) {
-        size_t id;
-        if (!mutation_id_named(only.items[i], &id) || id == 0 || id > plan->mutations.count ||
-            plan->mutations.items[id - 1].is_header) {
-            aps_complain(MUTATOR, "there is no mutation %s; see --list", only.items[i]);
-            return NULL;
-        }
-        chosen[id - 1] = true;
-    }
-    return chosen;
-}
-
-/* Equal for the shards of one run, and for no others. */
-static const char *fingerprint(const struct plan *plan, const struct results *whole)
-{
-    const struct settings *settings = plan->settings;
-    uint64_t hash = aps_hash(APS_HASH_START, settings->whole_feature ? "whole" : "touched");
-    for (size_t i = 0; i < plan->subjects.count; i++)
-        hash = aps_hash(aps_hash(hash, plan->subjects.items[i].feature->source),
-                        plan->subjects.items[i].ir_text);
-    for (size_t i = 0; i < whole->count; i++) {
-        const struct mutation *mutation = whole->items[i].mutation;
-        hash =
-            aps_hash(aps_hash(aps_hash(hash, mutation->source), mutation->path), mutation->mutated);
-    }
-    return aps_format(plan->arena, "%016" PRIx64, hash);
-}
-
-/* A shard is a run of neighbours, so that few baselines and controls are repeated. */
-static void keep_shard(const struct plan *plan, struct results *results)
-{
-    const struct settings *settings = plan->settings;
-    results->shard = (struct shard){settings->shard, settings->shards, results->count,
-                                    0, fingerprint(plan, results)};
-    size_t first = shard_start(results->shard, settings->shard);
-    size_t end = shard_start(results->shard, settings->shard + 1);
-    if (first > 0)
-        results->items += first;
-    results->count = end - first;
-    if (settings->shard > 1)
-        results->skipped = results->skipped_for[SKIPPED_AS_EQUIVALENT] = 0;
-}
-
-static bool selects_something(const struct plan *plan, const struct results *results)
-{
-    const struct settings *settings = plan->settings;
-    if (settings->only.count && results->count == 0)
-        return aps_complain(MUTATOR, results->skipped
-                                         ? "an 'equivalent:' line leaves out what --only selects"
-                                         : "no mutation matches both --only and --tags");
-    for (size_t i = 0; settings->tags && i < plan->subjects.count; i++)
-        if (plan_covers(plan, &plan->subjects.items[i]))
-            return true;
-    return !settings->tags ||
-           aps_complain(MUTATOR, "no execution matches the tags '%s'", settings->tags);
-}
-
-bool plan_select(struct plan *plan, struct results *results)
-{
-    const bool *chosen = choose_by_id(plan);
-    results->dialect = plan->settings->dialect;
-    if (!chosen)
-        return false;
-    for (size_t i = 0; i < plan->subjects.count; i++) {
-        const struct subject *subject = &plan->subjects.items[i];
-        *APS_APPEND(plan->arena, results->sources) =
-            (struct source){.path = subject->feature->source, .text = subject->text};
-    }
-    for (size_t i = 0; i < plan->mutations.count; i++) {
-        const struct mutation *mutation = &plan->mutations.items[i];
-        if (!chosen[i] || !plan_wants(plan, mutation))
-            continue;
-        if (mutation->skip)
-            results_skip(results, mutation->skip);
-        if (mutation->equivalent)
-            continue;
-        *APS_APPEND(plan->arena, *results) =
-            (struct result){.mutation = mutation, .status = APS_ERROR, .output = "", .error = ""};
-        plan->is_mutated[plan_subject_index(plan, mutation)] = true;
-    }
-    if (!selects_something(plan, results))
-        return false;
-    if (plan->settings->shards)
-        keep_shard(plan, results);
-    return true;
+    _Static_assert(offsetof(struct subject, feature) == 0, "a feature leads to its subject");
+    return (size_t)((const struct subject *)mutation->feature - plan->subjects.items);
 }

@@ -1,36 +1,82 @@
 #include "campaign/progress.h"
 
+#include <inttypes.h>
+
 #define LIVE_INTERVAL (100 * APS_MILLISECOND)
 #define PLAIN_INTERVAL (30 * APS_SECOND)
 #define ERASE_LINE "\r\033[K"
 
-void progress_init(struct progress *progress, FILE *out, bool live, int64_t now)
+void progress_init(struct progress *progress, FILE *out, bool is_terminal, int64_t status_interval,
+                   int64_t now)
 {
-    *progress =
-        (struct progress){.out = out, .live = live, .due = live ? now : now + PLAIN_INTERVAL};
+    *progress = (struct progress){
+        .out = out, .style = PROGRESS_PLAIN, .interval = PLAIN_INTERVAL, .run_started = now};
+    if (status_interval) {
+        progress->style = status_interval == APS_NEVER ? PROGRESS_SILENT : PROGRESS_STATUS;
+        progress->interval = status_interval;
+    } else if (is_terminal) {
+        progress->style = PROGRESS_LIVE;
+        progress->interval = LIVE_INTERVAL;
+    }
+    progress->due = progress->style == PROGRESS_LIVE ? now : aps_time_sum(now, progress->interval);
 }
 
-void progress_count_from(struct progress *progress, size_t total, int64_t now)
+static size_t completed(const struct progress *progress)
 {
-    progress->total = total;
-    progress->started = now;
-    if (progress->live)
-        progress->due = now;
+    const size_t *counts = progress->counts;
+    return counts[APS_KILLED] + counts[APS_SURVIVED] + counts[APS_ERROR];
+}
+
+static void put_status(const struct progress *progress, int64_t now)
+{
+    const size_t *counts = progress->counts;
+    fprintf(progress->out,
+            "status elapsed=%" PRId64 "ms total=%zu completed=%zu running=%zu killed=%zu "
+            "survived=%zu errors=%zu skipped_scenarios=%zu skipped_mutations=%zu\n",
+            (now - progress->run_started) / APS_MILLISECOND, progress->total, completed(progress),
+            progress->running, counts[APS_KILLED], counts[APS_SURVIVED], counts[APS_ERROR],
+            progress->reused_scenarios, progress->reused);
 }
 
 static void put_counts(const struct progress *progress, int64_t now)
 {
     const size_t *counts = progress->counts;
-    size_t done = counts[APS_KILLED] + counts[APS_SURVIVED] + counts[APS_ERROR];
+    size_t done = completed(progress);
+    if (!progress->counting_started) {
+        fputs("running the unmutated features", progress->out);
+        return;
+    }
     fprintf(progress->out, "%zu/%zu: %zu killed, %zu survived, %zu error%s", done, progress->total,
             counts[APS_KILLED], counts[APS_SURVIVED], counts[APS_ERROR],
             aps_plural(counts[APS_ERROR]));
-    if (done == 0)
+    if (done <= progress->reused)
         return;
-    int64_t left =
-        aps_time_times((now - progress->started) / (int64_t)done, progress->total - done);
+    int64_t each = (now - progress->counting_started) / (int64_t)(done - progress->reused);
+    int64_t left = aps_time_times(each, progress->total - done);
     long long seconds = left / APS_SECOND + (left % APS_SECOND > 0);
     fprintf(progress->out, "; %lld:%02lld left", seconds / 60, seconds % 60);
+}
+
+void progress_begin(struct progress *progress, size_t total, int64_t now)
+{
+    progress->total = total;
+    if (progress->style == PROGRESS_STATUS)
+        put_status(progress, now);
+}
+
+void progress_count_from(struct progress *progress, size_t total, int64_t now)
+{
+    progress->total = total;
+    progress->counting_started = now;
+    if (progress->style == PROGRESS_LIVE)
+        progress->due = now;
+}
+
+void progress_end(struct progress *progress, int64_t now)
+{
+    progress_clear(progress);
+    if (progress->style == PROGRESS_STATUS)
+        put_status(progress, now);
 }
 
 int64_t progress_show(struct progress *progress, int64_t now)
@@ -38,14 +84,14 @@ int64_t progress_show(struct progress *progress, int64_t now)
     if (now < progress->due)
         return progress->due;
     progress_clear(progress);
-    if (progress->total)
-        put_counts(progress, now);
+    if (progress->style == PROGRESS_STATUS)
+        put_status(progress, now);
     else
-        fputs("running the unmutated features", progress->out);
-    if (!progress->live)
+        put_counts(progress, now);
+    if (progress->style == PROGRESS_PLAIN)
         putc('\n', progress->out);
-    progress->on_screen = progress->live;
-    progress->due = now + (progress->live ? LIVE_INTERVAL : PLAIN_INTERVAL);
+    progress->on_screen = progress->style == PROGRESS_LIVE;
+    progress->due = aps_time_sum(now, progress->interval);
     return progress->due;
 }
 

@@ -13,7 +13,6 @@ struct result {
     enum aps_reason reason;
     const char *output, *error;
     int64_t duration;
-    const char *program; /* the mutant's own, while the run lasts */
     bool reused;
 
     /* The rest is for a mutation that `is_probed`; mutate/probing.h describes each member. */

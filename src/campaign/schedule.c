@@ -1,24 +1,26 @@
 #include "campaign/schedule.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/events.h"
 #include "base/platform.h"
+#include "runner/compiler.h"
+#include "runner/files.h"
 
-/* The trials under way, in the order in which they should run. */
-struct window {
+/* Cores stand idle at the end of each wave, so waves grow; but what is built ahead takes room. */
+enum { MOST_BUILDS_PER_CORE = 32, MOST_WAVE_BYTES = 32 << 20 };
+
+struct loop {
     const struct schedule *schedule;
-    struct trial **trials;
-    size_t count, capacity;
-    size_t most_building, most_running;
+    struct trial **trials; /* one for each worker number, or NULL */
+    size_t workers, compilers;
+    struct wave wave;
+    size_t builds_per_core; /* in the next wave */
 };
 
 enum aps_reason reason_to_stop(int64_t deadline)
 {
-    return aps_stop_signal()       ? APS_INTERRUPTED
-           : aps_now() >= deadline ? APS_TIMEOUT
-                                   : APS_NO_REASON;
+    if (aps_stop_signal())
+        return APS_INTERRUPTED;
+    return aps_now() >= deadline ? APS_TIMEOUT : APS_NO_REASON;
 }
 
 size_t compilers_at_once(size_t workers)
@@ -26,117 +28,167 @@ size_t compilers_at_once(size_t workers)
     return workers ? workers : aps_core_count();
 }
 
-static size_t count_in(const struct window *window, enum trial_state state)
+size_t tests_at_once(size_t workers)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < window->count; i++)
-        count += window->trials[i]->state == state;
-    return count;
+    return workers ? workers : 1;
 }
 
-static void remove_at(struct window *window, size_t index)
+void wave_offer(struct wave *wave, struct trial *trial)
 {
-    aps_arena_release(&window->trials[index]->arena);
-    free(window->trials[index]);
-    window->count--;
-    memmove(window->trials + index, window->trials + index + 1,
-            (window->count - index) * sizeof *window->trials);
+    if (trial->state == TO_BUILD)
+        wave->items[wave->count++] = trial;
 }
 
-static void collect(struct window *window)
+static void wait_for_news(const struct loop *loop)
 {
-    const struct schedule *schedule = window->schedule;
-    for (size_t i = 0; i < window->count;) {
-        struct trial *trial = window->trials[i];
+    const struct schedule *schedule = loop->schedule;
+    schedule->progress->running = 0;
+    for (size_t i = 0; i < loop->workers; i++)
+        schedule->progress->running += loop->trials[i] && loop->trials[i]->kind == TRIAL_MUTANT;
+    int64_t next_report = progress_show(schedule->progress, aps_now());
+    pool_wait(&schedule->runner->pool, aps_earlier(schedule->deadline, next_report));
+}
+
+static void gather_wave(struct loop *loop, const struct trial *first)
+{
+    uint64_t affordable =
+        MOST_WAVE_BYTES / trial_files_size(&first->subject->files) / loop->compilers;
+    size_t per_core = affordable < loop->builds_per_core ? (size_t)affordable : loop->builds_per_core;
+    loop->wave.count = 0;
+    loop->wave.capacity = loop->compilers * (per_core ? per_core : 1);
+    loop->schedule->look_ahead(loop->schedule->context, &loop->wave);
+    if (loop->builds_per_core < MOST_BUILDS_PER_CORE)
+        loop->builds_per_core *= 2;
+}
+
+/* Returns how many compilers are running. */
+static size_t tend_wave(const struct loop *loop)
+{
+    struct runner *runner = loop->schedule->runner;
+    size_t building = 0;
+    for (size_t i = 0; i < loop->wave.count; i++) {
+        struct trial *trial = loop->wave.items[i];
         if (trial->state == BUILDING)
-            build_check(schedule->runner, trial);
-        else if (trial->state == RUNNING)
-            client_check(schedule->runner, trial);
-        if (trial->state != DONE) {
-            i++;
-            continue;
-        }
-        schedule->done(schedule->context, trial);
-        remove_at(window, i);
+            compiler_poll(runner, trial);
+        building += trial->state == BUILDING;
     }
+    for (size_t i = 0; i < loop->wave.count && building < loop->compilers; i++) {
+        struct trial *trial = loop->wave.items[i];
+        if (trial->state != TO_BUILD)
+            continue;
+        compiler_start(runner, trial);
+        building += trial->state == BUILDING;
+    }
+    return building;
 }
 
-/* A control goes first, so that it meets the state that its mutants left. */
-static bool admit(struct window *window)
+static void build_wave(struct loop *loop, const struct trial *first)
 {
-    const struct schedule *schedule = window->schedule;
-    struct trial next = {0};
-    if (window->count == window->capacity || !schedule->next(schedule->context, &next))
-        return false;
+    struct runner *runner = loop->schedule->runner;
+    gather_wave(loop, first);
+    while (!reason_to_stop(loop->schedule->deadline) && tend_wave(loop) > 0)
+        wait_for_news(loop);
 
-    size_t place = next.kind == CONTROL ? 0 : window->count;
-    memmove(window->trials + place + 1, window->trials + place,
-            (window->count++ - place) * sizeof *window->trials);
-    struct trial *trial = window->trials[place] = aps_allocated(malloc(sizeof next));
-    *trial = next;
-    schedule->runner->settings->engine->prepare(schedule->runner, trial);
+    for (size_t i = 0; i < loop->wave.count; i++)
+        if (loop->wave.items[i]->state == BUILDING)
+            child_stop(loop->wave.items[i]->compiler);
+    for (size_t i = 0; i < loop->wave.count; i++)
+        if (loop->wave.items[i]->state == BUILDING)
+            compiler_stop(runner, loop->wave.items[i]);
+}
+
+/* Tells whether the trial has moved on. */
+static bool poll_trial(struct loop *loop, size_t worker)
+{
+    const struct schedule *schedule = loop->schedule;
+    struct trial *trial = loop->trials[worker];
+    if (!trial)
+        return false;
+    enum trial_state before = trial->state;
+    if (before == BUILDING)
+        compiler_poll(schedule->runner, trial);
+    else if (before == RUNNING)
+        runner_poll(schedule->runner, trial, worker);
+    if (trial->state != DONE)
+        return trial->state != before;
+    loop->trials[worker] = NULL;
+    schedule->done(schedule->context, worker, trial);
     return true;
 }
 
-static bool start_one(struct window *window)
+/* Tells whether there was anything to start. */
+static bool start_trial(struct loop *loop, size_t worker)
 {
-    bool may_build = count_in(window, BUILDING) < window->most_building;
-    bool may_run = count_in(window, RUNNING) < window->most_running;
-    for (size_t i = 0; i < window->count; i++) {
-        struct trial *trial = window->trials[i];
-        if (trial->state == TO_BUILD && may_build) {
-            build_start(window->schedule->runner, trial);
-            return true;
-        }
-        if (trial->state == TO_RUN && may_run) {
-            client_start(window->schedule->runner, trial);
-            return true;
-        }
-        may_run = may_run && window->most_running > 1;
-    }
-    return false;
+    const struct schedule *schedule = loop->schedule;
+    if (!loop->trials[worker])
+        loop->trials[worker] = schedule->next(schedule->context, worker);
+    struct trial *trial = loop->trials[worker];
+    if (!trial || trial->state == BUILDING || trial->state == RUNNING)
+        return false;
+    if (trial->state == TO_RUN)
+        runner_start(schedule->runner, trial, worker);
+    else if (trial->state == TO_BUILD && loop->compilers > loop->workers && schedule->look_ahead)
+        build_wave(loop, trial);
+    else if (trial->state == TO_BUILD)
+        compiler_start(schedule->runner, trial);
+    return true;
 }
 
 /* Everything is told to stop before anything is waited for. */
-static void abandon(struct window *window)
+static void abandon(const struct loop *loop)
 {
-    struct runner *runner = window->schedule->runner;
-    pool_stop_all(&runner->pool);
-    client_dismiss_idle(runner);
-    while (window->count > 0) {
-        if (window->trials[0]->child)
-            pool_release(&runner->pool, window->trials[0]->child);
-        remove_at(window, 0);
+    struct runner *runner = loop->schedule->runner;
+    for (size_t i = 0; i < loop->workers; i++) {
+        const struct trial *trial = loop->trials[i];
+        if (trial && trial->state == BUILDING)
+            child_stop(trial->compiler);
+        if (trial && trial->state == RUNNING)
+            child_stop(runner->clients[i].worker);
+    }
+    for (size_t i = 0; i < loop->workers; i++) {
+        struct trial *trial = loop->trials[i];
+        if (trial && trial->state == BUILDING)
+            compiler_stop(runner, trial);
+        if (trial && trial->state == RUNNING)
+            client_stop(&runner->clients[i]);
+    }
+}
+
+static enum aps_reason run_loop(struct loop *loop)
+{
+    for (;;) {
+        bool moved = false, busy = false;
+        for (size_t i = 0; i < loop->workers; i++)
+            moved = poll_trial(loop, i) || moved;
+        enum aps_reason stop = reason_to_stop(loop->schedule->deadline);
+        if (stop)
+            return stop;
+        for (size_t i = 0; i < loop->workers; i++) {
+            moved = start_trial(loop, i) || moved;
+            busy = busy || loop->trials[i];
+        }
+        if (!busy)
+            return APS_NO_REASON;
+        if (!moved)
+            wait_for_news(loop);
     }
 }
 
 enum aps_reason schedule_run(const struct schedule *schedule)
 {
-    struct window window = {
+    struct aps_arena arena = {0};
+    struct loop loop = {
         .schedule = schedule,
-        .most_building = compilers_at_once(schedule->workers),
-        .most_running = schedule->workers ? schedule->workers : 1,
+        .workers = tests_at_once(schedule->workers),
+        .compilers = compilers_at_once(schedule->workers),
+        .builds_per_core = 4,
     };
-    window.capacity = schedule->workers ? schedule->workers : 2 * window.most_building + 1;
-    window.trials = aps_allocated(calloc(window.capacity, sizeof *window.trials));
+    loop.trials = APS_NEW(&arena, struct trial *, loop.workers);
+    loop.wave.items = APS_NEW(&arena, struct trial *, (loop.compilers * MOST_BUILDS_PER_CORE));
 
-    enum aps_reason stop;
-    for (;;) {
-        collect(&window);
-        stop = reason_to_stop(schedule->deadline);
-        if (stop)
-            break;
-        /* A control that is due is admitted before the next mutant can start. */
-        bool moved = admit(&window);
-        moved = start_one(&window) || moved;
-        if (!moved && window.count == 0)
-            break;
-        int64_t next_report = progress_show(schedule->progress, aps_now());
-        if (!moved)
-            pool_wait(&schedule->runner->pool, aps_earlier(schedule->deadline, next_report));
-    }
-    if (stop)
-        abandon(&window);
-    free(window.trials);
+    enum aps_reason stop = run_loop(&loop);
+    abandon(&loop);
+    schedule->progress->running = 0;
+    aps_arena_release(&arena);
     return stop;
 }

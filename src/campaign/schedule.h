@@ -1,33 +1,50 @@
-/* Moves trials through building and running, as many at a time as the limits allow. */
+/*
+ * Moves trials through building and running. Each worker number has one trial at a time.
+ *
+ * A compiler that runs beside a test can slow that test until it fails. So unless several workers
+ * were asked for, the two take turns: a wave of programs is built on every core, and then run.
+ */
 #ifndef APS_CAMPAIGN_SCHEDULE_H
 #define APS_CAMPAIGN_SCHEDULE_H
 
 #include "campaign/progress.h"
 #include "runner/runner.h"
 
+/* Trials that wait to be built. */
+struct wave {
+    struct trial **items;
+    size_t count, capacity;
+};
+
+/* Takes the trial if it needs building. The wave must have room. */
+void wave_offer(struct wave *wave, struct trial *trial);
+
+/* The trials belong to the caller, who must free those that a stop leaves unfinished. */
 struct schedule {
     struct runner *runner;
-    size_t workers; /* 0: tests one at a time and in order, while every core compiles ahead */
+    size_t workers; /* as in struct settings */
     int64_t deadline;
     struct progress *progress;
 
-    /* Fills in a zeroed trial, or returns false if none can start yet. */
-    bool (*next)(void *context, struct trial *trial);
-    /* The trial, and all in its arena, is gone afterwards. */
-    void (*done)(void *context, const struct trial *trial);
+    /* The worker's next trial, prepared, or NULL if it has no more. */
+    struct trial *(*next)(void *context, size_t worker);
+    void (*done)(void *context, size_t worker, struct trial *trial);
+    /* Offers worker 0's trials in order, from the one that it has now. May be NULL. */
+    void (*look_ahead)(void *context, struct wave *wave);
     void *context;
 };
 
 /*
  * Returns APS_NO_REASON when there are no more trials, or else why it stopped: APS_TIMEOUT or
- * APS_INTERRUPTED. Trials that were under way are then dropped.
+ * APS_INTERRUPTED. Compilers and workers that were busy have then been ended.
  */
 enum aps_reason schedule_run(const struct schedule *schedule);
 
 /* The same reasons, for now. */
 enum aps_reason reason_to_stop(int64_t deadline);
 
-/* How many compilers run at once, for a value of `workers`. */
+/* How many of each run at once, for a value of `workers`. */
 size_t compilers_at_once(size_t workers);
+size_t tests_at_once(size_t workers);
 
 #endif

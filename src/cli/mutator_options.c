@@ -1,104 +1,92 @@
 #include "cli/mutator_options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/escape.h"
 #include "base/number.h"
 #include "base/usage.h"
 #include "gherkin/gherkin.h"
 #include "ir/tags.h"
 #include "report/report.h"
 
-enum { MOST_WORKERS = 256, MOST_SHARDS = 1000000 };
+enum { MOST_WORKERS = 256, MOST_SHARDS = 1000000, MOST_CONFIRMATIONS = 1000 };
 
-static const char HELP[] =
-    "Usage: gherkin-mutator [options]\n"
-    "Change each example value in turn, and report those that the tests do not notice.\n"
-    "\n"
-    "What to mutate:\n"
-    "  --feature PATH               a file or a folder; repeatable (features/a-feature.feature)\n"
-    "  --dialect portable|full      the portable subset (default), or all of Gherkin\n"
-    "  --strict                     make the parser's warnings errors\n"
-    "  --scope examples|all         'all' adds step arguments, data tables and doc strings\n"
-    "  --tags EXPRESSION            only the executions that match\n"
-    "  --only ID[,ID...]            only these mutations\n"
-    "  --shard K/N                  only part K of N, from 1\n"
-    "  --list                       print the mutations, and run none\n"
-    "\n"
-    "How to run:\n"
-    "  --handlers PATH              a .c or .o file, or a folder; repeatable (step_handlers)\n"
-    "  --work-dir PATH              for generated files (build/acceptance-mutation)\n"
-    "  --engine compile|fork        a program for each mutation (default), or one for all\n"
-    "  --workers N                  mutations at once (one test, and a compiler on each core)\n"
-    "  --whole-feature              run every execution for each mutation\n"
-    "  --run-under COMMAND          a prefix for test programs, such as valgrind\n"
-    "  --timeout DURATION           for the whole run, as in 500ms, 30s, 5m or 1h\n"
-    "  --mutation-timeout DURATION  for one test run (10 times the unmutated, at least 10s)\n"
-    "  --runner-worker COMMAND      use another implementation's worker\n"
-    "  --generated-dir PATH         where that worker's generated tests are\n"
-    "\n"
-    "What to report:\n"
-    "  --json                       JSON on stdout, in place of text\n"
-    "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
-    "  --min-score PERCENT          tolerate survivors from this kill rate up (100)\n"
-    "  --merge REPORT...            combine the JSON reports of a run's shards\n"
-    "  --help, --version\n"
-    "\n"
-    "Compiles with CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS from the environment.\n"
-    "Exit status: 0 all killed, 1 a survivor or an error, 2 wrong usage.\n";
-
-/* In three runs: repeated in a replay, only for a run of its own, and also for --merge. */
 enum {
     FEATURE = 256,
+    NO_FEATURES,
     DIALECT,
     STRICT,
+    DO_NOT_INFER,
     SCOPE,
+    PROBE,
     TAGS,
-    HANDLERS,
-    WORK_DIR,
-    WHOLE_FEATURE,
-    RUN_UNDER,
-    MUTATION_TIMEOUT,
-    RUNNER_WORKER,
-    GENERATED_DIR,
     ONLY,
     SHARD,
     LIST,
+    HANDLERS,
+    PROGRAM,
+    WORK_DIR,
     ENGINE,
     WORKERS,
+    WHOLE_FEATURE,
+    RUN_UNDER,
+    DEVICE,
     TIMEOUT,
+    MUTATION_TIMEOUT,
+    KILL_ON_TIMEOUT,
+    CONFIRM,
+    RUNNER_WORKER,
+    GENERATED_DIR,
+    LEVEL,
+    DEPENDS_ON,
+    IMPLEMENTATION_HASH,
     JSON,
     REPORT,
     MIN_SCORE,
+    STATUS_INTERVAL,
     MERGE,
 };
 
 static const struct option OPTIONS[] = {
     {"feature", required_argument, NULL, FEATURE},
+    {"no-features", no_argument, NULL, NO_FEATURES},
     {"dialect", required_argument, NULL, DIALECT},
     {"strict", no_argument, NULL, STRICT},
+    {"do-not-infer", no_argument, NULL, DO_NOT_INFER},
     {"scope", required_argument, NULL, SCOPE},
+    {"probe", no_argument, NULL, PROBE},
     {"tags", required_argument, NULL, TAGS},
-    {"handlers", required_argument, NULL, HANDLERS},
-    {"work-dir", required_argument, NULL, WORK_DIR},
-    {"whole-feature", no_argument, NULL, WHOLE_FEATURE},
-    {"run-under", required_argument, NULL, RUN_UNDER},
-    {"mutation-timeout", required_argument, NULL, MUTATION_TIMEOUT},
-    {"runner-worker", required_argument, NULL, RUNNER_WORKER},
-    {"generated-dir", required_argument, NULL, GENERATED_DIR},
     {"only", required_argument, NULL, ONLY},
     {"shard", required_argument, NULL, SHARD},
     {"list", no_argument, NULL, LIST},
+    {"handlers", required_argument, NULL, HANDLERS},
+    {"program", required_argument, NULL, PROGRAM},
+    {"work-dir", required_argument, NULL, WORK_DIR},
     {"engine", required_argument, NULL, ENGINE},
     {"workers", required_argument, NULL, WORKERS},
+    {"whole-feature", no_argument, NULL, WHOLE_FEATURE},
+    {"run-under", required_argument, NULL, RUN_UNDER},
+    {"device", required_argument, NULL, DEVICE},
     {"timeout", required_argument, NULL, TIMEOUT},
+    {"mutation-timeout", required_argument, NULL, MUTATION_TIMEOUT},
+    {"kill-on-timeout", no_argument, NULL, KILL_ON_TIMEOUT},
+    {"confirm", required_argument, NULL, CONFIRM},
+    {"runner-worker", required_argument, NULL, RUNNER_WORKER},
+    {"generated-dir", required_argument, NULL, GENERATED_DIR},
+    {"level", required_argument, NULL, LEVEL},
+    {"depends-on", required_argument, NULL, DEPENDS_ON},
+    {"implementation-hash", required_argument, NULL, IMPLEMENTATION_HASH},
     {"json", no_argument, NULL, JSON},
     {"report", required_argument, NULL, REPORT},
     {"min-score", required_argument, NULL, MIN_SCORE},
+    {"status-interval", required_argument, NULL, STATUS_INTERVAL},
     {"merge", optional_argument, NULL, MERGE},
     APS_COMMON_OPTIONS,
 };
+
+/* A replay of one mutation needs these too. */
+static const int REPLAYED[] = {FEATURE, NO_FEATURES, DIALECT, STRICT, SCOPE, PROBE, TAGS, HANDLERS, PROGRAM, WORK_DIR, WHOLE_FEATURE, RUN_UNDER, DEVICE, MUTATION_TIMEOUT, KILL_ON_TIMEOUT, CONFIRM, RUNNER_WORKER, GENERATED_DIR};
+
+static const int ALLOWED_WITH_MERGE[] = {DO_NOT_INFER, JSON, REPORT, MIN_SCORE, MERGE};
 
 static const char *take_text(const char **setting, const char *value)
 {
@@ -113,8 +101,8 @@ static const char *take_ids(struct mutator_options *options, const char *value)
         const char *name = aps_copy(options->arena, piece);
         size_t id;
         name += strspn(name, " ");
-        if (!mutation_id_named(name, &id))
-            return "use IDs such as m3,m17";
+        if (!mutation_id_named(name, &id) && !probed_id_named(name, &id))
+            return "use IDs such as m3,m17, or p3,p17 with --probe";
         aps_strings_add(options->arena, &options->run.only, name);
     }
     return NULL;
@@ -174,32 +162,86 @@ static const char *take_score(struct mutator_options *options, const char *value
     return valid ? NULL : "use a number from 0 to 100";
 }
 
-static const char *take_value(struct mutator_options *options, int option, const char *value)
+static const char *take_confirmations(struct settings *run, const char *value)
+{
+    uint64_t count;
+    if (!aps_to_natural(aps_span_of(value), &count) || count > MOST_CONFIRMATIONS)
+        return "use a whole number from 0 to 1000";
+    run->kill_rules.confirmations = (size_t)count;
+    return NULL;
+}
+
+static const char *take_level(struct settings *run, const char *value)
+{
+    static const char *const names[] = {
+        [LEVEL_FULL] = "full", [LEVEL_HARD] = "hard", [LEVEL_SOFT] = "soft"};
+    for (size_t level = 0; level < APS_COUNT(names); level++) {
+        if (strcmp(value, names[level]) == 0) {
+            run->reuse.level = (enum reuse_level)level;
+            return NULL;
+        }
+    }
+    return "use full, hard or soft";
+}
+
+static const char *take_engine(struct settings *run, const char *value)
+{
+    if (strcmp(value, "fork") == 0)
+        run->runner.engine = &fork_engine;
+    else if (strcmp(value, "compile") == 0)
+        run->runner.engine = &compile_engine;
+    else
+        return "use compile or fork";
+    return NULL;
+}
+
+/* Where an option's value goes, if it is plain text. */
+static const char **text_setting(struct mutator_options *options, int option)
 {
     struct settings *run = &options->run;
     switch (option) {
     case FEATURE:
-        return take_text(APS_APPEND(options->arena, run->features), value);
+        return APS_APPEND(options->arena, run->features);
     case HANDLERS:
-        return take_text(APS_APPEND(options->arena, run->runner.handlers), value);
+        return APS_APPEND(options->arena, run->runner.handlers);
+    case DEPENDS_ON:
+        return APS_APPEND(options->arena, run->reuse.depends_on);
+    case PROGRAM:
+        return &run->runner.program;
     case WORK_DIR:
-        return take_text(&run->runner.work_dir, value);
+        return &run->runner.work_dir;
     case RUN_UNDER:
-        return take_text(&run->runner.run_under, value);
+        return &run->runner.run_under;
+    case DEVICE:
+        return &run->runner.device;
     case RUNNER_WORKER:
-        return take_text(&run->runner.worker, value);
+        return &run->runner.worker;
     case GENERATED_DIR:
-        return take_text(&run->runner.generated_dir, value);
+        return &run->runner.generated_dir;
+    case IMPLEMENTATION_HASH:
+        return &run->reuse.implementation_hash;
+    default:
+        return APS_APPEND(options->arena, options->shard_reports);
+    }
+}
+
+static const char *take_limit(int64_t *setting, const char *value)
+{
+    return aps_parse_limit(value, setting) ? NULL : APS_LIMIT_EXAMPLES;
+}
+
+static const char *take_value(struct mutator_options *options, int option, const char *value)
+{
+    struct settings *run = &options->run;
+    switch (option) {
     case DIALECT:
+        run->dialect_is_given = true;
         return gherkin_dialect_named(value, &run->dialect);
     case SCOPE:
         run->scope_all = strcmp(value, "all") == 0;
         return run->scope_all || strcmp(value, "examples") == 0 ? NULL : "use examples or all";
     case ENGINE:
-        run->runner.engine = strcmp(value, "fork") == 0 ? &fork_engine : &compile_engine;
-        return run->runner.engine == &fork_engine || strcmp(value, "compile") == 0
-                   ? NULL
-                   : "use compile or fork";
+        return take_engine(run, value);
     case TAGS:
         return aps_tags_narrow(options->arena, &run->tags, value);
     case ONLY:
@@ -208,74 +250,66 @@ static const char *take_value(struct mutator_options *options, int option, const
         return take_shard(run, value);
     case WORKERS:
         return take_workers(run, value);
+    case CONFIRM:
+        return take_confirmations(run, value);
+    case LEVEL:
+        return take_level(run, value);
     case TIMEOUT:
-        return aps_parse_limit(value, &run->timeout) ? NULL : APS_LIMIT_EXAMPLES;
+        return take_limit(&run->timeout, value);
     case MUTATION_TIMEOUT:
-        return aps_parse_limit(value, &run->mutation_timeout) ? NULL : APS_LIMIT_EXAMPLES;
+        return take_limit(&run->mutation_timeout, value);
+    case STATUS_INTERVAL:
+        return take_limit(&run->status_interval, value);
     case REPORT:
         return take_report(options, value);
     case MIN_SCORE:
         return take_score(options, value);
     default:
-        return take_text(APS_APPEND(options->arena, options->shard_reports), value);
+        return take_text(text_setting(options, option), value);
     }
+}
+
+static bool is_among(int option, const int *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (list[i] == option)
+            return true;
+    return false;
+}
+
+static const char *name_of(struct aps_arena *arena, int option)
+{
+    const struct option *known = OPTIONS;
+    while (known->val != option)
+        known++;
+    return aps_format(arena, "--%s", known->name);
 }
 
 static const char *take_option(void *context, int option, const char *value)
 {
     struct mutator_options *options = context;
-    const char *name = aps_format(options->arena, "--%s", OPTIONS[option - FEATURE].name);
-    if (option < JSON)
+    const char *name = name_of(options->arena, option);
+    if (!is_among(option, ALLOWED_WITH_MERGE, APS_COUNT(ALLOWED_WITH_MERGE)))
         options->run_option = name;
-    if (option < ONLY)
+    if (is_among(option, REPLAYED, APS_COUNT(REPLAYED)))
         aps_strings_extend(options->arena, &options->replayed,
                            (struct aps_strings){(const char *[]){name, value}, value ? 2 : 1});
 
+    options->run.has_no_features |= option == NO_FEATURES;
     options->run.strict |= option == STRICT;
+    options->run.probe |= option == PROBE;
     options->run.whole_feature |= option == WHOLE_FEATURE;
+    options->run.kill_rules.kill_on_timeout |= option == KILL_ON_TIMEOUT;
     options->run.list |= option == LIST;
     options->json |= option == JSON;
     options->merge |= option == MERGE;
     return value ? take_value(options, option, value) : NULL;
 }
 
-static const char *find_conflict(const struct mutator_options *options)
-{
-    const struct runner_settings *runner = &options->run.runner;
-    if (options->merge && options->run_option)
-        return aps_format(options->arena, "--merge runs nothing, so it cannot take %s",
-                          options->run_option);
-    if (options->merge && options->shard_reports.count == 0)
-        return "--merge needs the shards' JSON reports";
-    if (!options->merge && options->shard_reports.count)
-        return aps_format(options->arena, "unexpected argument '%s'; name a feature with --feature",
-                          options->shard_reports.items[0]);
-    if (options->run.list && options->reports.count)
-        return "--list runs nothing, so it cannot take --report";
-    if (runner->generated_dir && !runner->worker)
-        return "--generated-dir is for --runner-worker";
-    if (runner->worker && options->run.scope_all)
-        return "--scope all needs our own runtime, so it cannot be used with --runner-worker";
-    if (runner->worker && (runner->engine || runner->run_under))
-        return "--runner-worker takes the place of --engine and --run-under";
-    return NULL;
-}
-
-static void fill_in_defaults(struct aps_arena *arena, struct settings *run)
-{
-    if (run->features.count == 0)
-        aps_strings_add(arena, &run->features, "features/a-feature.feature");
-    if (run->runner.handlers.count == 0)
-        aps_strings_add(arena, &run->runner.handlers, "step_handlers");
-    if (!run->runner.engine)
-        run->runner.engine = run->runner.worker ? &foreign_engine : &compile_engine;
-    run->runner.execution_limit = aps_later(APS_DEFAULT_TIMEOUT, run->mutation_timeout);
-}
-
 int read_mutator_options(struct aps_arena *arena, int argc, char **argv,
                          struct mutator_options *options)
 {
-    static const struct aps_command command = {MUTATOR, HELP, OPTIONS, take_option};
+    static const struct aps_command command = {MUTATOR, MUTATOR_HELP, OPTIONS, take_option};
     *options = (struct mutator_options){
         .arena = arena,
         .run = {.timeout = APS_NEVER,
@@ -292,25 +326,4 @@ int read_mutator_options(struct aps_arena *arena, int argc, char **argv,
         return aps_usage_error(&command, "%s", conflict);
     fill_in_defaults(arena, &options->run);
     return APS_CARRY_ON;
-}
-
-const char *replay_command(const struct mutator_options *options)
-{
-    static const char *const variables[] = {"CC", "CPPFLAGS", "CFLAGS", "LDFLAGS", "LDLIBS"};
-    struct aps_builder command;
-    FILE *out = aps_builder_open(&command);
-    for (size_t i = 0; i < APS_COUNT(variables); i++) {
-        const char *value = getenv(variables[i]);
-        if (value && value[strspn(value, " ")]) {
-            fprintf(out, "%s=", variables[i]);
-            aps_put_shell_word(out, value);
-            putc(' ', out);
-        }
-    }
-    aps_put_shell_word(out, options->run.runner.argv0);
-    for (size_t i = 0; i < options->replayed.count; i++) {
-        putc(' ', out);
-        aps_put_shell_word(out, options->replayed.items[i]);
-    }
-    return aps_builder_close(&command, options->arena);
 }

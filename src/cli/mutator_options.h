@@ -27,6 +27,15 @@ struct mutator_options {
 int read_mutator_options(struct aps_arena *arena, int argc, char **argv,
                          struct mutator_options *options);
 
+/* The rest is in mutator_usage.c. */
+
+extern const char MUTATOR_HELP[];
+
+/* NULL, or why the options cannot be used together. */
+const char *find_conflict(const struct mutator_options *options);
+
+void fill_in_defaults(struct aps_arena *arena, struct settings *run);
+
 /* This run as a shell command, with the compiler's variables and without any selection by ID. */
 const char *replay_command(const struct mutator_options *options);
 

@@ -1,52 +1,97 @@
 #include "runner/runner.h"
 
+#include <stdlib.h>
+
 #include "build/build.h"
 
-bool runner_open(struct runner *runner, const struct runner_settings *settings)
-{
-    *runner = (struct runner){.settings = settings, .workdir.ledger = -1};
-    if (settings->engine->set_up)
-        settings->engine->set_up();
-    return workdir_open(&runner->workdir, &runner->arena, settings->work_dir) &&
-           toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0);
-}
+/* A worker may take this many times as long to start as it did for its baseline. */
+enum { SET_UP_FACTOR = 10 };
 
-static const char *place_object(void *context, const char *name)
+bool runner_open(struct runner *runner, const struct runner_settings *settings, size_t workers)
 {
-    struct runner *runner = context;
-    const char *error = NULL;
-    const char *path =
-        workdir_claim(&runner->workdir, aps_format(&runner->arena, "handlers/%s", name), &error);
-    if (!path)
-        aps_complain(runner->workdir.path, "%s", error);
-    return path;
-}
-
-bool runner_compile_handlers(struct runner *runner, size_t at_once, int64_t deadline)
-{
-    return !runner->settings->engine->is_ours ||
-           build_private_objects(&runner->toolchain, runner->settings->handlers, place_object,
-                                 runner, at_once, deadline, &runner->objects);
+    *runner = (struct runner){.settings = settings, .workdir.ledger = -1, .client_count = workers};
+    runner->run_paths = APS_NEW(&runner->arena, const char *, workers);
+    runner->clients = APS_NEW(&runner->arena, struct client, workers);
+    for (size_t i = 0; i < workers; i++)
+        runner->clients[i] = (struct client){
+            .pool = &runner->pool,
+            .kind = settings->engine->worker_kind,
+            .number = i,
+            .keeps_worker = settings->engine->keeps_workers,
+        };
+    runner->suite_program = settings->program;
+    if (settings->device)
+        setenv("ACCEPTANCE_DEVICE", settings->device, true);
+    if (!workdir_open(&runner->workdir, &runner->arena, settings->work_dir) ||
+        !toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0))
+        return false;
+    toolchain_note_temporary(&runner->toolchain,
+                             aps_format(&runner->arena, "%s/.temporary", settings->work_dir));
+    return true;
 }
 
 void runner_close(struct runner *runner)
 {
-    client_dismiss_idle(runner);
+    pool_stop_all(&runner->pool);
+    for (size_t i = 0; i < runner->client_count; i++)
+        client_stop(&runner->clients[i]);
     toolchain_close(&runner->toolchain);
     workdir_close(&runner->workdir);
     aps_arena_release(&runner->arena);
 }
 
-void trial_fail(struct trial *trial, enum aps_reason reason, const char *format, ...)
+bool runner_build(struct runner *runner, struct subjects subjects, size_t at_once, int64_t deadline)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    trial->answer = (struct aps_answer){
-        .status = APS_ERROR,
-        .reason = reason,
-        .output = "",
-        .error = aps_vformat(&trial->arena, format, arguments),
-    };
-    va_end(arguments);
-    trial->state = DONE;
+    const struct engine *engine = runner->settings->engine;
+    return !engine->build || engine->build(runner, subjects, at_once, deadline);
+}
+
+void runner_prepare(struct runner *runner, struct trial *trial)
+{
+    runner->settings->engine->prepare(runner, trial);
+}
+
+void runner_start(struct runner *runner, struct trial *trial, size_t worker)
+{
+    struct client *client = &runner->clients[worker];
+    if (!client->worker) {
+        struct aps_strings command = runner->settings->engine->command(runner, trial, worker);
+        if (trial->state == DONE || !client_launch(client, command, trial))
+            return;
+    }
+    client_send(client, trial, aps_time_times(runner->set_up_time, SET_UP_FACTOR));
+}
+
+void runner_poll(struct runner *runner, struct trial *trial, size_t worker)
+{
+    client_receive(&runner->clients[worker], trial);
+    if (trial->state == DONE && trial->kind == TRIAL_BASELINE && trial->answered) {
+        int64_t outside_tests = aps_now() - trial->started - trial->answer.duration;
+        runner->set_up_time =
+            aps_later(runner->set_up_time, aps_later(outside_tests, trial->answer.set_up_time));
+    }
+}
+
+bool runner_code_has_held_still(struct runner *runner, int64_t deadline)
+{
+    struct aps_digest code;
+    return !runner->knows_code ||
+           (build_code_digest(&runner->toolchain, runner->objects, deadline, &code) &&
+            aps_same_digest(&code, &runner->code));
+}
+
+struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *arena,
+                                     int64_t patience)
+{
+    bool matters = runner->settings->engine->worker_kind->runs_after_all;
+    int64_t deadline = aps_time_sum(aps_now(), matters ? patience : aps_earlier(patience, APS_SECOND));
+    struct ending first = {0};
+    for (size_t i = 0; i < runner->client_count; i++)
+        client_hang_up(&runner->clients[i], deadline);
+    for (size_t i = 0; i < runner->client_count; i++) {
+        struct ending ending = client_finish(&runner->clients[i], arena);
+        if (matters && !first.fault)
+            first = ending;
+    }
+    return first;
 }

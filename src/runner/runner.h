@@ -1,63 +1,34 @@
 /*
- * Gets an answer for one run of the tests, called a trial. Every trial is a job for a worker. An
- * engine only decides which files to write first, what to build, and which program that worker is.
+ * The runner gets the answer to a trial. Every trial is a job for a worker process. An engine
+ * decides what to write and build first, and which program that worker is:
+ *
+ *   compile   a program of its own for each mutant, which runs one job
+ *   fork      one suite program, which stays for the whole run and patches a value in each child
+ *   foreign   another implementation's worker, which is given each mutant as an IR file
+ *
+ * Nothing here blocks on a trial. The caller starts a stage, waits on the pool, and polls.
  */
 #ifndef APS_RUNNER_RUNNER_H
 #define APS_RUNNER_RUNNER_H
 
-#include "mutate/mutation.h"
+#include "base/digest.h"
+#include "runner/client.h"
 #include "runner/toolchain.h"
 #include "runner/workdir.h"
-
-/* Paths in the work directory, which last as long as the runner. */
-struct trial_files {
-    const char *ir, *test_source, *program;
-};
-
-/* A feature under mutation. */
-struct subject {
-    const struct aps_feature *feature;
-    const char *text, *ir_text;
-    size_t number; /* from 1 */
-
-    /* Found out by its baseline. */
-    struct trial_files files;
-    const char *linker_flag;
-    int64_t build_time;
-};
-
-enum trial_kind { BASELINE, MUTANT, CONTROL };
-
-enum trial_state { TO_PREPARE, TO_BUILD, BUILDING, TO_RUN, RUNNING, DONE };
-
-struct trial {
-    struct aps_arena arena;
-    enum trial_kind kind;
-    struct subject *subject;
-    const struct mutation *mutation; /* only a mutant has one */
-    struct aps_job job;              /* the engine adds what says where the IR is */
-    int64_t time_limit;              /* for the whole job */
-    void *owner;                     /* for whoever asked for the trial */
-
-    enum trial_state state;
-    struct aps_answer answer; /* valid when DONE */
-    struct trial_files files;
-    struct child *child;
-    int64_t started;
-    bool answered, worker_was_fresh;
-};
 
 struct runner;
 
 struct engine {
-    void (*set_up)(void); /* may be NULL */
+    /* Builds what all trials share. May be NULL. Failures are reported on stderr. */
+    bool (*build)(struct runner *, struct subjects, size_t at_once, int64_t deadline);
     /* Writes the trial's files, completes its job, and moves it on to TO_BUILD, TO_RUN or DONE. */
     void (*prepare)(struct runner *, struct trial *);
-    struct aps_strings (*worker_command)(const struct runner *, struct trial *);
-    bool keeps_workers; /* between jobs */
-    bool is_ours;       /* the worker is a test program, built from the handlers */
-    bool builds_mutants;
-    const char *linker_flag; /* makes it faster; dropped if the baseline does not link with it */
+    /* The command that starts a worker for the trial. A failure ends the trial. */
+    struct aps_strings (*command)(struct runner *, struct trial *, size_t worker);
+
+    const struct worker_kind *worker_kind;
+    bool keeps_workers;
+    bool uses_suite_program;
 };
 
 extern const struct engine compile_engine, fork_engine, foreign_engine;
@@ -67,14 +38,10 @@ struct runner_settings {
     const struct engine *engine;
     const char *work_dir;
     struct aps_strings handlers;
-    const char *run_under;
-    const char *worker, *generated_dir; /* someone else's */
+    const char *program; /* a suite program that someone else has built */
+    const char *run_under, *device;
+    const char *worker, *generated_dir; /* another implementation's */
     int64_t execution_limit;            /* in a baseline */
-};
-
-struct idle_worker {
-    struct child *child;
-    const struct subject *subject;
 };
 
 struct runner {
@@ -83,26 +50,40 @@ struct runner {
     struct pool pool;
     struct toolchain toolchain;
     struct workdir workdir;
-    struct aps_strings objects;
-    APS_LIST(struct idle_worker) idle;
+    struct client *clients; /* one for each worker number */
+    size_t client_count;
+
+    struct aps_strings objects; /* of the handlers */
+    const char *suite_program;
+    const char **run_paths; /* where each worker number's programs are run from */
+    struct aps_digest code; /* of what is linked, less the features */
+    bool knows_code;
+    int64_t set_up_time;    /* the longest that a baseline's worker took to start and to end */
+    uint64_t kept_bytes;    /* in the folders of killed mutants */
 };
 
-/* runner.c. Failures are reported on stderr. Close it even if it failed to open. */
-bool runner_open(struct runner *runner, const struct runner_settings *settings);
-bool runner_compile_handlers(struct runner *runner, size_t at_once, int64_t deadline);
+/* Failures are reported on stderr. Close it even if it failed to open. */
+bool runner_open(struct runner *runner, const struct runner_settings *settings, size_t workers);
 void runner_close(struct runner *runner);
 
-/* Ends the trial as an error. */
-void trial_fail(struct trial *trial, enum aps_reason reason, const char *format, ...)
-    APS_PRINTF(3, 4);
+bool runner_build(struct runner *runner, struct subjects subjects, size_t at_once,
+                  int64_t deadline);
 
-/* build.c: from TO_BUILD to BUILDING, and from there, when the compiler has ended, onwards. */
-void build_start(struct runner *runner, struct trial *trial);
-void build_check(struct runner *runner, struct trial *trial);
+/* From TO_PREPARE to TO_BUILD, TO_RUN or DONE. */
+void runner_prepare(struct runner *runner, struct trial *trial);
 
-/* client.c: from TO_RUN to RUNNING, and from there, when the worker has answered, to DONE. */
-void client_start(struct runner *runner, struct trial *trial);
-void client_check(struct runner *runner, struct trial *trial);
-void client_dismiss_idle(struct runner *runner);
+/* From TO_RUN to RUNNING, and from there, when the worker has answered, to DONE. */
+void runner_start(struct runner *runner, struct trial *trial, size_t worker);
+void runner_poll(struct runner *runner, struct trial *trial, size_t worker);
+
+/* Whether a link would still give the code that `code` stands for. True if that is not known. */
+bool runner_code_has_held_still(struct runner *runner, int64_t deadline);
+
+/*
+ * Lets the workers run their after-all hooks and exit, for at most `patience`. Returns the first
+ * ending that was bad.
+ */
+struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *arena,
+                                     int64_t patience);
 
 #endif

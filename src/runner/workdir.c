@@ -20,7 +20,7 @@
 #define HEADING "Files of gherkin-mutator, which its next run removes.\n"
 #define SIZE_FORMAT "%15lld "
 
-enum { SIZE_WIDTH = 16, UNKNOWN_SIZE = -1, ABSENT = -2 };
+enum { SIZE_FIELD = 16, UNKNOWN_SIZE = -1, ABSENT = -2 };
 
 static const char *full_path(const struct workdir *workdir, const char *relative)
 {
@@ -39,7 +39,7 @@ static long long size_of(const char *path)
 static void remove_leftover(const struct workdir *workdir, const char *root, const char *entry)
 {
     char *path =
-        aps_format(workdir->arena, "%s/%s", strcmp(root, "/") ? root : "", entry + SIZE_WIDTH);
+        aps_format(workdir->arena, "%s/%s", strcmp(root, "/") ? root : "", entry + SIZE_FIELD);
     bool is_folder = aps_ends_with(path, "/");
     path[strlen(path) - is_folder] = '\0';
     const char *real = aps_real_path(workdir->arena, path);
@@ -68,7 +68,7 @@ static bool clear_leftovers(struct workdir *workdir, const char *ledger_path)
 
     struct aps_strings entries = {0};
     for (size_t at = strlen(HEADING); at < size; at += strlen(text + at) + 1)
-        if (strlen(text + at) > SIZE_WIDTH && at + strlen(text + at) < size)
+        if (strlen(text + at) > SIZE_FIELD && at + strlen(text + at) < size)
             aps_strings_add(workdir->arena, &entries, text + at);
     while (entries.count > 0)
         remove_leftover(workdir, root, entries.items[--entries.count]);
@@ -93,10 +93,9 @@ bool workdir_open(struct workdir *workdir, struct aps_arena *arena, const char *
         workdir->ledger = open(ledger_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (workdir->ledger < 0)
         return aps_complain(path, "cannot use the work directory: %s", strerror(errno));
-    if (flock(workdir->ledger, LOCK_EX | LOCK_NB) != 0)
-        return aps_complain(path, errno == EWOULDBLOCK
-                                      ? "the work directory is in use by another run"
-                                      : "cannot lock the work directory");
+    /* Some network file systems have no locks. A run there goes ahead without one. */
+    if (flock(workdir->ledger, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return aps_complain(path, "the work directory is in use by another run");
     if (!clear_leftovers(workdir, ledger_path))
         return false;
     if (ftruncate(workdir->ledger, 0) == 0 && append(workdir, HEADING, strlen(HEADING)))
@@ -112,7 +111,7 @@ void workdir_close(struct workdir *workdir)
         const struct claim *claim = &workdir->claims.items[i];
         const char *size =
             aps_format(workdir->arena, SIZE_FORMAT, size_of(full_path(workdir, claim->path)));
-        if (pwrite(workdir->ledger, size, SIZE_WIDTH, claim->entry) < 0)
+        if (pwrite(workdir->ledger, size, SIZE_FIELD, claim->entry) < 0)
             break;
     }
     aps_close(&workdir->ledger);
@@ -122,7 +121,7 @@ static bool enter(struct workdir *workdir, const char *relative)
 {
     const char *entry =
         aps_format(workdir->arena, SIZE_FORMAT "%s", (long long)UNKNOWN_SIZE, relative);
-    struct claim claim = {entry + SIZE_WIDTH, workdir->ledger_size};
+    struct claim claim = {entry + SIZE_FIELD, workdir->ledger_size};
     if (!append(workdir, entry, strlen(entry) + 1))
         return false;
     *APS_APPEND(workdir->arena, workdir->claims) = claim;

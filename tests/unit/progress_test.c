@@ -5,8 +5,8 @@ START_TEST(a_log_gets_a_line_every_thirty_seconds)
 {
     struct aps_builder log;
     struct progress progress;
-    progress_init(&progress, aps_builder_open(&log), false, 0);
-    progress_count_from(&progress, 200, 0);
+    progress_init(&progress, aps_builder_open(&log), false, 0, 0);
+    progress_count_from(&progress, 200, 1);
     for (int second = 1; second < 90; second++) {
         progress.counts[second % 10 ? APS_KILLED : APS_SURVIVED]++;
         progress_show(&progress, second * APS_SECOND);

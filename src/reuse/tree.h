@@ -1,0 +1,15 @@
+/* The content of a file, or of a folder and all that is below it. */
+#ifndef APS_REUSE_TREE_H
+#define APS_REUSE_TREE_H
+
+#include "base/diagnostics.h"
+#include "base/digest.h"
+
+/*
+ * Adds names below `path`, bytes, and whether each file may be run; no times and no owners. Hidden
+ * files count and links are followed. The folder `left_out` is passed over wherever it is met.
+ */
+bool hash_tree(struct aps_hasher *hasher, const char *path, const char *left_out,
+               struct aps_diagnostics *diagnostics);
+
+#endif
