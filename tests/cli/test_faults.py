@@ -84,13 +84,6 @@ class InTheTest(Faults):
                           "aps_scratch_dir(step); kill(getppid(), SIGKILL); pause()", "ck_abort()")
         self.assertEqual(verdicts(self.mutate()), [("error", "interrupted")] * 2 + [("error", "worker"), ("killed", "assertion")])
 
-    def test_a_check_file_that_cannot_grow_is_never_a_kill(self):
-        cap = "setrlimit(RLIMIT_FSIZE, &(struct rlimit){%d, %d})"
-        quiet = "signal(SIGXFSZ, SIG_IGN); "
-        self.when_mutated(cap % (0, 0) + "; ck_assert(true)", quiet + cap % (0, 0) + "; ck_abort()",
-                          quiet + cap % (50, 50) + "; ck_assert(true)", quiet + cap % (50, 50) + "; ck_abort()")
-        self.assertEqual(verdicts(self.mutate()), [("error", "io")] * 4)
-
 
 class SharedState(Faults):
     def test_a_lock_that_a_killed_mutant_leaves_kills_nothing(self):

@@ -39,7 +39,9 @@ class Selection(Project):
         for options in ("--only=m7", "--only=7", "--tags=@none", "--tags=(", "--workers=x", "--timeout=1x", "--timeout=-1",
                         "--mutation-timeout=", "--engine=x", "--scope=x", "--shard=0/2", "--shard=3/2", "--shard=1",
                         "--min-score=101", "--report=pdf=x", "--report=html", "--merge", "--merge a --only=m1", "stray",
-                        "--runner-worker=x --scope=all", "--generated-dir=x", "--work-dir="):
+                        "--runner-worker=x --scope=all", "--generated-dir=x", "--work-dir=", "--only=p1", "--confirm=-1",
+                        "--level=x", "--status-interval=x", "--probe --dialect=portable", "--probe --runner-worker=x",
+                        "--program=x --engine=compile", "--kill-on-timeout --runner-worker=x", "--merge a --level=hard"):
             with self.subTest(options):
                 self.assertEqual(self.call("gherkin-mutator", *options.split(), status=2).out, "")
 

@@ -28,7 +28,7 @@ class WorkDirectory(Project):
         self.write(f"{WORK}/m2/feature.json", "mine now")
         self.write(f"{WORK}/m3/a-feature_test", "mine too")
         self.mutate("--engine=fork")
-        self.assertEqual({name for name in self.files(WORK) if name[0] == "m"}, {"m2/feature.json", "m3/a-feature_test"})
+        self.assertEqual({name for name in self.files(WORK) if name[1].isdigit()}, {"m2/feature.json", "m3/a-feature_test"})
         self.assertFalse(self.exists(f"{WORK}/m1"))
 
     def test_only_survivors_and_errors_keep_their_programs(self):
@@ -36,6 +36,25 @@ class WorkDirectory(Project):
         self.handlers('APS_STEP("a") { ck_assert_int_eq(aps_int(step, "a"), 1); if (aps_int(step, "c") != 1) raise(SIGKILL); }')
         self.mutate()
         self.assertEqual([self.exists(f"{WORK}/m{number}/a-feature_test") for number in (1, 2, 3)], [False, True, True])
+
+    def test_killed_mutants_keep_their_folders_up_to_a_bound(self):
+        self.feature("Feature: F" + outline(["a"], "a", *["1"] * 11) + 'Scenario: Large\nGiven ballast:\n"""\n' + "x" * (3 << 20) + '\n"""')
+        worker = self.script("worker", """
+            while read -r job; do
+                id=${job#*:\\"}; id=${id%%\\"*}
+                case $id in m*) outcome=test_failure;; *) outcome=test_success;; esac
+                echo "{\\"id\\":\\"$id\\",\\"outcome\\":\\"$outcome\\"}"
+            done""")
+        self.mutate("--dialect=full", "--runner-worker", worker, status=0)
+        self.assertEqual([self.exists(f"{WORK}/m{number}") for number in range(1, 12)], [True] * 10 + [False])
+
+    def test_a_file_system_without_locks_is_used_anyway(self):
+        self.feature(SUMS)
+        source = self.write("no_locks.c", "#include <errno.h>\nint flock(int fd, int how) { errno = ENOLCK; return -1; }")
+        self.call("cc", "-shared", "-fPIC", source, "-o", "no_locks.so")
+        run = self.call("gherkin-mutator", "--runner-worker=false", status=1,
+                        env={"LD_PRELOAD": f"{self.root}/no_locks.so", "ASAN_OPTIONS": "verify_asan_link_order=0"})
+        self.assertIn("total=6", run.out)
 
     def test_a_second_run_is_refused_and_a_killed_one_leaves_no_lock(self):
         self.sums()

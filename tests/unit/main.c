@@ -18,6 +18,7 @@ int main(void)
     add_change_tests(tests);
     add_expression_tests(tests);
     add_progress_tests(tests);
+    add_controls_tests(tests);
 
     Suite *suite = suite_create("unit");
     suite_add_tcase(suite, tests);

@@ -15,5 +15,6 @@ void add_value_tests(TCase *tests);
 void add_change_tests(TCase *tests);
 void add_expression_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
+void add_controls_tests(TCase *tests);
 
 #endif
