@@ -2,10 +2,17 @@
 
 #include <stdlib.h>
 
+#include "base/events.h"
 #include "build/build.h"
 
 /* A worker may take this many times as long to start as it did for its baseline. */
 enum { SET_UP_FACTOR = 10 };
+
+/* Each child has a process group of its own, which the terminal's Ctrl-Z does not reach. */
+static void forward_pause(int signal, void *pool)
+{
+    pool_signal_all(pool, signal);
+}
 
 bool runner_open(struct runner *runner, const struct runner_settings *settings, size_t workers)
 {
@@ -25,6 +32,7 @@ bool runner_open(struct runner *runner, const struct runner_settings *settings, 
     if (!workdir_open(&runner->workdir, &runner->arena, settings->work_dir) ||
         !toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0))
         return false;
+    aps_events_on_pause(forward_pause, &runner->pool);
     toolchain_note_temporary(&runner->toolchain,
                              aps_format(&runner->arena, "%s/.temporary", settings->work_dir));
     return true;
@@ -35,6 +43,7 @@ void runner_close(struct runner *runner)
     pool_stop_all(&runner->pool);
     for (size_t i = 0; i < runner->client_count; i++)
         client_stop(&runner->clients[i]);
+    aps_events_on_pause(NULL, NULL);
     toolchain_close(&runner->toolchain);
     workdir_close(&runner->workdir);
     aps_arena_release(&runner->arena);
