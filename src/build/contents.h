@@ -5,7 +5,7 @@
 #ifndef APS_BUILD_CONTENTS_H
 #define APS_BUILD_CONTENTS_H
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/digest.h"
 #include "build/index.h"
@@ -38,6 +38,9 @@ struct contents {
     unsigned round; /* goes up whenever commands are started */
     bool learned;   /* a digest that is worth saving */
 };
+
+/* In nanoseconds. */
+int64_t contents_change_time(const struct stat *status);
 
 /* Before commands are started. Touches the open file `clock`, to read the file system's time. */
 void contents_begin_round(struct contents *contents, int clock);
