@@ -23,28 +23,28 @@ extern "C" {
 typedef struct aps_step aps_step;
 
 /* Handlers. An exact text wins over patterns, whose arguments are named "$1", "$2", ... */
-#define APS_STEP(text) APS_DEFINE_(APS_STEP_, text, "", "", __COUNTER__)
-#define APS_STEP_EXPR(expression) APS_DEFINE_(APS_EXPR_, expression, "", "", __COUNTER__)
-#define APS_STEP_REGEX(pattern) APS_DEFINE_(APS_REGEX_, pattern, "", "", __COUNTER__)
+#define APS_STEP(text) APS_DEFINE_(APS_STEP_, text, "", "", APS_NUMBER_)
+#define APS_STEP_EXPR(expression) APS_DEFINE_(APS_EXPR_, expression, "", "", APS_NUMBER_)
+#define APS_STEP_REGEX(pattern) APS_DEFINE_(APS_REGEX_, pattern, "", "", APS_NUMBER_)
 
 /* Defines {name} for expressions: APS_PARAMETER_TYPE("colour", "red|green"); */
-#define APS_PARAMETER_TYPE(name, pattern) APS_DEFINE_TYPE_(name, pattern, __COUNTER__)
+#define APS_PARAMETER_TYPE(name, pattern) APS_DEFINE_TYPE_(name, pattern, APS_NUMBER_)
 
 /* Hooks around each execution that matches the tag expression; "" matches all. */
-#define APS_BEFORE(tags) APS_DEFINE_(APS_BEFORE_, "", "", tags, __COUNTER__)
-#define APS_AFTER(tags) APS_DEFINE_(APS_AFTER_, "", "", tags, __COUNTER__)
+#define APS_BEFORE(tags) APS_DEFINE_(APS_BEFORE_, "", "", tags, APS_NUMBER_)
+#define APS_AFTER(tags) APS_DEFINE_(APS_AFTER_, "", "", tags, APS_NUMBER_)
 
 /* Hooks around each step of those executions. */
-#define APS_BEFORE_STEP(tags) APS_DEFINE_(APS_BEFORE_STEP_, "", "", tags, __COUNTER__)
-#define APS_AFTER_STEP(tags) APS_DEFINE_(APS_AFTER_STEP_, "", "", tags, __COUNTER__)
+#define APS_BEFORE_STEP(tags) APS_DEFINE_(APS_BEFORE_STEP_, "", "", tags, APS_NUMBER_)
+#define APS_AFTER_STEP(tags) APS_DEFINE_(APS_AFTER_STEP_, "", "", tags, APS_NUMBER_)
 
 /* Hooks that run once for each worker, around all of its executions. */
-#define APS_BEFORE_ALL() APS_DEFINE_(APS_BEFORE_ALL_, "", "", "", __COUNTER__)
-#define APS_AFTER_ALL() APS_DEFINE_(APS_AFTER_ALL_, "", "", "", __COUNTER__)
+#define APS_BEFORE_ALL() APS_DEFINE_(APS_BEFORE_ALL_, "", "", "", APS_NUMBER_)
+#define APS_AFTER_ALL() APS_DEFINE_(APS_AFTER_ALL_, "", "", "", APS_NUMBER_)
 
 /* A scenario in C, with tags such as "@critical @slow". Its steps are ordinary calls. */
 #define APS_SCENARIO(title, proves, tags) \
-    APS_DEFINE_(APS_SCENARIO_, title, proves, tags, __COUNTER__)
+    APS_DEFINE_(APS_SCENARIO_, title, proves, tags, APS_NUMBER_)
 #define APS_GIVEN(...) APS_CALL_("Given", #__VA_ARGS__, __VA_ARGS__)
 #define APS_WHEN(...) APS_CALL_("When", #__VA_ARGS__, __VA_ARGS__)
 #define APS_THEN(...) APS_CALL_("Then", #__VA_ARGS__, __VA_ARGS__)
@@ -216,5 +216,12 @@ void aps_assertion_failed_(const char *file, int line, const char *assertion, co
     _Pragma("GCC diagnostic pop")
 // clang-format on
 #endif
+
+/* With -pedantic, clang warns of __COUNTER__ unless it comes from a system header. Keep this last.
+ */
+#ifdef __clang__
+#pragma clang system_header
+#endif
+#define APS_NUMBER_ __COUNTER__
 
 #endif
