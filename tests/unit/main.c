@@ -16,6 +16,7 @@ int main(void)
     add_digest_tests(tests);
     add_value_tests(tests);
     add_change_tests(tests);
+    add_probing_tests(tests);
     add_expression_tests(tests);
     add_progress_tests(tests);
     add_controls_tests(tests);

@@ -13,6 +13,7 @@ void add_base_tests(TCase *tests);
 void add_digest_tests(TCase *tests);
 void add_value_tests(TCase *tests);
 void add_change_tests(TCase *tests);
+void add_probing_tests(TCase *tests);
 void add_expression_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
 void add_controls_tests(TCase *tests);
