@@ -4,6 +4,8 @@
  * reason that mutation.h gives.
  */
 
+#include <string.h>
+
 #include "mutate/changes.h"
 #include "mutate/finder.h"
 #include "mutate/peers.h"
@@ -193,6 +195,43 @@ static void add_steps(struct lister *lister, struct finder *finder, struct aps_s
     }
 }
 
+static bool is_in_first_row(const struct aps_scenario *scenario, const char *text)
+{
+    for (size_t i = 0; i < scenario->steps.count; i++) {
+        struct aps_table table = scenario->steps.items[i].table;
+        for (size_t column = 0; table.count && column < table.items[0].count; column++)
+            if (strcmp(table.items[0].items[column].text, text) == 0)
+                return true;
+    }
+    return false;
+}
+
+static bool was_listed(const struct lister *lister, size_t first, const char *text)
+{
+    for (size_t i = first; i < lister->values.count; i++)
+        if (strcmp(lister->values.items[i].mutation.original, text) == 0)
+            return true;
+    return false;
+}
+
+/* The parser has checked the rest, but it cannot know what a step's arguments are. */
+static void find_idle_exemptions(struct lister *lister, struct aps_site site, size_t first_value)
+{
+    const struct aps_feature *feature = lister->observations->observed->feature;
+    const struct aps_scenario *scenario = &feature->scenarios.items[site.scenario];
+    if (!first_trace_of(lister->observations, &site))
+        return;
+    for (size_t i = 0; i < scenario->equivalences.count; i++) {
+        const struct aps_equivalence *line = &scenario->equivalences.items[i];
+        for (size_t e = 0; e < line->exemptions.count; e++) {
+            const char *text = line->exemptions.items[e].text;
+            if (text && !was_listed(lister, first_value, text) && !is_in_first_row(scenario, text))
+                *APS_APPEND(lister->arena, lister->values.idle_exemptions) =
+                    (struct idle_exemption){feature->source, line->at, text};
+        }
+    }
+}
+
 static void add_feature(struct lister *lister, enum step_part part)
 {
     const struct aps_feature *feature = lister->observations->observed->feature;
@@ -211,10 +250,12 @@ static void add_feature(struct lister *lister, enum step_part part)
     for (size_t i = 0; i < feature->scenarios.count; i++) {
         const struct aps_scenario *scenario = &feature->scenarios.items[i];
         struct aps_site site = {.kind = APS_SITE_SCENARIO, .scenario = i};
+        size_t first_value = lister->values.count;
         add_steps(lister, &finder, site, scenario->steps, part);
         if (part == FIRST_ROWS)
             continue;
         find_example_values(&finder, i);
+        find_idle_exemptions(lister, site, first_value);
         add_value(lister, value_at(&finder, site, (struct aps_cell){scenario->name, scenario->at}),
                   NULL);
     }

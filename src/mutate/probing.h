@@ -50,10 +50,18 @@ struct probed_value {
     struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
 };
 
+/* An `equivalent:` line whose text is in a step, but is no argument of the step's handler. */
+struct idle_exemption {
+    const char *source;
+    struct aps_position at;
+    const char *text;
+};
+
 /* Item i has the ID i + 1. */
 struct probed_values {
     struct probed_value *items;
     size_t count;
+    APS_LIST(struct idle_exemption) idle_exemptions; /* each is an error */
 };
 
 /*

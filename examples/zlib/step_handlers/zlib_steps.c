@@ -5,60 +5,63 @@
 
 enum { CAPACITY = 8192 };
 
-struct buffers {
-    Bytef original[CAPACITY], expanded[CAPACITY];
-    uLongf original_size, expanded_size;
+struct buffer {
+    Bytef bytes[CAPACITY];
+    uLongf size;
 };
 
 APS_STEP_EXPR("the text {string}")
 {
-    struct buffers *buffers = APS_WORLD(step, struct buffers);
+    struct buffer *buffer = APS_WORLD(step, struct buffer);
     const char *text = aps_str(step, "$1");
-    buffers->original_size = strlen(text);
-    if (buffers->original_size > CAPACITY)
+    buffer->size = strlen(text);
+    if (buffer->size > CAPACITY)
         aps_reject(step, "the text is over %d bytes", CAPACITY);
-    memcpy(buffers->original, text, buffers->original_size);
+    memcpy(buffer->bytes, text, buffer->size);
 }
 
 APS_STEP_EXPR("it is repeated {int} time(s)")
 {
-    struct buffers *buffers = APS_WORLD(step, struct buffers);
-    uint64_t times = aps_u64(step, "$1"), size = buffers->original_size;
+    struct buffer *buffer = APS_WORLD(step, struct buffer);
+    uint64_t times = aps_u64(step, "$1"), size = buffer->size;
     if (times > CAPACITY || times * size > CAPACITY)
         aps_reject(step, "the repeated text is over %d bytes", CAPACITY);
     for (uint64_t i = 1; i < times; i++)
-        memcpy(buffers->original + i * size, buffers->original, size);
-    buffers->original_size = times * size;
+        memcpy(buffer->bytes + i * size, buffer->bytes, size);
+    buffer->size = times * size;
 }
 
 APS_STEP_EXPR("I compress it at level {int} and expand it again")
 {
-    struct buffers *buffers = APS_WORLD(step, struct buffers);
+    struct buffer *buffer = APS_WORLD(step, struct buffer);
     Bytef packed[2 * CAPACITY];
     uLongf packed_size = sizeof packed;
-    buffers->expanded_size = CAPACITY;
-    ck_assert_int_eq(compress2(packed, &packed_size, buffers->original, buffers->original_size,
-                               aps_int(step, "$1")),
-                     Z_OK);
-    ck_assert_int_eq(uncompress(buffers->expanded, &buffers->expanded_size, packed, packed_size),
-                     Z_OK);
+    ck_assert_int_eq(
+        compress2(packed, &packed_size, buffer->bytes, buffer->size, aps_int(step, "$1")), Z_OK);
+    memset(buffer->bytes, 0, CAPACITY);
+    buffer->size = CAPACITY;
+    ck_assert_int_eq(uncompress(buffer->bytes, &buffer->size, packed, packed_size), Z_OK);
 }
 
-APS_STEP_EXPR("I get the same {int} bytes back")
+/* Under `make probe` only Then steps see a changed text, so this must compare with its own. */
+APS_STEP_EXPR("I get {string} back {int} time(s)")
 {
-    const struct buffers *buffers = APS_WORLD(step, struct buffers);
-    ck_assert_uint_eq(buffers->expanded_size, aps_u64(step, "$1"));
-    ck_assert_mem_eq(buffers->expanded, buffers->original, buffers->original_size);
+    const struct buffer *buffer = APS_WORLD(step, struct buffer);
+    const char *text = aps_str(step, "$1");
+    size_t length = strlen(text);
+    ck_assert_uint_eq(buffer->size, length * aps_u64(step, "$2"));
+    for (size_t at = 0; at < buffer->size; at += length)
+        ck_assert_mem_eq(buffer->bytes + at, text, length);
 }
 
 APS_STEP_EXPR("its CRC-32 is {long}")
 {
-    const struct buffers *buffers = APS_WORLD(step, struct buffers);
-    ck_assert_uint_eq(crc32_z(0, buffers->original, buffers->original_size), aps_u64(step, "$1"));
+    const struct buffer *buffer = APS_WORLD(step, struct buffer);
+    ck_assert_uint_eq(crc32_z(0, buffer->bytes, buffer->size), aps_u64(step, "$1"));
 }
 
 APS_STEP_EXPR("its Adler-32 is {long}")
 {
-    const struct buffers *buffers = APS_WORLD(step, struct buffers);
-    ck_assert_uint_eq(adler32_z(1, buffers->original, buffers->original_size), aps_u64(step, "$1"));
+    const struct buffer *buffer = APS_WORLD(step, struct buffer);
+    ck_assert_uint_eq(adler32_z(1, buffer->bytes, buffer->size), aps_u64(step, "$1"));
 }
