@@ -33,6 +33,8 @@ class Planted(Project):
             "rejected unless known": ("scenario", "vacuous"),
             "asserted to be known": ("input", "no-effect"),
             "read and dropped": ("expectation", "no-effect"),
+            "not empty": ("expectation", "no-effect"),
+            "subset of rows": ("expectation", "no-effect"),
             "empty": ("expectation", "unread"),
             "constant": ("input", "no-effect"),
             "compared with itself": ("expectation", "no-effect"),

@@ -22,6 +22,12 @@ class Ledger(Example):
         for engine in ENGINES:
             self.assertIn("total=16 killed=16", self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out)
 
+    def test_it_passes_probing_until_a_balance_is_checked_on_one_side(self):
+        self.copy("ledger")
+        self.assertIn("total=58 killed=58", self.make("probe").out)
+        self.edit("step_handlers/driver.c", "ck_assert_int_eq(balance, cents)", "ck_assert_int_ge(balance, cents)")
+        self.assertIn("is the comparison one-sided?", self.make("probe", status=2).err)
+
     def test_a_planted_bug_fails_the_suite(self):
         self.copy("ledger")
         self.edit("src/ledger.c", "amount > available", "amount >= available")
@@ -38,6 +44,8 @@ class CMake(Example):
         self.configure()
         self.assertIn("0 tests failed out of 2", self.call("ctest", "--test-dir", "out dir").out)
         self.assertIn("total=10 killed=10", self.call("cmake", "--build", "out dir", "--target", "zlib-mutate").out)
+        self.assertNotIn("equivalent:", self.read("features/round-trip.feature"))
+        self.assertIn("total=15 killed=15", self.call("cmake", "--build", "out dir", "--target", "zlib-probe").out)
 
         self.edit("features/checksums.feature", "891568578", "891568579")
         self.call("cmake", "--build", "out dir")

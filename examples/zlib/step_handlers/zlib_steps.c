@@ -3,7 +3,7 @@
 #include <acceptance.h>
 #include <zlib.h>
 
-enum { CAPACITY = 8192 };
+enum { CAPACITY = 16384 };
 
 struct buffer {
     Bytef bytes[CAPACITY];
