@@ -1,26 +1,62 @@
-// Usage: browse.cjs CHROMIUM PAGE [SCREENSHOT]   Uses a mutation report, and prints what it saw.
+// Usage: browse.cjs CHROMIUM PAGE WIDTH [ACTION...]
+// Opens a report and uses it. Prints what there is to see, at first and after each action:
+//   click=SELECTOR   press=KEY   scroll=PIXELS   screenshot=FILE
 const { chromium } = require("playwright-core");
 
-async function main([executablePath, file, screenshot]) {
+// Runs in the page.
+function look() {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const texts = (selector) => shown(selector).map((each) => each.innerText.trim());
+  const tools = document.querySelector(".tools");
+  const isInView = (element) => {
+    const box = element.getBoundingClientRect();
+    const top = element === tools ? 0 : Math.min(tools.getBoundingClientRect().bottom, tools.offsetHeight);
+    return box.left >= 0 && box.right <= innerWidth && box.top >= top - 1 && box.bottom <= innerHeight + 1;
+  };
+  const [detail] = shown(".detail");
+  const focused = document.activeElement;
+  return {
+    header: texts("header")[0],
+    overview: texts("#overview a"),
+    overviewInView: shown("#overview").every(isInView),
+    headingsInView: shown("h2").filter(isInView).map((each) => each.firstChild.data.trim()),
+    notices: texts("main .notice"),
+    lines: texts(".line").filter(Boolean),
+    marks: shown(".line button").map((each) => ({ text: each.textContent, width: each.offsetWidth })),
+    details: texts(".detail"),
+    detailInView: Boolean(detail) && isInView(detail),
+    toolsInView: isInView(tools),
+    focus: focused.getAttribute("aria-controls"),
+    focusInView: isInView(focused),
+    focusRing: getComputedStyle(focused).outline,
+    scrollsSideways: document.documentElement.scrollWidth > innerWidth,
+  };
+}
+
+async function main([executablePath, file, width, ...actions]) {
   const browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage({ viewport: { width: 960, height: 300 } });
-  const seen = { requests: 0, problems: [] };
-  page.on("request", () => seen.requests++);
-  page.on("pageerror", (error) => seen.problems.push(error.message));
-  page.on("dialog", (dialog) => seen.problems.push(dialog.message()) && dialog.dismiss());
+  const page = await browser.newPage({ viewport: { width: Number(width), height: 800 } });
+  const visit = { requests: 0, problems: [], views: [] };
+  page.setDefaultTimeout(20000);
+  page.on("request", () => visit.requests++);
+  page.on("pageerror", (error) => visit.problems.push(error.message));
+  page.on("dialog", (dialog) => visit.problems.push(dialog.message()) && dialog.dismiss());
+  const verbs = {
+    click: (selector) => page.locator(selector).first().click(),
+    press: (key) => page.keyboard.press(key),
+    scroll: (pixels) => page.evaluate((y) => scrollTo(0, y), Number(pixels)),
+    screenshot: (path) => page.screenshot({ path }),
+  };
+
   await page.goto(`file://${file}`);
-
-  const signs = () => page.$$eval("button", (all) => all.map((each) => getComputedStyle(each, "::after").content));
-  seen.signs = await signs();
-  seen.openBefore = await page.locator(".detail:visible").count();
-  await page.locator("button.survived").first().click();
-  seen.detail = await page.locator(".detail:visible").innerText();
-  if (screenshot) await page.screenshot({ path: screenshot, fullPage: true });
-  await page.getByLabel("Survivors only").check();
-  seen.signsWhenFiltered = await signs();
-
+  visit.views.push(await page.evaluate(look));
+  for (const action of actions) {
+    const [verb, ...rest] = action.split("=");
+    await verbs[verb](rest.join("="));
+    visit.views.push(await page.evaluate(look));
+  }
   await browser.close();
-  console.log(JSON.stringify(seen));
+  console.log(JSON.stringify(visit));
 }
 
 main(process.argv.slice(2));

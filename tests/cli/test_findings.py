@@ -1,0 +1,154 @@
+"""What stderr says about survivors: the handler to blame, what it accepted, and the likely cause."""
+
+from harness import Project, outline
+
+HELPERS = """
+    #include <strings.h>
+    #define N aps_i64(step, "v")
+    #define S aps_str(step, "v")
+    #define DOC aps_doc_string(step)
+    static int ends_with(const char *text, const char *end) {
+        return strlen(end) <= strlen(text) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+    }
+"""
+
+# The expected value, what the handler asserts, and the end of its finding.
+WEAK_CHECKS = [
+    ("1500", "1500 >= N", "1499 passes as well as 1500, and 1501 does not; is the comparison one-sided?"),
+    ("1500", "1500 <= N", "1501 passes as well as 1500, and 1499 does not; is the comparison one-sided?"),
+    ("1500", "llabs(N - 1500) < 8", "1501 passes as well as 1500, and -1500 does not; does the comparison have a tolerance, or round?"),
+    ("-40", "llabs(N) == 40", "40 passes as well as -40, and -39 does not; is the sign ignored?"),
+    ("200", "(unsigned char)N == 200", "456 passes as well as 200, and 201 does not; is it truncated to a narrower integer type?"),
+    ("3.0", '(int)aps_double(step, "v") == 3', "3.1 passes as well as 3.0, and 2.9 does not; is the comparison one-sided, or are digits cut off?"),
+    ("2026-03-14", 'strncmp(S, "2026-03", 7) == 0', "are only some of its fields compared?"),
+    ("accepted", 'strncmp("accepted", S, strlen(S)) == 0', "is only a prefix compared?"),
+    ("accepted", 'strncmp("accepted", S, 3) == 0', "is only a prefix compared?"),
+    ("accepted", 'ends_with("accepted", S)', "is only a suffix compared?"),
+    ("accepted", 'strstr("accepted", S) != NULL', "is it a search for a substring?"),
+    ("accepted", 'strcasecmp("accepted", S) == 0', "is case ignored?"),
+    ("accepted", "strlen(S) == 8", "is only the length compared?"),
+    ("tea, jam", 'strcmp(S, "tea, jam") == 0 || strcmp(S, "jam, tea") == 0', "is the order ignored?"),
+    ("accepted", "S != NULL", "is it compared with the result at all?"),
+]
+
+
+class Causes(Project):
+    def findings(self, *options):
+        self.report = self.mutate("--probe", *options, status=1)
+        return [line for line in self.diagnostics.splitlines() if ": warning: " in line]
+
+    def test_each_kind_of_weak_comparison_is_named(self):
+        self.feature("Feature: F\n" + "".join(
+            f"Scenario Outline: S{number}\nequivalent: (vacuous) -- beside the point\nThen check {number} takes <v>\n"
+            f"Examples:\n| v |\n| {value} |\n" for number, (value, _, _) in enumerate(WEAK_CHECKS)))
+        self.handlers(HELPERS + "#line 101\n" + "".join(
+            f'APS_STEP("check {number} takes <v>") {{ ck_assert({check}); }}\n' for number, (_, check, _) in enumerate(WEAK_CHECKS)))
+        findings = self.findings()
+        self.assertEqual(len(findings), len(WEAK_CHECKS))
+        for number, (finding, (_, check, ending)) in enumerate(zip(findings, WEAK_CHECKS)):
+            with self.subTest(check):
+                self.assertRegex(finding, rf"^features/a-feature.feature:{7 + 6 * number}:3: warning: 'v' is ")
+                self.assertIn(f" by step_handlers/steps.c:{101 + number}: ", finding)
+                self.assertIn(f"{ending} (p", finding)
+
+    def test_lines_rows_names_inputs_and_scenarios(self):
+        self.feature('''
+            Feature: F
+              Scenario: First line
+                Then the receipt is:
+                  """
+                  tea
+                  jam
+                  total
+                  """
+              Scenario: Some rows
+                Then the shelf holds:
+                  | item |
+                  | tea  |
+                  | jam  |
+              Scenario Outline: Looked up
+                Then the error is <name>
+                Examples:
+                  | name     |
+                  | overflow |
+                  | syntax   |
+              Scenario: Cannot fail
+                Given a customer of 35 years
+                Then all is well for 3 days
+        ''')
+        self.handlers("""
+            APS_STEP("the receipt is:") { ck_assert(strncmp(aps_doc_string(step), "tea\\n", 4) == 0); }
+            APS_STEP("the shelf holds:") {
+                const char *rest = "|tea|jam|";
+                while (aps_next_row(step)) {
+                    char item[64];
+                    snprintf(item, sizeof item, "|%s|", aps_str(step, "item"));
+                    rest = strstr(rest, item);
+                    ck_assert_ptr_nonnull(rest);
+                    rest++;
+                }
+            }
+            APS_STEP("the error is <name>") {
+                const char *name = aps_str(step, "name");
+                ck_assert(strcmp(name, "overflow") == 0 || strcmp(name, "syntax") == 0);
+            }
+            APS_STEP_EXPR("a customer of {int} years") { aps_int(step, "$1"); }
+            APS_STEP_EXPR("all is well for {int} days") {}
+        """)
+        findings = "\n".join(self.findings())
+        for pattern in (
+            r":5:7: warning: the doc string is checked loosely by \S+:1: a copy with .* as line 2 .*is only the first line compared\?",
+            r"warning: the table is checked loosely by \S+:2: a copy without row \d .*does any subset of the rows pass\?",
+            r":18:9: warning: 'name' is checked loosely by \S+:12: 'syntax' passes as well as 'overflow', .*never compared\? "
+            r"\(p\d+, loose: other; in 2 rows\)",
+            r":20:3: warning: the scenario 'Cannot fail' is vacuous: .*does \S+:17 assert anything",
+            r":21:25: warning: the argument '35' makes no difference: \S+:16 reads it, but the scenario passes with 36 or ",
+            r":22:26: warning: the argument '3' is never read by \S+:17, ",
+        ):
+            with self.subTest(pattern):
+                self.assertRegex(findings, pattern)
+
+    def test_a_weak_handler_is_reported_once_however_many_scenarios_use_it(self):
+        for name in "abc":
+            self.feature(f"Feature: F\nScenario Outline: S\nThen at most <{name}>\nExamples:\n| {name} |\n| 10 |\n| 10 |",
+                         f"features/{name}.feature")
+        self.handlers('APS_STEP_EXPR("at most {int}") { ck_assert_int_le(10, aps_int(step, "$1")); }')
+        finding, = self.findings("--feature=features")
+        self.assertRegex(finding, r"^features/a.feature:6:3: warning: 'a' is checked loosely .*; 6 values in 3 scenarios\)$")
+        replay = self.diagnostics.splitlines()[-1]
+        self.assertIn("total=1 killed=0 survived=1", self.call("sh", "-c", replay, status=1).out)
+
+
+class Notes(Project):
+    def test_an_edge_that_no_row_holds_is_a_note_and_fails_nothing(self):
+        rows = "Feature: F\nScenario Outline: S\nGiven an age of <age>\nThen the ticket is <kind>\nExamples:\n| age | kind |\n| 7 | child |\n"
+        self.handlers("""
+            APS_STEP("an age of <age>") { *APS_WORLD(step, int) = aps_int(step, "age"); }
+            APS_STEP("the ticket is <kind>") { ck_assert_str_eq(*APS_WORLD(step, int) < 18 ? "child" : "adult", aps_str(step, "kind")); }
+        """)
+        self.feature(rows)
+        self.mutate("--probe", status=0)
+        self.assertRegex(self.diagnostics, r"^features/a-feature.feature:7:3: note: 'age' can go from 7 to 17 .*add one with 17 \(p\d\)\n$")
+        self.feature(rows + "| 17 | child |\n")
+        self.mutate("--probe", status=0)
+        self.assertEqual(self.diagnostics, "")
+
+    def test_a_round_trip_is_pointed_to_probing(self):
+        self.feature("Feature: F\nScenario Outline: S\nGiven I store <v> at <key>\nThen I get <v>\nExamples:\n| v | key |\n| 5 | 1 |")
+        self.handlers("""
+            APS_STEP("I store <v> at <key>") { *APS_WORLD(step, int) = aps_int(step, "v") + 0 * aps_int(step, "key"); }
+            APS_STEP("I get <v>") { ck_assert_int_eq(*APS_WORLD(step, int), aps_int(step, "v")); }
+        """)
+        self.mutate("--engine=fork", status=1)
+        key, value = self.diagnostics.splitlines()[:2]
+        self.assertIn("assert on its effect", key)
+        self.assertIn("'make probe'", value)
+        self.assertNotIn("assert on its effect", value)
+
+    def test_a_respaced_list_is_a_kill_that_proves_less(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", "1,2,3", "4, 5"))
+        self.handlers('APS_STEP("<v>") { ck_assert(!strcmp(aps_str(step, "v"), "1,2,3") || !strcmp(aps_str(step, "v"), "4, 5")); }')
+        self.mutate("--engine=fork", status=0)
+        self.assertRegex(self.diagnostics, "^1 of 2 kills prove less.* 1 re-spaced list ")
+        self.mutate("--engine=fork", "--dialect=full", status=0)
+        self.assertEqual(self.diagnostics, "")

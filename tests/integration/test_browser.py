@@ -1,0 +1,134 @@
+"""The HTML report, used in Chromium. Needs playwright-core from package.json on NODE_PATH."""
+
+import json
+import shutil
+from pathlib import Path
+
+from cli.test_reports import write_reports
+from harness import Project
+
+HERE = Path(__file__).resolve().parent
+DESKTOP, PHONE = 1200, 390
+FILTER = "click=#survivors-only"
+
+STEPS = """
+    APS_STEP("a shop") {}
+    APS_STEP("a shelf") {}
+    APS_STEP("exactly <n>") { ck_assert_int_eq(aps_int(step, "n"), 100); }
+    APS_STEP("any <n>") { aps_str(step, "n"); }
+    APS_STEP("100 or a lot: <n>") { ck_assert(aps_int(step, "n") == 100 || aps_int(step, "n") > 500); }
+    APS_STEP("it vanishes unless <n>") { if (aps_int(step, "n") != 100) raise(SIGKILL); }
+"""
+
+
+def scenario(name, step, rows="| n |\n| 100 |"):
+    return f"Scenario Outline: {name}\nGiven a shelf\nThen {step}\nExamples:\n{rows}\n"
+
+
+class Browser(Project):
+    def page(self, *options):
+        self.call("gherkin-mutator", "--feature=features", "--dialect=full", "--engine=fork", "--report=html=page.html",
+                  *options, status=None)
+
+    def browse(self, width, *actions, page="page.html"):
+        visit = json.loads(self.call("node", HERE / "browse.cjs", shutil.which("chromium"), self.root / page, width, *actions).out)
+        self.assertEqual(visit["requests"], 1)
+        self.assertEqual(visit["problems"], [])
+        return visit["views"]
+
+
+class Overview(Browser):
+    def test_it_leads_to_the_files_with_most_survivors(self):
+        self.handlers(STEPS)
+        for number in range(30):
+            self.feature("Feature: F\n" + scenario("Strict", "exactly <n>"), f"features/f{number:02}.feature")
+        self.feature("Feature: F\n" + scenario("Weak", "any <n>"), "features/f05.feature")
+        self.feature("Feature: F\n" + scenario("Weak", "any <n>", "| n |\n| 1 |\n| 2 |"), "features/f20.feature")
+        self.page()
+        first, followed, filtered = self.browse(DESKTOP, "click=#overview a", FILTER)
+        self.assertEqual(first["overview"][:3], ["features/f20.feature", "features/f05.feature", "features/f00.feature"])
+        self.assertEqual(len(first["overview"]), 30)
+        self.assertTrue(first["overviewInView"])
+        self.assertEqual(followed["headingsInView"][0], "features/f20.feature")
+        self.assertTrue(followed["toolsInView"])
+        self.assertEqual(filtered["overview"], ["features/f20.feature", "features/f05.feature"])
+
+
+class SurvivorsOnly(Browser):
+    def test_it_keeps_whole_scenarios_their_backgrounds_and_every_error(self):
+        self.handlers(STEPS)
+        self.feature("Feature: F\nBackground:\nGiven a shop\n" + scenario("Strict", "exactly <n>")
+                     + "Rule: Weak\nBackground:\nGiven a shelf\n@tagged\n"
+                     + scenario("Weak", "100 or a lot: <n>", "| n |\n| 100 |\n| 900 |")
+                     + "Rule: Strict\n@dropped\n" + scenario("Strict too", "exactly <n>"))
+        self.feature("Feature: G\n" + scenario("Lost", "it vanishes unless <n>"), "features/b.feature")
+        self.feature("Feature: H\n" + scenario("Strict", "exactly <n>"), "features/c.feature")
+        self.page()
+        _, filtered = self.browse(DESKTOP, FILTER)
+        self.assertEqual(filtered["lines"], [
+            "Feature: F", "Background:", "Given a shop", "Rule: Weak", "Background:", "Given a shelf", "@tagged",
+            "Scenario Outline: Weak", "Given a shelf", "Then 100 or a lot: <n>", "Examples:", "| n |", "| 900 |",
+            "Feature: G", "Scenario Outline: Lost", "Given a shelf", "Then it vanishes unless <n>", "Examples:", "| n |", "| 100 |"])
+        self.assertEqual(filtered["notices"], [])
+
+    def test_it_says_when_nothing_is_left(self):
+        self.sums()
+        self.page()
+        first, filtered = self.browse(DESKTOP, FILTER)
+        self.assertEqual(first["notices"], [])
+        self.assertEqual(filtered["lines"], [])
+        self.assertRegex(filtered["notices"][0], "^Nothing is left to show")
+
+
+class Marks(Browser):
+    def test_text_stays_text_and_an_empty_value_can_be_clicked(self):
+        write_reports(self)
+        first, survivor, empty, closed = self.browse(DESKTOP, "click=.line .survived", "click=.line .error", "press=Escape",
+                                                     page="out/report.html")
+        self.assertEqual(first["details"], [])
+        self.assertEqual(first["marks"][-1]["text"], "")
+        self.assertGreater(first["marks"][-1]["width"], 24)
+        self.assertRegex(survivor["details"][0], r"(?s)^m2 survived \(no-effect\) </script><img .* → .*it was read")
+        self.assertRegex(empty["details"][0], r"^m4 error \(interrupted\) \(empty\) → ")
+        self.assertEqual(closed["details"], [])
+
+    def test_keys_go_from_survivor_to_survivor(self):
+        self.handlers(STEPS)
+        self.feature("Feature: F\n" + "".join(scenario(f"S{number}", "any <n>" if number % 10 == 9 else "exactly <n>")
+                                              for number in range(30)))
+        self.page()
+        views = self.browse(DESKTOP, "press=n", "press=n", "press=p", "press=p", "press=n", "scroll=2000", "press=n")
+        self.assertEqual([view["focus"] for view in views], [None, "m10", "m20", "m10", "m30", "m10", "m10", "m20"])
+        for view in views[1:6]:
+            self.assertTrue(view["focusInView"])
+            self.assertTrue(view["detailInView"])
+            self.assertRegex(view["focusRing"], "solid 3px")
+
+
+class OnAPhone(Browser):
+    def test_a_detail_of_a_wide_table_opens_within_view(self):
+        self.feature(f"""
+            Feature: F
+              Scenario Outline: S
+                Given {"a very long step " * 6}at <speed>
+                Then the fine is at least <fine>
+                Examples:
+                  | speed | {"n" * 60} | fine |
+                  | 20    | {"x" * 60} | 1500 |
+        """, f"features/{'long' * 20}/{'name' * 20}.feature")
+        self.handlers(f"""
+            APS_STEP("{"a very long step " * 6}at <speed>") {{ *APS_WORLD(step, int) = aps_int(step, "speed") < 50 ? 1500 : 0; }}
+            APS_STEP("the fine is at least <fine>") {{ ck_assert_int_ge(*APS_WORLD(step, int), aps_int(step, "fine")); }}
+        """)
+        self.page("--probe")
+        first, fine, speed = self.browse(PHONE, "click=button:text-is('1500')", "click=button:text-is('20')")
+        self.assertFalse(first["scrollsSideways"])
+        for view in (fine, speed):
+            self.assertTrue(view["detailInView"])
+            self.assertTrue(view["focusInView"])
+            self.assertFalse(view["scrollsSideways"])
+        self.assertRegex(fine["details"][0], r"(?s)one-sided.*higher\s+1501\s+failed.*lower\s+1499\s+passed")
+        self.assertIn("Edge: 49 is the last value that passes", speed["details"][0])
+
+        replay, = [line for line in fine["details"][0].splitlines() if " --only p" in line]
+        self.assertIn("total=1 killed=0 survived=1", self.call("sh", "-c", replay, status=1).out)
