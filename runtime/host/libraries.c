@@ -82,6 +82,13 @@ static void note_ending(struct aps_run *run, const char *library, bool failed)
                        });
 }
 
+/* The message is later cut out of the output, up to a blank line. */
+static void end_message(FILE *stream)
+{
+    putc('\n', stream);
+    fflush(stream);
+}
+
 void aps_poll_libraries(struct aps_run *run)
 {
     static atomic_int seen;
@@ -91,8 +98,11 @@ void aps_poll_libraries(struct aps_run *run)
     int count = aps_gtest_part_count(result);
     for (int i = atomic_exchange(&seen, count); i < count; i++) {
         enum gtest_type type = *aps_gtest_part(result, i);
-        if (type != GTEST_SUCCESS)
-            note_ending(run, "GoogleTest", type != GTEST_SKIP);
+        if (type == GTEST_SUCCESS)
+            continue;
+        note_ending(run, "GoogleTest", type != GTEST_SKIP);
+        if (i == count - 1)
+            end_message(stdout);
     }
 }
 
@@ -123,6 +133,8 @@ static void show_output(bool with_hidden_part)
     char line[LONGEST_MESSAGE];
     while (with_hidden_part && fgets(line, sizeof line, call.hidden) && !strstr(line, "FAILED  ]"))
         fputs(line, stderr);
+    if (with_hidden_part)
+        end_message(stderr);
     fclose(call.hidden);
     call.hidden = NULL;
 }

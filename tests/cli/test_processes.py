@@ -1,0 +1,108 @@
+"""Code under test that has threads, child processes, signal handlers and constructors."""
+
+import re
+
+from harness import Project, outline
+
+ONE_STEP = "Feature: F\nScenario: S\nGiven a\n"
+
+
+def results(output):
+    return re.findall(r"^(PASS|FAIL)", output, flags=re.M)
+
+
+class Threads(Project):
+    def test_accessors_and_assertions_work_on_any_thread(self):
+        program = self.build("Feature: F" + outline(["<n> and <list>"], "n | list", "1 | a,b", "2 | a,b"), """
+            #include <pthread.h>
+            static void *read_values(void *step) {
+                for (int i = 0; i < 2000; i++) {
+                    const char *const *items;
+                    ck_assert_int_eq(aps_list(step, "list", &items), 2);
+                    ck_assert_str_eq(items[1], "b");
+                    ck_assert_ptr_nonnull(strstr(aps_text(step), "and a,b"));
+                    __atomic_add_fetch(APS_WORLD(step, int), 1, __ATOMIC_RELAXED);
+                }
+                ck_assert_msg(aps_int(step, "n") == 1, "on a thread");
+                return NULL;
+            }
+            APS_STEP("<n> and <list>") {
+                pthread_t threads[4];
+                for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, read_values, step);
+                for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+                ck_assert_int_eq(*APS_WORLD(step, int), 8000);
+            }""")
+        out = self.call(program, status=1).out
+        self.assertEqual(results(out), ["PASS", "FAIL"])
+        self.assertIn("on a thread", out)
+
+    def test_a_thread_that_starts_before_main_is_refused_with_the_remedy(self):
+        program = self.build(ONE_STEP, """
+            #include <pthread.h>
+            static void *serve(void *unused) { for (;;) pause(); return unused; }
+            __attribute__((constructor)) static void start(void) { pthread_create(&(pthread_t){0}, NULL, serve, NULL); }
+            APS_STEP("a") {}""")
+        self.assertIn("APS_BEFORE", self.call(program, status=3).err)
+        self.call(program, "--no-fork")
+        self.call(program, env={"ACCEPTANCE_ALLOW_THREADS": "1", "ASAN_OPTIONS": "detect_leaks=0"})
+
+
+class Children(Project):
+    def test_a_child_that_closed_its_descriptors_can_still_fail(self):
+        program = self.build("Feature: F" + outline(["<n>"], "n", "1", "2"), """APS_STEP("<n>") {
+            if (fork() == 0) {
+                for (int descriptor = 3; descriptor < 64; descriptor++) close(descriptor);
+                for (int i = 0; i < 8; i++) open("mine", O_CREAT | O_WRONLY | O_APPEND, 0600);
+                ck_assert_msg(aps_int(step, "n") == 1, "in the child");
+                _exit(0);
+            }
+            for (int i = 0; i < 1000; i++) ck_assert_int_lt(i, 1000);
+            wait(NULL);
+        }""")
+        out = self.call(program, status=1).out
+        self.assertEqual(results(out), ["PASS", "FAIL"])
+        self.assertIn("in the child", out)
+        self.assertEqual(self.read("mine"), "")
+
+
+class BeforeMain(Project):
+    def test_executions_keep_the_signal_handling_that_the_code_set_up(self):
+        program = self.build(ONE_STEP, """
+            static volatile sig_atomic_t caught;
+            static void count(int number) { caught += number != 0; }
+            __attribute__((constructor)) static void set_up(void) {
+                signal(SIGALRM, count), signal(SIGTERM, count), signal(SIGINT, count), signal(SIGCHLD, count);
+                signal(SIGPIPE, SIG_IGN);
+            }
+            APS_STEP("a") {
+                raise(SIGALRM), raise(SIGTERM), raise(SIGINT), raise(SIGCHLD), raise(SIGPIPE);
+                ck_assert_int_eq(caught, 4);
+            }""")
+        self.call(program)
+        self.call(program, "--report=tap=t.tap")
+
+    def test_an_early_exit_handler_runs_once_and_a_late_one_in_its_execution(self):
+        program = self.build("Feature: F" + outline(["a"], "n", "1", "2", "3"), """
+            static void early(void) { puts("early"); }
+            static void late(void) { puts("late"); }
+            __attribute__((constructor)) static void set_up(void) { atexit(early); }
+            APS_STEP("a") { atexit(late); }""")
+        self.assertEqual(re.findall("early|late", self.call(program).out), ["late"] * 3 + ["early"])
+
+    def test_what_a_constructor_prints_spoils_no_report(self):
+        program = self.build(ONE_STEP, """
+            __attribute__((constructor)) static void greet(void) { printf("hello"); fflush(stdout); }
+            APS_STEP("a") {}""")
+        run = self.call(program, "--format=junit")
+        self.assertTrue(run.out.startswith("<?xml"))
+        self.assertEqual(run.err, "hello")
+
+
+class HelpersWithCheckAlone(Project):
+    def test_an_assertion_in_a_file_that_never_saw_our_header_fails_the_step(self):
+        self.write("helper.c", "#include <check.h>\nvoid expect_one(int n) { ck_assert_int_eq(n, 1); }\n")
+        steps = self.handlers('void expect_one(int); APS_STEP("<n>") { expect_one(aps_int(step, "n")); }')
+        program = self.compile(self.generate("Feature: F" + outline(["<n>"], "n", "1", "2")), steps, "helper.c")
+        out = self.call(program, status=1).out
+        self.assertEqual(results(out), ["PASS", "FAIL"])
+        self.assertIn("helper.c:2: Assertion 'n == 1' failed: n == 2", out)

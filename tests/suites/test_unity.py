@@ -1,0 +1,29 @@
+"""Handlers that assert with Unity (MIT licence), whose source is in the folder $SUITES/unity."""
+
+import os
+import re
+from pathlib import Path
+
+from harness import Project, outline
+
+UNITY = Path(os.environ["SUITES"]).resolve() / "unity"
+
+
+class Unity(Project):
+    def test_a_failure_has_its_message_and_hooks_still_run(self):
+        steps = self.handlers("""
+            #include "unity.h"
+            void setUp(void) { puts("=setUp"); }
+            void tearDown(void) { puts("=tearDown"); }
+            APS_AFTER("") { puts("=hook"); }
+            APS_STEP("<n>") {
+                if (aps_int(step, "n") == 3) TEST_IGNORE();
+                TEST_ASSERT_EQUAL_INT(1, aps_int(step, "n"));
+            }
+            APS_STEP("more") { puts("=more"); }""")
+        feature = self.generate("Feature: F" + outline(["<n>", "more"], "n", "1", "2", "3"))
+        out = self.call(self.compile(feature, steps, f"-I{UNITY}", UNITY / "unity.c"), status=1).out
+        self.assertEqual(re.findall(r"^(PASS|FAIL|SKIP)  ", out, flags=re.M), ["PASS", "FAIL", "SKIP"])
+        self.assertIn("Expected 1 Was 2", out.split("FAIL  ")[1])
+        self.assertEqual(out.count("=more"), 1)
+        self.assertEqual(out.count("=hook"), 3)
