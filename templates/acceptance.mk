@@ -75,15 +75,24 @@ acceptance_mutator = $(acceptance_environment) APS_BUILD_FOLDER=$(ACCEPTANCE_BUI
 
 acceptance_mutate_command = $(acceptance_mutator) $(MUTATE_FLAGS)
 
-acceptance_linked = $(filter %.o %.a %.so,$(filter-out -%, \
-    $(call acceptance_on_host,$(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(ACCEPTANCE_LDLIBS))))
+# What the link takes from the project: files by name, and libraries that -l finds in its folders.
+acceptance_link_words = $(call acceptance_on_host, \
+    $(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(LDFLAGS) $(ACCEPTANCE_LDLIBS) $(LDLIBS))
+acceptance_operands = $(patsubst $(1)%,%,$(filter $(1)%,$(2)))
+acceptance_own = $(filter-out /% ~%,$(1)) $(filter $(CURDIR) $(CURDIR)/%,$(1))
+acceptance_files_in = $(filter %.o %.a %.so,$(filter-out -%,$(1))) $(wildcard \
+    $(foreach folder,$(call acceptance_own,$(call acceptance_operands,-L,$(1))), \
+        $(foreach name,$(call acceptance_operands,-l,$(1)), \
+            $(addprefix $(folder:/=)/lib$(name),.a .so))))
+acceptance_linked := $(call acceptance_files_in,$(acceptance_link_words))
+acceptance_not_installed = $(filter-out /usr/% /lib/% /opt/%,$(1))
 
 .PHONY: $(acceptance_targets)
 $(acceptance_targets): $(acceptance_linked) $(ACCEPTANCE_FIRMWARE) $(ACCEPTANCE_DEPENDS)
 
 # Make takes an archive that it has no rule for as up to date. The rule below is the last that make
 # tries, and applies only to our archives. It runs no command, and notes those that came that far.
-acceptance_archives := $(wildcard $(filter-out /usr/% /lib/% /opt/%,$(filter %.a,$(acceptance_linked))))
+acceptance_archives := $(wildcard $(call acceptance_not_installed,$(filter %.a,$(acceptance_linked))))
 ifneq ($(acceptance_archives),)
 .PHONY: $(acceptance_archives:=.acceptance-unmade)
 $(acceptance_archives:=.acceptance-unmade):
@@ -93,7 +102,13 @@ endif
 acceptance_warnings = $(foreach archive,$(acceptance_unmade),printf '%s\n' \
     '$(archive): warning: this Makefile has no rule for it, so it may be stale. Say who makes it:' \
     '    $(archive): FORCE ; $$(MAKE) -C $(dir $(archive))' '    FORCE:' \
-    'or, if it never changes:' '    $(archive): ;' >&2;)
+    'or, if it never changes:' '    $(archive): ;' >&2;) \
+    $(foreach late,$(call acceptance_not_installed,$(acceptance_named_late)),printf '%s\n' \
+    '$(late): warning: it is named below the include of acceptance.mk, so it may be stale' >&2;)
+
+# Make reads prerequisites at once, but commands only after the whole Makefile.
+acceptance_named_late = $(filter-out $(acceptance_linked) $^ $(addprefix ./,$^), \
+    $(call acceptance_files_in,$(acceptance_link_words)))
 
 # They share folders and perhaps ports, so under -j they still run one after the other.
 acceptance: | $(filter acceptance-check,$(MAKECMDGOALS))

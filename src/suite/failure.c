@@ -56,9 +56,7 @@ bool suite_has_reader(const struct suite *suite)
 
 void suite_report_failure(const struct suite *suite, const char *cause, const char *details)
 {
-    struct aps_strings formats = suite_flag_values(suite, "--format");
-    if (formats.count)
-        write_failure(stdout, aps_span_of(formats.items[formats.count - 1]), cause, details);
+    write_failure(stdout, aps_span_of(suite_format(suite)), cause, details);
 
     struct aps_strings reports = suite_flag_values(suite, "--report");
     for (size_t i = 0; i < reports.count; i++) {

@@ -32,3 +32,9 @@ struct aps_strings suite_flag_values(const struct suite *suite, const char *opti
     }
     return values;
 }
+
+const char *suite_format(const struct suite *suite)
+{
+    struct aps_strings formats = suite_flag_values(suite, "--format");
+    return formats.count ? formats.items[formats.count - 1] : "pretty";
+}

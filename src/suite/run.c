@@ -12,6 +12,7 @@
 #include "base/diagnostics.h"
 #include "base/events.h"
 #include "base/files.h"
+#include "base/output.h"
 #include "base/platform.h"
 #include "base/process.h"
 #include "base/usage.h"
@@ -91,13 +92,21 @@ static struct aps_strings command_for(const struct suite *suite, const char *sel
     return command;
 }
 
+/* XML that broke off cannot be mended, so it is passed on only once it is known to be whole. */
+static const char *file_for_stdout(const struct suite *suite)
+{
+    return strcmp(suite_format(suite), "junit") == 0 ? temporary_file(suite, "stdout") : NULL;
+}
+
 /* Only a prefix gets our stdin, since it may be a debugger. */
 static void become_program(const struct suite *suite, struct aps_strings command)
 {
     aps_events_release();
     signal(SIGXFSZ, SIG_DFL);
     aps_die_with_parent();
-    if (suite->run_under || freopen("/dev/null", "r", stdin))
+    const char *held = file_for_stdout(suite);
+    if ((suite->run_under || freopen("/dev/null", "r", stdin)) &&
+        (!held || freopen(held, "w", stdout)))
         execv(command.items[0], (char *const *)command.items);
     aps_complain(suite->program, "cannot start: %s", strerror(errno));
     _exit(EXIT_FAILURE);
@@ -116,24 +125,43 @@ static int await_program(pid_t program)
     return status;
 }
 
+/* The program has written no report, so this stands in for it. */
+static int give_up(const struct suite *suite, const char *cause)
+{
+    if (!aps_stop_signal())
+        aps_complain(suite->program, "%s", cause);
+    suite_report_failure(suite, cause, "");
+    return APS_EXIT_CANNOT_RUN;
+}
+
+static bool pass_on_stdout(const struct suite *suite)
+{
+    const char *held = file_for_stdout(suite);
+    if (!held)
+        return true;
+    struct aps_span text = contents_read(suite->arena, held);
+    if (!text.start)
+        return aps_complain(held, "cannot read the report");
+    fwrite(text.start, 1, text.length, stdout);
+    return aps_flush_stdout(SUITE);
+}
+
 /* Without a receipt, the program ended before it had reported, whatever its status says. */
 static int exit_status_for(const struct suite *suite, int status, bool has_receipt)
 {
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     bool only_informs = suite_has_flag(suite, "--help") || suite_has_flag(suite, "--version");
-    if (code == APS_EXIT_USAGE || code == APS_EXIT_CANNOT_RUN)
-        return code;
-    if ((has_receipt || only_informs) && (code == APS_EXIT_SUCCESS || code == APS_EXIT_FAILURE))
-        return code;
-    if (aps_stop_signal())
+    bool needs_no_receipt = code == APS_EXIT_USAGE || (only_informs && code == APS_EXIT_SUCCESS);
+    const char *ending = aps_describe_status(suite->arena, status);
+    if (!has_receipt && !needs_no_receipt)
+        return give_up(
+            suite, aps_format(suite->arena, "the test program %s before it had reported", ending));
+    if (!pass_on_stdout(suite))
         return APS_EXIT_CANNOT_RUN;
-
-    const char *cause =
-        aps_format(suite->arena, "the test program %s%s", aps_describe_status(suite->arena, status),
-                   has_receipt ? "" : " before it had reported");
-    aps_complain(suite->program, "%s", cause);
-    if (!has_receipt)
-        suite_report_failure(suite, cause, "");
+    if (code == APS_EXIT_SUCCESS || code == APS_EXIT_FAILURE || code == APS_EXIT_USAGE)
+        return code;
+    if (code != APS_EXIT_CANNOT_RUN && !aps_stop_signal())
+        aps_complain(suite->program, "the test program %s", ending);
     return APS_EXIT_CANNOT_RUN;
 }
 
@@ -141,19 +169,19 @@ int suite_run(struct suite *suite)
 {
     const char *selection = temporary_file(suite, "selection");
     const char *receipt = temporary_file(suite, "receipt");
-    if (!build_or_report(suite) || aps_stop_signal())
+    if (!build_or_report(suite))
         return APS_EXIT_FAILURE;
+    if (aps_stop_signal())
+        return give_up(suite, "the run was interrupted");
     if (!write_selection(suite, selection))
-        return APS_EXIT_CANNOT_RUN;
+        return give_up(suite, "the list of features cannot be written");
 
     struct aps_strings command = command_for(suite, selection, receipt);
     pid_t program = fork();
     if (program == 0)
         become_program(suite, command);
-    if (program < 0) {
-        aps_complain(suite->program, "cannot start: %s", strerror(errno));
-        return APS_EXIT_CANNOT_RUN;
-    }
+    if (program < 0)
+        return give_up(suite, aps_format(suite->arena, "cannot start: %s", strerror(errno)));
     int status = await_program(program);
     return exit_status_for(suite, status, aps_exists(receipt));
 }

@@ -51,6 +51,9 @@ bool suite_has_flag(const struct suite *suite, const char *option);
 /* The values that the flags give to this option. */
 struct aps_strings suite_flag_values(const struct suite *suite, const char *option);
 
+/* The format of the program's standard output. */
+const char *suite_format(const struct suite *suite);
+
 /* failure.c. Whether a program will read the results, and so has to be told of a failure. */
 bool suite_has_reader(const struct suite *suite);
 

@@ -147,7 +147,7 @@ class OneSuite(Project):
 
     def test_reports_hold_an_error_when_the_tests_cannot_run(self):
         self.feature(SUMS)
-        flags = "ACCEPTANCE_FLAGS=--format junit --report junit=out/junit.xml --report=message=out/messages"
+        flags = "ACCEPTANCE_FLAGS=--format junit --report junit=out/junit.xml"
         for code, cause in (("#error <broken> & \x01", "<broken> &"),
                             ("__attribute__((constructor)) static void leave(void) { exit(0); }", "exited with status 0")):
             self.handlers(code)
@@ -156,10 +156,23 @@ class OneSuite(Project):
             self.assertEqual(run.out, self.read("out/junit.xml"))
             error = xml.fromstring(run.out).find("testsuite[@errors='1']/testcase/error")
             self.assertIn(cause, error.get("message") + (error.text or ""))
-            self.assertIs(json.loads(self.read("out/messages"))["testRunFinished"]["success"], False)
         self.assertRegex(self.make("acceptance", "ACCEPTANCE_FLAGS=--format=tap", status=2).out, "^Bail out! ")
-        self.handlers('APS_STEP_REGEX("(") {}')
-        self.assertIsNotNone(xml.fromstring(self.make("acceptance", flags, status=2).out).find("*/*/error"))
+        self.handlers("#error broken")
+        self.make("acceptance", "ACCEPTANCE_FLAGS=--report=message=out/messages", status=2)
+        self.assertIs(json.loads(self.read("out/messages"))["testRunFinished"]["success"], False)
+
+    def test_there_is_one_whole_document_however_the_program_ends(self):
+        self.feature(SUMS)
+        for code, flags, cause in (
+                ('APS_STEP_REGEX("(") {}', "", "bad pattern"),
+                ("__attribute__((constructor)) static void leave(void) { _exit(3); }", "", "exited with status 3"),
+                (SUM_STEPS + 'APS_AFTER("") { raise(SIGKILL); }', "--no-fork", "before it had reported"),
+                (SUM_STEPS, "--only typo", "typo")):
+            self.handlers(code)
+            run = self.make("acceptance", f"ACCEPTANCE_FLAGS=--format junit --report tap=tap {flags}", status=2)
+            self.assertIn(cause, xml.fromstring(run.out).find("*/*/error").get("message"))
+            self.assertRegex(self.read("tap"), f"Bail out! .*{cause}")
+        self.call("sh", "-c", "make acceptance ACCEPTANCE_FLAGS=--format=junit >/dev/full", status=2)
 
 
 class Signals(Project):
@@ -245,6 +258,22 @@ class Variables(Project):
             self.write("Makefile", "ACCEPTANCE_LDLIBS = lib/libshop.a\n"
                        f"include $(shell pkg-config --variable=makefile acceptance)\n{rule}\n")
             self.assertEqual("lib/libshop.a: FORCE ; $(MAKE) -C lib/" in self.make("acceptance").err, warned)
+
+    def test_a_library_is_remade_however_it_is_named(self):
+        self.sums()
+        self.write("libshop.a", "!<arch>\n")
+        include = "include $(shell pkg-config --variable=makefile acceptance)"
+        rule = "libshop.a: FORCE ; @echo remade\nFORCE:"
+        for naming in ("LDLIBS = libshop.a", "ACCEPTANCE_LDLIBS = -L. -lshop -lm", "LDFLAGS = -L./\nLDLIBS = -lshop"):
+            self.write("Makefile", f"{naming}\n{include}\n{rule}\n")
+            run = self.make("acceptance")
+            self.assertIn("remade", run.out)
+            self.assertEqual(run.err, "")
+            self.write("Makefile", f"{naming}\n{include}\n")
+            self.assertIn("no rule for it", self.make("acceptance").err)
+            self.write("Makefile", f"{include}\n{naming}\n{rule}\n")
+            self.assertIn("libshop.a: warning: it is named below the include", self.make("acceptance").err)
+            self.assertEqual(self.make("acceptance", "--eval=acceptance: libshop.a").err, "")
 
     def test_cxx_has_its_own_compiler_and_flags(self):
         self.sums()
