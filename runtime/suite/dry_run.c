@@ -1,4 +1,6 @@
 /* --dry-run: every step that would not find its one handler, each listed once. */
+#include <string.h>
+
 #include "base/usage.h"
 #include "runtime/match/snippet.h"
 #include "runtime/suite/program.h"
@@ -47,11 +49,17 @@ static bool binds(struct dry_run *run, const struct aps_execution *execution)
     return bound;
 }
 
+/* A project takes these as a set, and cannot delete those that it has no use for. */
+static bool is_ready_made(const struct aps_definition *handler)
+{
+    return strstr(handler->file, "share/acceptance/steps/");
+}
+
 static void warn_of_unused(const struct dry_run *run, struct aps_definitions handlers)
 {
     for (size_t i = 0; i < handlers.count; i++) {
         const struct aps_definition *handler = &handlers.items[i];
-        if (!run->is_used[handler->id])
+        if (!run->is_used[handler->id] && !is_ready_made(handler))
             aps_warn(&(struct aps_diagnostics){.path = handler->file},
                      (struct aps_position){handler->line, 0}, "no feature uses the handler \"%s\"",
                      handler->text);

@@ -9,15 +9,37 @@
 #include "runner/installation.h"
 
 static const char HELP[] =
-    "Usage: acceptance-init [<folder>]\n"
+    "Usage: acceptance-init [--command] [<folder>]\n"
     "Write a first feature, its step handlers and a Makefile, overwriting nothing.\n"
     "\n"
+    "  --command          test a command-line program, with ready-made steps and no C\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 done, 1 a file could not be written, 2 wrong usage.\n";
 
-static const struct option OPTIONS[] = {APS_COMMON_OPTIONS};
-static const struct aps_command COMMAND = {"acceptance-init", HELP, OPTIONS, NULL};
+struct project {
+    const char *feature, *handlers; /* `handlers` may be NULL */
+    const char *hints;              /* comments for a new Makefile */
+    const char *settings;           /* what any Makefile needs above the include */
+};
+
+static const struct project LIBRARY_PROJECT = {template_scaffold_a_feature_feature,
+                                               template_scaffold_stock_steps_c,
+                                               template_scaffold_library_mk, ""};
+static const struct project COMMAND_PROJECT = {template_scaffold_command_feature, NULL,
+                                               template_scaffold_command_mk,
+                                               "ACCEPTANCE_STEPS = command\n"};
+
+static const char *take_option(void *project, int option, const char *value)
+{
+    (void)option;
+    (void)value;
+    *(struct project *)project = COMMAND_PROJECT;
+    return NULL;
+}
+
+static const struct option OPTIONS[] = {{"command", no_argument, NULL, 'c'}, APS_COMMON_OPTIONS};
+static const struct aps_command COMMAND = {"acceptance-init", HELP, OPTIONS, take_option};
 
 /* With `filling`, the template holds @INCLUDE@. */
 static bool write_if_absent(const char *path, const char *template, const char *filling)
@@ -59,28 +81,34 @@ static const char *find_makefile(struct aps_arena *arena, const char *folder)
 }
 
 /* `folder` is "" or ends in a slash. */
-static bool scaffold(struct aps_arena *arena, const char *folder, const char *argv0)
+static bool scaffold(struct aps_arena *arena, const struct project *project, const char *folder,
+                     const char *argv0)
 {
     const char *include = include_line(arena, argv0), *makefile = find_makefile(arena, folder);
-    if (!include ||
-        !write_if_absent(aps_format(arena, "%sfeatures/a-feature.feature", folder),
-                         template_scaffold_a_feature_feature, NULL) ||
+    if (!include || !write_if_absent(aps_format(arena, "%sfeatures/a-feature.feature", folder),
+                                     project->feature, NULL))
+        return false;
+    if (project->handlers &&
         !write_if_absent(aps_format(arena, "%sstep_handlers/stock_steps.c", folder),
-                         template_scaffold_stock_steps_c, NULL))
+                         project->handlers, NULL))
         return false;
 
+    const char *lines = aps_format(arena, "%s%s", project->settings, include);
     if (makefile)
-        printf("kept   %s; add this line to it:\n\n%s\n", makefile, include);
+        printf("kept   %s; add %s to it:\n\n%s\n", makefile,
+               *project->settings ? "these lines" : "this line", lines);
     else if (!write_if_absent(aps_format(arena, "%sMakefile", folder),
-                              template_scaffold_Makefile_in, include))
+                              template_scaffold_Makefile_in,
+                              aps_format(arena, "%s\n%s", project->hints, lines)))
         return false;
-    printf("\nThen run, in %s: make acceptance mutate\n", *folder ? folder : "this folder");
+    printf("\nThen run, in %s: make acceptance mutate probe\n", *folder ? folder : "this folder");
     return aps_flush_stdout(COMMAND.name);
 }
 
 int main(int argc, char **argv)
 {
-    int status = aps_read_options(&COMMAND, argc, argv, NULL);
+    struct project project = LIBRARY_PROJECT;
+    int status = aps_read_options(&COMMAND, argc, argv, &project);
     if (status != APS_CARRY_ON)
         return status;
     if (argc - optind > 1)
@@ -90,7 +118,7 @@ int main(int argc, char **argv)
     const char *folder = optind < argc ? argv[optind] : "";
     if (*folder && !aps_ends_with(folder, "/"))
         folder = aps_format(&arena, "%s/", folder);
-    bool done = scaffold(&arena, folder, argv[0]);
+    bool done = scaffold(&arena, &project, folder, argv[0]);
     aps_arena_release(&arena);
     return done ? APS_EXIT_SUCCESS : APS_EXIT_FAILURE;
 }
