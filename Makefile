@@ -167,6 +167,7 @@ clean:
 ACCEPTANCE_PREFIX = $(BUILD)
 ACCEPTANCE_BUILD = $(BUILD)
 ACCEPTANCE_GENERATED = acceptance/generated
+ACCEPTANCE_STEPS = command
 ACCEPTANCE_DEPENDS = $(COMMANDS:%=$(BUILD)/bin/%)
 ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
 include templates/acceptance.mk

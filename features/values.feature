@@ -1,9 +1,21 @@
 Feature: Value rules
 
   Scenario Outline: A value becomes another of its kind, the same on every run
-    Given a feature whose only value is "<value>"
-    When I list its mutations
-    Then the value becomes "<mutated>"
+    Given a file "given.feature" with:
+      """
+      Feature: Given
+        Scenario Outline: Given
+          Given a step
+          Examples:
+            | c1      |
+            | <value> |
+      """
+    When I run `gherkin-mutator --feature given.feature --list`
+    Then the exit status is 0
+    And stdout is:
+      """
+      m1 $.scenarios[0].examples[0].c1: <value> -> <mutated>
+      """
 
     Examples:
       | value      | mutated    |

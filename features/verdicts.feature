@@ -1,34 +1,48 @@
 Feature: Verdicts
 
   Background:
-    Given a feature whose only value is "20"
+    Given a file "given.feature" with:
+      """
+      Feature: Given
+        Scenario Outline: Given
+          Given a step
+          Examples:
+            | c1 |
+            | 20 |
+      """
 
   @critical
   Scenario: A value that is checked is killed
-    Given its handler is:
+    Given a file "given.c" with:
       """c
-      ck_assert_int_eq(aps_int(step, "c1"), 20);
+      #include <acceptance.h>
+      APS_STEP("a step") { ck_assert_int_eq(aps_int(step, "c1"), 20); }
       """
-    When I mutate it
-    Then it exits with status 0
-    And the mutant is "killed" for the reason "assertion"
+    When I run `gherkin-mutator --feature given.feature --handlers given.c --json`
+    Then the exit status is 0
+    And stdout contains '"Status": "killed"'
+    And stdout contains '"Reason": "assertion"'
 
   @critical
   Scenario: A value that nothing depends on survives
-    Given its handler is:
+    Given a file "given.c" with:
       """c
-      ck_assert_int_ge(aps_int(step, "c1"), 0);
+      #include <acceptance.h>
+      APS_STEP("a step") { ck_assert_int_ge(aps_int(step, "c1"), 0); }
       """
-    When I mutate it
-    Then it exits with status 1
-    And the mutant is "survived" for the reason "no-effect"
+    When I run `gherkin-mutator --feature given.feature --handlers given.c --json`
+    Then the exit status is 1
+    And stdout contains '"Status": "survived"'
+    And stdout contains '"Reason": "no-effect"'
 
   @critical
   Scenario: A suite that fails anyway kills nothing
-    Given its handler is:
+    Given a file "given.c" with:
       """c
-      ck_assert_int_lt(aps_int(step, "c1"), 0);
+      #include <acceptance.h>
+      APS_STEP("a step") { ck_assert_int_lt(aps_int(step, "c1"), 0); }
       """
-    When I mutate it
-    Then it exits with status 1
-    And the mutant is "error" for the reason "baseline"
+    When I run `gherkin-mutator --feature given.feature --handlers given.c --json`
+    Then the exit status is 1
+    And stdout contains '"Status": "error"'
+    And stdout contains '"Reason": "baseline"'
