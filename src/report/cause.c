@@ -154,6 +154,8 @@ static struct diagnosis diagnose_text(const struct result *result)
         return shown_by(result, CAUSE_LENGTH_ONLY, changed, "shorter");
     if (only_first_line_counts(result))
         return shown_by(result, CAUSE_FIRST_LINE, changed, "altered");
+    if (passed(result, "reordered") && passed(result, "shorter") && !passed(result, "altered"))
+        return shown_by(result, CAUSE_SUBSET, changed, "altered");
     return shown_by(result, cause_by_ends(result), changed, "altered");
 }
 
@@ -214,6 +216,7 @@ const char *cause_as_question(enum cause cause)
         [CAUSE_LENGTH_ONLY] = "is only the length compared?",
         [CAUSE_ORDER] = "is the order ignored?",
         [CAUSE_FIRST_LINE] = "is only the first line compared?",
+        [CAUSE_SUBSET] = "does any subset of its parts pass, in any order?",
         [CAUSE_SUBSET_OF_ROWS] = "does any subset of the rows pass?",
         [CAUSE_EXTRA_ROWS] = "are rows beyond those of the result ignored?",
     };

@@ -38,6 +38,18 @@ static int by_id(const void *left, const void *right)
     return aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
 }
 
+/* A file's IDs are consecutive, but within it they follow the columns' names and not the text. */
+static int by_place(const void *left, const void *right)
+{
+    const struct finding *first = left, *second = right;
+    const struct mutation *a = first->result->mutation, *b = second->result->mutation;
+    if (strcmp(a->source, b->source) != 0)
+        return by_id(left, right);
+    if (a->at.line != b->at.line)
+        return a->at.line - b->at.line;
+    return a->at.column != b->at.column ? a->at.column - b->at.column : by_id(left, right);
+}
+
 static struct findings find(struct aps_arena *arena, const struct results *results,
                             struct grouping grouping)
 {
@@ -58,7 +70,8 @@ static struct findings find(struct aps_arena *arena, const struct results *resul
         if (finding.result)
             *APS_APPEND(arena, findings) = finding;
     }
-    aps_sort(findings.items, findings.count, sizeof *findings.items, by_id);
+    aps_sort(findings.items, findings.count, sizeof *findings.items,
+             results->probing ? by_place : by_id);
     return findings;
 }
 
@@ -93,13 +106,12 @@ static struct finding word_column(struct aps_arena *arena, const struct results 
                           explain(arena, results, first))};
 }
 
-/* An input that is read and has no effect is the scenario's fault, and not its handler's. */
 static const char *blame_key(struct aps_arena *arena, const struct result *result)
 {
     const struct aps_site *site = &result->mutation->site;
     if (result->status != APS_SURVIVED)
         return NULL;
-    if (!result->handler || (result->role == ROLE_INPUT && result->reason != APS_UNREAD))
+    if (!result->handler || result->reason == APS_UNUSED_COLUMN)
         return column_key(arena, result);
 
     const char *part = result->handler_name ? result->handler_name : "";

@@ -12,7 +12,7 @@ struct finding {
     const char *text;
 };
 
-/* In order of ID. */
+/* In order of ID; those of a run that probes are in the order of the text. */
 struct findings {
     struct finding *items;
     size_t count;

@@ -1,4 +1,7 @@
+#include <string.h>
+
 #include "report/html.h"
+#include "report/quote.h"
 #include "report/wording.h"
 
 static void put_value(FILE *out, const char *tag, const char *text)
@@ -29,7 +32,19 @@ static void put_heading(FILE *out, const char *id, const struct result *result)
     html_text(out, " <small>", mutation->path, "</small></p>");
 }
 
-static void put_probes(FILE *out, const struct result *result)
+/* Copies of a whole table or doc string would fill the screen, and hide how they differ. */
+static void put_probe_value(FILE *out, struct aps_arena *arena, const struct result *result,
+                            const struct probe_outcome *probe)
+{
+    if (!strchr(probe->value, '\n')) {
+        put_value(out, "code", probe->value);
+        return;
+    }
+    html_text(out, "<details><summary>", quote_probe(arena, result, probe), "</summary>");
+    html_text(out, "<pre>", probe->value, "</pre></details>");
+}
+
+static void put_probes(FILE *out, struct aps_arena *arena, const struct result *result)
 {
     if (result->probes.count == 0)
         return;
@@ -38,7 +53,7 @@ static void put_probes(FILE *out, const struct result *result)
         const struct probe_outcome *probe = &result->probes.items[i];
         fprintf(out, "<tr class=\"%s\">", aps_status_name(probe->status));
         html_text(out, "<td>", probe->name, "</td><td>");
-        put_value(out, "code", probe->value);
+        put_probe_value(out, arena, result, probe);
         fprintf(out, "</td><td title=\"%s\"><b>%s</b></td></tr>", aps_reason_name(probe->reason),
                 probe_ending(probe));
     }
@@ -55,7 +70,7 @@ void html_detail(FILE *out, const struct results *results, const struct result *
     put_heading(out, id, result);
     if (*explanation)
         html_text(out, "<p>", explanation, "</p>");
-    put_probes(out, result);
+    put_probes(out, &arena, result);
     if (result->edge)
         html_text(out, "<p>Edge: <code>", result->edge,
                   result->edge_is_tested

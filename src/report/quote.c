@@ -39,7 +39,7 @@ static bool has_lines(const struct mutation *mutation)
 
 const char *quote_original(struct aps_arena *arena, const struct result *result)
 {
-    if (has_lines(result->mutation))
+    if (has_lines(result->mutation) || strlen(result->mutation->original) > LONGEST_QUOTE)
         return "the original";
     return quote_value(arena, result->mutation->original, 0);
 }
@@ -51,6 +51,15 @@ static struct aps_strings lines_of(struct aps_arena *arena, const char *text)
     while (*text && aps_span_cut(&rest, '\n', &line))
         aps_strings_add(arena, &lines, aps_copy(arena, line));
     return lines;
+}
+
+/* A row's number would leave open whether the header counts. */
+static const char *name_line(struct aps_arena *arena, const struct mutation *mutation,
+                             struct aps_strings lines, size_t index)
+{
+    if (mutation->site.kind == APS_SITE_TABLE)
+        return aps_format(arena, "the row %s", quote_text(arena, lines.items[index]));
+    return aps_format(arena, "line %zu", index + 1);
 }
 
 static const char *describe_line_change(struct aps_arena *arena, const struct mutation *mutation,
@@ -68,12 +77,13 @@ static const char *describe_line_change(struct aps_arena *arena, const struct mu
     if (new.count + 1 < old.count)
         return aps_format(arena, "a copy with %zu %s%s", new.count, noun, aps_plural(new.count));
     if (new.count < old.count)
-        return aps_format(arena, "a copy without %s %zu", noun, first + 1);
+        return aps_format(arena, "a copy without %s", name_line(arena, mutation, old, first));
     if (new.count > old.count)
         return aps_format(arena, "a copy with the extra %s %s", noun,
                           quote_text(arena, new.items[first]));
     if (probe_is(probe, "reordered"))
-        return aps_format(arena, "a copy with %s %zu moved down", noun, first + 1);
+        return aps_format(arena, "a copy with %s moved down",
+                          name_line(arena, mutation, old, first));
     size_t focus = overlap_of(old.items[first], new.items[first]).start;
     return aps_format(arena, "a copy with %s as %s %zu",
                       quote_around(arena, new.items[first], focus), noun, first + 1);

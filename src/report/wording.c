@@ -84,11 +84,12 @@ static const char *explain_input(struct aps_arena *arena, const struct result *r
     const char *others = first ? quote_probe(arena, result, first) : "other values";
     if (last != first)
         others = aps_format(arena, "%s or %s", others, quote_probe(arena, result, last));
+    bool in_background = result->mutation->site.section != APS_IN_SCENARIO;
     return aps_format(arena,
-                      "%s makes no difference: %s reads it, but the scenario passes with %s in "
+                      "%s makes no difference: %s reads it, but %s scenario passes with %s in "
                       "place of %s; check its effect in a Then step" OR_SAY_WHY,
-                      value_name(arena, result->mutation), handler_place(arena, result), others,
-                      quote_original(arena, result));
+                      value_name(arena, result->mutation), handler_place(arena, result),
+                      in_background ? "every" : "the", others, quote_original(arena, result));
 }
 
 static const char *explain_scenario(struct aps_arena *arena, const struct result *result)
@@ -157,7 +158,8 @@ const char *result_particulars(struct aps_arena *arena, const struct result *res
     for (size_t i = 0; i < result->probes.count; i++) {
         const struct probe_outcome *probe = &result->probes.items[i];
         fprintf(out, "  probe: %-7s %-12s ", probe_ending(probe), probe->name);
-        aps_put_visible(out, probe->value);
+        bool has_lines = strchr(probe->value, '\n') != NULL;
+        aps_put_visible(out, has_lines ? quote_probe(arena, result, probe) : probe->value);
         putc('\n', out);
     }
     if (result->edge) {
