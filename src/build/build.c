@@ -192,7 +192,7 @@ bool build_compile(struct build *build)
     bool ok = jobs_run(build, jobs);
     for (size_t i = 0; i < jobs.count; i++) {
         const struct job *job = &jobs.items[i];
-        job_report(job);
+        job_report(build, job);
         if (job->succeeded && depfile_read_compiled(contents, job->depfile, job->step))
             note_result(build, job);
         unlink(job->depfile);
@@ -249,7 +249,7 @@ bool build_link(struct build *build, struct aps_strings objects, const char *pro
     struct job job = {0};
     if (build_compile(build))
         job = link_program(build, objects, program);
-    job_report(&job);
+    job_report(build, &job);
     if (!job.succeeded)
         unlink(program);
     return job.succeeded;

@@ -57,10 +57,12 @@ bool jobs_run(struct build *build, struct jobs jobs)
     }
 }
 
-void job_report(const struct job *job)
+void job_report(struct build *build, const struct job *job)
 {
     if (job->printed)
         fputs(job->printed, stderr);
+    if (job->failure && !build->toolchain->first_errors)
+        build->toolchain->first_errors = job->printed;
     if (job->failure && !job->printed)
         aps_complain(job->command.items[0], "cannot run the compiler: %s", job->failure);
     else if (job->failure)

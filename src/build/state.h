@@ -50,7 +50,7 @@ struct build {
 bool jobs_run(struct build *build, struct jobs jobs);
 
 /* Passes on what the job printed, and says if it failed. */
-void job_report(const struct job *job);
+void job_report(struct build *build, const struct job *job);
 
 /* tool.c. Both ask only once, and not at all while an earlier answer holds. */
 struct tool *tool_for_source(struct build *build, const char *source);

@@ -98,12 +98,13 @@ static void keep_observations(struct campaign *campaign, struct trial *trial)
 
 static void add_breakage(struct campaign *campaign, struct breakage breakage)
 {
+    bool is_on_stderr = breakage.output == campaign->runner.toolchain.first_errors;
     breakage.step = campaign_keep(campaign, breakage.step);
     breakage.message = campaign_keep(campaign, breakage.message);
     breakage.output = campaign_keep(campaign, breakage.output);
     *APS_APPEND(campaign->arena, campaign->results->breakages) = breakage;
     campaign->results->incomplete = true;
-    if (breakage.output && *breakage.output)
+    if (breakage.output && *breakage.output && !is_on_stderr)
         fprintf(stderr, "%s%s", breakage.output, aps_ends_with(breakage.output, "\n") ? "" : "\n");
 }
 

@@ -111,7 +111,8 @@ static bool build_tests(struct campaign *campaign)
                       compilers_at_once(settings->workers), campaign->deadline)) {
         campaign->results->stop = reason_to_stop(campaign->deadline);
         if (!campaign->results->stop)
-            fail_all_baselines(campaign, "the tests could not be built", NULL);
+            fail_all_baselines(campaign, "the tests could not be built",
+                               campaign->runner.toolchain.first_errors);
         return false;
     }
     if (campaign->inventory || !settings->runner.engine->uses_suite_program)

@@ -56,6 +56,9 @@ void report_advice(FILE *out, const struct results *results)
     struct totals totals = results_totals(results, NULL);
     if (totals.reused)
         fprintf(out, "%zu of %zu verdicts reused from earlier runs\n", totals.reused, totals.all);
+    if (results->stop)
+        fprintf(out, "the run %s, and what it had not decided by then counts as an error\n",
+                stop_in_a_word(results->stop));
     if (findings.count && results->replay)
         fprintf(out, "To replay a survivor:\n  %s --only %s\n", results->replay,
                 mutation_id(&arena, findings.items[0].result->mutation));

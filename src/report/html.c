@@ -9,8 +9,8 @@
 #include "report/findings.h"
 #include "report/report.h"
 
-/* More would push the features off the first screens, so the list then starts folded. */
-enum { MOST_FINDINGS_UNFOLDED = 6 };
+/* The findings start unfolded only if the overview still fits on the first screen below them. */
+enum { LINES_ON_FIRST_SCREEN = 16, LINES_OF_A_FINDING = 4 };
 
 struct overview_row {
     const struct source *source;
@@ -50,6 +50,7 @@ static int worst_first(const void *left, const void *right)
         b->broken - a->broken,
         aps_compare_sizes(b->totals.of[APS_SURVIVED], a->totals.of[APS_SURVIVED]),
         aps_compare_sizes(b->totals.of[APS_ERROR], a->totals.of[APS_ERROR]),
+        (b->totals.all > 0) - (a->totals.all > 0),
     };
     for (size_t i = 0; i < APS_COUNT(orders); i++)
         if (orders[i])
@@ -108,8 +109,9 @@ static void put_findings(FILE *out, struct aps_arena *arena, const struct result
     struct findings findings = survivor_findings(arena, results);
     if (findings.count == 0)
         return;
+    size_t lines = findings.count * LINES_OF_A_FINDING + results->sources.count;
     fprintf(out, "<details id=\"findings\"%s><summary>%zu finding%s</summary><ul>\n",
-            findings.count <= MOST_FINDINGS_UNFOLDED ? " open" : "", findings.count,
+            lines <= LINES_ON_FIRST_SCREEN ? " open" : "", findings.count,
             aps_plural(findings.count));
     for (size_t i = 0; i < findings.count; i++) {
         const struct mutation *mutation = findings.items[i].result->mutation;
@@ -131,8 +133,8 @@ void report_html(FILE *out, const struct results *results)
     html_text(out, "<h1>", title, "</h1>\n");
     html_summary(out, results);
     template_write_until(out, &page, "@FEATURES@");
-    put_overview(out, &arena, results);
     put_findings(out, &arena, results);
+    put_overview(out, &arena, results);
     for (size_t i = 0; i < results->sources.count; i++)
         html_feature(out, results, &results->sources.items[i]);
     template_write_until(out, &page, NULL);

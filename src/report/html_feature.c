@@ -113,6 +113,8 @@ static void put_heading(FILE *out, const struct results *results, const struct s
     html_text(out, "\n<h2>", source->path, " ");
     if (broken)
         fputs("<b class=\"error\">broken</b></h2>\n", out);
+    else if (totals.all == 0)
+        fputs("<small>no results</small></h2>\n", out);
     else
         fprintf(out, "<small>%zu of %zu killed</small></h2>\n", totals.of[APS_KILLED], totals.all);
 }

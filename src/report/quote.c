@@ -94,7 +94,7 @@ const char *quote_probe(struct aps_arena *arena, const struct result *result,
 {
     const struct mutation *mutation = result->mutation;
     const char *value = probe->value;
-    if (has_lines(mutation))
+    if (has_lines(mutation) || (mutation->site.kind == APS_SITE_DOC_STRING && strchr(value, '\n')))
         return describe_line_change(arena, mutation, probe);
     return quote_value(arena, value, overlap_of(mutation->original, value).start);
 }

@@ -17,6 +17,7 @@ struct toolchain {
     const char *temporary;     /* a private folder, removed with all that is left in it */
     const char *note;          /* a link to it, or NULL */
     const char *shared_folder; /* where make keeps objects, or NULL */
+    const char *first_errors;  /* what the first command that failed in a build printed */
     char **environment;
 };
 

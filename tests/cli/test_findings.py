@@ -28,6 +28,7 @@ WEAK_CHECKS = [
     ("accepted", 'strcasecmp("accepted", S) == 0', "is case ignored?"),
     ("accepted", "strlen(S) == 8", "is only the length compared?"),
     ("tea, jam", 'strcmp(S, "tea, jam") == 0 || strcmp(S, "jam, tea") == 0', "is the order ignored?"),
+    ("tea, jam", 'strstr("tea, jam, tea", S) && strlen(S) < 9', "does any subset of its parts pass, in any order?"),
     ("accepted", "S != NULL", "is it compared with the result at all?"),
 ]
 
@@ -96,9 +97,11 @@ class Causes(Project):
             APS_STEP_EXPR("all is well for {int} days") {}
         """)
         findings = "\n".join(self.findings())
+        lines = [int(line.split(":")[1]) for line in findings.splitlines()]
+        self.assertEqual(lines, sorted(lines))
         for pattern in (
             r":5:7: warning: the doc string is checked loosely by \S+:1: a copy with .* as line 2 .*is only the first line compared\?",
-            r"warning: the table is checked loosely by \S+:2: a copy without row \d .*does any subset of the rows pass\?",
+            r"warning: the table is checked loosely by \S+:2: a copy without the row '\| jam \|' .*does any subset of the rows pass\?",
             r":18:9: warning: 'name' is checked loosely by \S+:12: 'syntax' passes as well as 'overflow', .*never compared\? "
             r"\(p\d+, loose: other; in 2 rows\)",
             r":20:3: warning: the scenario 'Cannot fail' is vacuous: .*does \S+:17 assert anything",
@@ -117,6 +120,15 @@ class Causes(Project):
         self.assertRegex(finding, r"^features/a.feature:6:3: warning: 'a' is checked loosely .*; 6 values in 3 scenarios\)$")
         replay = self.diagnostics.splitlines()[-1]
         self.assertIn("total=1 killed=0 survived=1", self.call("sh", "-c", replay, status=1).out)
+
+    def test_so_is_one_that_drops_an_input(self):
+        self.feature("Feature: F\n" + "".join(f"Scenario: S{age}\nGiven an age of {age}\nThen it is stored\n" for age in (20, 30, 40)))
+        self.handlers("""
+            APS_STEP_EXPR("an age of {int}") { *APS_WORLD(step, int) = 1 + 0 * aps_int(step, "$1"); }
+            APS_STEP("it is stored") { ck_assert_int_eq(*APS_WORLD(step, int), 1); }
+        """)
+        finding, = self.findings()
+        self.assertRegex(finding, r":3:17: warning: the argument '20' makes no difference: \S+:1 reads it, .*; in 3 scenarios\)$")
 
 
 class Notes(Project):

@@ -173,6 +173,11 @@ class Merging(Fines):
                 self.assertEqual(self.diagnostics, advice)
                 self.assertEqual(self.read("report.html"), page)
 
+    def test_the_score_is_that_of_all_the_shards(self):
+        names = self.shards("--probe")
+        self.assertEqual(self.mutate("--merge", *names, "--min-score=66", status=0)["summary"]["Killed"], 4)
+        self.mutate("--merge", *names, "--min-score=67", status=1)
+
     def test_a_feature_that_was_edited_since_is_refused(self):
         names = self.shards("--dialect=full", "--engine=fork")
         self.write("features/a-feature.feature", "# a comment moves every line\n" + self.read("features/a-feature.feature"))
@@ -204,12 +209,20 @@ class Headlines(Project):
         self.mutate(*options, "--shard=1/1", "--report=json=shard.json")
         self.assertEqual(self.header("--merge", "shard.json"), header)
 
+    def test_a_suite_that_does_not_compile_shows_the_compilers_words(self):
+        self.sums()
+        self.handlers("#error <lost>", "step_handlers/more.c")
+        self.assertRegex(self.header("--probe"), r"(?s)The suite is broken.*more.c:1:.*&lt;lost&gt;")
+        self.assertIn("<lost>", next(xml.parse(self.root / "junit.xml").iter("error")).text)
+        self.assertEqual(self.diagnostics.count("more.c:1:"), 1)
+
     def test_a_run_that_timed_out_is_not_a_broken_suite(self):
         self.feature("Feature: F" + outline(["<v>"], "v", "1"))
         self.handlers('APS_STEP("<v>") { pause(); }')
         header = self.header("--engine=fork", "--timeout=300ms")
         self.assertIn("The run timed out", header)
         self.assertNotIn("broken", header)
+        self.assertIn("the run timed out", self.diagnostics)
 
     def test_a_partial_run_says_so(self):
         self.sums()

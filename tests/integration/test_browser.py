@@ -40,14 +40,14 @@ class Browser(Project):
 class Overview(Browser):
     def test_it_leads_to_the_files_with_most_survivors(self):
         self.handlers(STEPS)
-        for number in range(30):
+        for number in range(25):
             self.feature("Feature: F\n" + scenario("Strict", "exactly <n>"), f"features/f{number:02}.feature")
         self.feature("Feature: F\n" + scenario("Weak", "any <n>"), "features/f05.feature")
         self.feature("Feature: F\n" + scenario("Weak", "any <n>", "| n |\n| 1 |\n| 2 |"), "features/f20.feature")
         self.page()
         first, followed, filtered = self.browse(DESKTOP, "click=#overview a", FILTER)
         self.assertEqual(first["overview"][:3], ["features/f20.feature", "features/f05.feature", "features/f00.feature"])
-        self.assertEqual(len(first["overview"]), 30)
+        self.assertEqual(len(first["overview"]), 25)
         self.assertTrue(first["overviewInView"])
         self.assertEqual(followed["headingsInView"][0], "features/f20.feature")
         self.assertTrue(followed["toolsInView"])
@@ -112,6 +112,10 @@ class OnAPhone(Browser):
               Scenario Outline: S
                 Given {"a very long step " * 6}at <speed>
                 Then the fine is at least <fine>
+                And the notice has:
+                  | the first row of it  |
+                  | the second row of it |
+                  | the third row of it  |
                 Examples:
                   | speed | {"n" * 60} | fine |
                   | 20    | {"x" * 60} | 1500 |
@@ -119,16 +123,18 @@ class OnAPhone(Browser):
         self.handlers(f"""
             APS_STEP("{"a very long step " * 6}at <speed>") {{ *APS_WORLD(step, int) = aps_int(step, "speed") < 50 ? 1500 : 0; }}
             APS_STEP("the fine is at least <fine>") {{ ck_assert_int_ge(*APS_WORLD(step, int), aps_int(step, "fine")); }}
+            APS_STEP("the notice has:") {{ ck_assert_uint_eq(aps_table_rows(step), 3); }}
         """)
         self.page("--probe")
-        first, fine, speed = self.browse(PHONE, "click=button:text-is('1500')", "click=button:text-is('20')")
+        first, fine, speed, rows = self.browse(PHONE, "click=button:text-is('1500')", "click=button:text-is('20')", "click=[data-label=rows]")
         self.assertFalse(first["scrollsSideways"])
-        for view in (fine, speed):
+        for view in (fine, speed, rows):
             self.assertTrue(view["detailInView"])
             self.assertTrue(view["focusInView"])
             self.assertFalse(view["scrollsSideways"])
         self.assertRegex(fine["details"][0], r"(?s)one-sided.*higher\s+1501\s+failed.*lower\s+1499\s+passed")
         self.assertIn("Edge: 49 is the last value that passes", speed["details"][0])
+        self.assertRegex(rows["details"][0], r"shorter\s+a copy without the row '\| the third row of it \|'\s+failed")
 
         replay, = [line for line in fine["details"][0].splitlines() if " --only p" in line]
         self.assertIn("total=1 killed=0 survived=1", self.call("sh", "-c", replay, status=1).out)

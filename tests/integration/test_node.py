@@ -1,4 +1,4 @@
-"""Checks that need Node.js, with the packages of package.json on NODE_PATH, and Chromium."""
+"""Checks that need Node.js, with the packages of package.json on NODE_PATH."""
 
 import json
 import random
