@@ -19,9 +19,10 @@ struct aps_printer {
     bool shows_output; /* a format for people does not, where the tests' output comes by itself */
 
     const struct aps_registry *registry;
-    struct aps_executions executions; /* all that are to run, in order */
-    const struct aps_tally *tally;    /* it has counted an outcome by the time that is printed */
-    const struct aps_change *change;  /* what a worker has changed, or NULL */
+    const struct aps_feature *c_feature; /* of the scenarios in C, or NULL */
+    struct aps_executions executions;    /* all that are to run, in order */
+    const struct aps_tally *tally;       /* it has counted an outcome by the time that is printed */
+    const struct aps_change *change;     /* what a worker has changed, or NULL */
 
     struct aps_arena arena; /* released after `close` */
     void *state;            /* the format's own */
@@ -44,11 +45,12 @@ struct aps_format {
     void (*close)(struct aps_printer *, const char *error);
 };
 
-extern const struct aps_format aps_pretty_format, aps_tap_format, aps_junit_format;
+extern const struct aps_format aps_pretty_format, aps_tap_format, aps_junit_format,
+    aps_message_format;
 
 /* NULL if there is none. */
 const struct aps_format *aps_format_named(struct aps_span name);
-#define APS_FORMAT_NAMES "pretty, tap or junit"
+#define APS_FORMAT_NAMES "pretty, tap, junit or message"
 
 /* On a terminal, unless NO_COLOR is set. */
 bool aps_wants_colour(FILE *out);

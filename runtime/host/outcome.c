@@ -61,8 +61,7 @@ static void begin_part(struct folding *folding, const struct aps_event *event)
     *APS_APPEND(folding->arena, folding->outcome.parts) = part;
 }
 
-/* A failure outranks a pending step, which outranks a skip. Among equals the first one stays. */
-static bool outranks(enum aps_test_status later, enum aps_test_status earlier)
+bool aps_outranks(enum aps_test_status later, enum aps_test_status earlier)
 {
     if (earlier == APS_TEST_PASSED)
         return true;
@@ -75,11 +74,11 @@ static void stop(struct folding *folding, enum aps_test_status status, const cha
                  size_t table_row)
 {
     struct aps_part *part = last_part(folding);
-    if (part && outranks(status, part->status)) {
+    if (part && aps_outranks(status, part->status)) {
         part->status = status;
         part->message = message;
     }
-    if (outranks(status, folding->outcome.status)) {
+    if (aps_outranks(status, folding->outcome.status)) {
         folding->outcome.status = status;
         folding->outcome.message = message;
         folding->outcome.table_row = table_row;

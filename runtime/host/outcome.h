@@ -68,6 +68,9 @@ struct aps_ending {
 struct aps_outcome aps_fold_events(struct aps_arena *arena, const struct aps_registry *registry,
                                    const struct aps_log *log, const struct aps_ending *ending);
 
+/* A failure outranks a pending step, which outranks a skip. Among equals the first one stays. */
+bool aps_outranks(enum aps_test_status later, enum aps_test_status earlier);
+
 /* Adds the ends of those of the files that can be read. */
 void aps_attach_files(struct aps_arena *arena, struct aps_outcome *outcome,
                       struct aps_strings paths);

@@ -120,6 +120,12 @@ static struct aps_snippet draft(struct aps_arena *arena, const struct aps_bindin
     return snippet;
 }
 
+const char *aps_snippet_for(struct aps_arena *arena, const struct aps_binding *binding)
+{
+    struct aps_snippet snippet = draft(arena, binding, false);
+    return aps_format(arena, "%s%s", snippet.heading, snippet.body);
+}
+
 /* {float} matches an integer too, so steps that differ only there must share one handler. */
 static void add_snippet(struct aps_snippets *snippets, const struct aps_binding *binding)
 {

@@ -16,6 +16,9 @@ struct aps_snippets {
     struct aps_strings hints;
 };
 
+/* For one undefined step, whatever the others are. */
+const char *aps_snippet_for(struct aps_arena *arena, const struct aps_binding *binding);
+
 /* Adds one for each undefined step of the execution, unless it is there already. */
 void aps_snippets_collect(struct aps_snippets *snippets, const struct aps_registry *registry,
                           const struct aps_execution *execution);

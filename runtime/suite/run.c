@@ -127,6 +127,7 @@ static void add_printer(struct run *run, struct aps_printer printer,
                         struct aps_executions executions)
 {
     printer.registry = &run->program->registry;
+    printer.c_feature = run->program->c_feature;
     printer.executions = executions;
     printer.tally = &run->tally;
     struct aps_printer *added = APS_APPEND(&run->program->arena, run->printers);

@@ -40,7 +40,7 @@ const char *aps_execution_name(struct aps_arena *arena, const struct aps_executi
                       execution->example_index + 1);
 }
 
-static const struct aps_rule *rule_of(const struct aps_execution *execution)
+const struct aps_rule *aps_execution_rule(const struct aps_execution *execution)
 {
     static const struct aps_rule no_rule;
     size_t number = execution->scenario->rule;
@@ -49,14 +49,14 @@ static const struct aps_rule *rule_of(const struct aps_execution *execution)
 
 size_t aps_background_length(const struct aps_execution *execution)
 {
-    return execution->feature->background.count + rule_of(execution)->background.count;
+    return execution->feature->background.count + aps_execution_rule(execution)->background.count;
 }
 
 const struct aps_feature_step *aps_execution_step(const struct aps_execution *execution,
                                                   size_t index)
 {
     const struct aps_steps *parts[] = {&execution->feature->background,
-                                       &rule_of(execution)->background,
+                                       &aps_execution_rule(execution)->background,
                                        &execution->scenario->steps};
     for (size_t i = 0; i < APS_COUNT(parts); i++) {
         if (index < parts[i]->count)
@@ -82,7 +82,7 @@ struct aps_strings aps_execution_tags(struct aps_arena *arena,
     const struct aps_scenario *scenario = execution->scenario;
     struct aps_strings tags = {0};
     aps_strings_extend(arena, &tags, execution->feature->tags);
-    aps_strings_extend(arena, &tags, rule_of(execution)->tags);
+    aps_strings_extend(arena, &tags, aps_execution_rule(execution)->tags);
     aps_strings_extend(arena, &tags, scenario->tags);
 
     /* A scenario with no rows stands for all its empty `Examples:` sections. */

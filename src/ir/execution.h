@@ -21,6 +21,9 @@ bool aps_next_execution(struct aps_execution *execution);
 
 const char *aps_execution_name(struct aps_arena *arena, const struct aps_execution *execution);
 
+/* An empty one for a scenario outside any rule. */
+const struct aps_rule *aps_execution_rule(const struct aps_execution *execution);
+
 /* Steps are counted from the first background step. NULL past the last step. */
 const struct aps_feature_step *aps_execution_step(const struct aps_execution *execution,
                                                   size_t index);

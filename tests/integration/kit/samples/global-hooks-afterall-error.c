@@ -1,0 +1,22 @@
+#include "../kit.h"
+
+APS_BEFORE_ALL()
+{
+}
+
+APS_BEFORE_ALL()
+{
+}
+
+APS_AFTER_ALL()
+{
+}
+
+APS_AFTER_ALL()
+{
+    ck_abort_msg("it fails on purpose");
+}
+
+APS_AFTER_ALL()
+{
+}

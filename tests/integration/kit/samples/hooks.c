@@ -1,0 +1,9 @@
+#include "../kit.h"
+
+APS_BEFORE("")
+{
+}
+
+APS_AFTER("")
+{
+}
