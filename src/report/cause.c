@@ -78,11 +78,21 @@ static struct diagnosis diagnose_one_side(const struct result *result, const cha
     return shown_by(result, cause, passed(result, side), other_side);
 }
 
+/* "At least 100" passes both neighbours too, if the result is 150. Only far probes can tell. */
+static struct diagnosis diagnose_both_sides(const struct result *result)
+{
+    if (passed(result, "negated"))
+        return shown_by(result, CAUSE_ONE_SIDED_OR_TOLERANCE, passed(result, "negated"), "wrapped");
+    if (passed(result, "wrapped") && !failed_a_check(result, "wrapped"))
+        return shown_by(result, CAUSE_ONE_SIDED_OR_TOLERANCE, passed(result, "wrapped"), "negated");
+    return shown_by(result, CAUSE_TOLERANCE, passed(result, "higher"), "negated");
+}
+
 static struct diagnosis diagnose_number(const struct result *result)
 {
     const struct probe_outcome *near = either(passed(result, "higher"), passed(result, "lower"));
     if (passes_always(result, "higher") && passes_always(result, "lower"))
-        return shown_by(result, CAUSE_TOLERANCE, near, "negated");
+        return diagnose_both_sides(result);
     if (passes_always(result, "higher") && !passed(result, "lower"))
         return diagnose_one_side(result, "higher", "lower");
     if (passes_always(result, "lower") && !passed(result, "higher"))
@@ -204,6 +214,7 @@ const char *cause_as_question(enum cause cause)
         [CAUSE_ONLY_VALIDATED] = "is it only validated, and never compared?",
         [CAUSE_ONE_SIDED] = "is the comparison one-sided?",
         [CAUSE_ONE_SIDED_OR_FRACTION] = "is the comparison one-sided, or are digits cut off?",
+        [CAUSE_ONE_SIDED_OR_TOLERANCE] = "is the comparison one-sided, or its tolerance wide?",
         [CAUSE_TOLERANCE] = "does the comparison have a tolerance, or round?",
         [CAUSE_SOME_FIELDS] = "are only some of its fields compared?",
         [CAUSE_SIGN] = "is the sign ignored?",

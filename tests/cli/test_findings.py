@@ -17,6 +17,8 @@ WEAK_CHECKS = [
     ("1500", "1500 >= N", "1499 passes as well as 1500, and 1501 does not; is the comparison one-sided?"),
     ("1500", "1500 <= N", "1501 passes as well as 1500, and 1499 does not; is the comparison one-sided?"),
     ("1500", "llabs(N - 1500) < 8", "1501 passes as well as 1500, and -1500 does not; does the comparison have a tolerance, or round?"),
+    ("100", "150 >= N", "-100 passes as well as 100, and 356 does not; is the comparison one-sided, or its tolerance wide?"),
+    ("100", "50 <= N", "356 passes as well as 100, and -100 does not; is the comparison one-sided, or its tolerance wide?"),
     ("-40", "llabs(N) == 40", "40 passes as well as -40, and -39 does not; is the sign ignored?"),
     ("200", "(unsigned char)N == 200", "456 passes as well as 200, and 201 does not; is it truncated to a narrower integer type?"),
     ("3.0", '(int)aps_double(step, "v") == 3', "3.1 passes as well as 3.0, and 2.9 does not; is the comparison one-sided, or are digits cut off?"),
