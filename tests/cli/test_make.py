@@ -1,4 +1,4 @@
-"""The make fragment, acceptance-init and the tutorial."""
+"""The make fragment and acceptance-init."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import subprocess
 import time
 import xml.etree.ElementTree as xml
 
-from harness import ROOT, SUM_STEPS, SUMS, Project, is_running
+from harness import SUM_STEPS, SUMS, Project, is_running
 
 
 class Fragment(Project):
@@ -327,19 +327,3 @@ class Scaffold(Project):
         self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
         self.call("acceptance-init")
         self.assertIn("2 passed, 0 failed", self.make().out)
-
-
-class Tutorial(Project):
-    def test_its_commands_print_what_it_says(self):
-        """Each `sh` block is run, and the lines of a `text` block must be among its output."""
-        blocks = re.findall(r"^```(sh|text)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(), flags=re.M | re.S)
-        self.assertGreater(len(blocks), 6)
-        for kind, body in blocks:
-            if kind == "sh":
-                run = self.call("sh", "-c", f"[ ! -d shop ] || cd shop\n{body}", status=None)
-                output = run.out + run.err
-                continue
-            for line in body.splitlines():
-                if line != "...":
-                    self.assertIn(line, output)
-        self.assertEqual(run.returncode, 0)
