@@ -13,6 +13,7 @@
 #include "build/state.h"
 
 #define LOCK_INTERVAL (20 * APS_MILLISECOND)
+#define SILENT_WAIT (2 * APS_SECOND)
 
 static const char *private_file(const struct build *build, const char *name)
 {
@@ -22,18 +23,28 @@ static const char *private_file(const struct build *build, const char *name)
 /* A file system that has no locks is used without one. */
 static bool wait_for_lock(struct build *build)
 {
+    int64_t time_to_tell = aps_now() + SILENT_WAIT;
     while (flock(build->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         if (aps_stop_signal() || aps_now() >= build->deadline)
             return false;
+        if (aps_now() >= time_to_tell) {
+            fprintf(stderr, "%s: waiting for another build, or a compiler that it left running\n",
+                    build->folder);
+            time_to_tell = APS_NEVER;
+        }
         pool_wait(build->toolchain->pool, aps_now() + LOCK_INTERVAL);
     }
     return true;
 }
 
+/*
+ * The compilers inherit the lock. If this process is killed, the next build then waits for them,
+ * and none can put an old object in the place of a new one.
+ */
 static bool enter_folder(struct build *build)
 {
     if (aps_make_folders(build->private_folder))
-        build->lock = open(private_file(build, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        build->lock = open(private_file(build, "lock"), O_RDWR | O_CREAT, 0666);
     if (build->lock >= 0 && !wait_for_lock(build))
         return false;
     if (build->lock < 0)
@@ -80,6 +91,7 @@ void build_close(struct build *build)
     if (!build)
         return;
     record_save(&build->record, private_file(build, "record"));
+    flock(build->lock, LOCK_UN); /* also for a server that a compiler started */
     aps_close(&build->lock);
 }
 

@@ -150,6 +150,27 @@ class NothingStale(Built):
             os.truncate(self.root / "build/acceptance" / damaged, 100)
             self.assertEqual(self.value(), 2)
 
+    def test_a_compiler_that_outlives_a_killed_build(self):
+        """It delivers its old object just after the next build has compiled, or else after a second."""
+        self.script("tools/cc", f"""{self.real_cc} "$@" || exit
+            case "$*" in *"-c step_handlers"*) ;; *) exit 0 ;; esac
+            await() {{ for tick in $(seq 20); do [ -e "$1" ] || sleep 0.05; done; }}
+            if [ -e old.o ]; then touch compiled; await delivered; exit; fi
+            cp build/acceptance/1-steps.c.o old.o
+            kill -KILL $PPID
+            await compiled
+            cp old.o build/acceptance/1-steps.c.o
+            touch delivered""")
+        self.handlers("#define VALUE 1\n" + STEP)
+        self.make("acceptance", status=2)
+        self.handlers("#define VALUE 2\n" + STEP)
+        self.assertEqual(self.value(), 2)
+
+    def test_a_server_that_the_compiler_starts_holds_up_no_build(self):
+        self.handlers(STEP)
+        self.script("tools/cc", f'setsid sleep 5 </dev/null >/dev/null 2>&1 &\nexec {self.real_cc} "$@"')
+        self.assertEqual(self.make("acceptance", "acceptance-check", "CPPFLAGS=-DVALUE=1").err, "")
+
     def test_a_linker_that_cannot_list_its_inputs_always_links(self):
         self.handlers("#define VALUE 1\n" + STEP)
         self.script("tools/cc", f"""case "$*" in *dependency-file*) echo "unknown option --dependency-file" >&2; exit 1 ;; esac
