@@ -26,7 +26,10 @@ void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from);
 
 #define APS_NEW(arena, type, count) ((type *)aps_arena_zeroed(arena, sizeof(type) * (count)))
 
-/* A zeroed list is empty. Appending may move the items, and needs the same arena each time. */
+/*
+ * A zeroed list is empty. Appending may move the items, and needs the same arena each time. A list
+ * that was made from an array has no room to grow in, so never append to one.
+ */
 #define APS_LIST(type) \
     struct {           \
         type *items;   \

@@ -7,10 +7,11 @@
 static bool looks_lost(const struct parser *parser, const struct line *line, enum line_kind meant)
 {
     if (!line_is_step(meant))
-        return meant < LINE_TEXT && (meant != LINE_FEATURE || parser->section == BEFORE_FEATURE);
+        return language_keywords(parser->language, meant).start &&
+               (meant != LINE_FEATURE || parser->section == BEFORE_FEATURE);
     if (parser->after_misspelt_title)
         return true;
-    return meant <= LINE_THEN && (line->kind == meant || parser->section == STEPS_HEAD);
+    return line_is_main_step(meant) && (line->kind == meant || parser->section == STEPS_HEAD);
 }
 
 /* Why this line is description and not what it was meant to be; NULL if it looks like prose. */

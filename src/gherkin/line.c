@@ -8,6 +8,12 @@ static const struct language LANGUAGES[] = {
 #include "gherkin/languages.inc"
 };
 
+/* What each column of that table is for. */
+static const enum line_kind COLUMNS[KINDS_WITH_KEYWORDS] = {
+    LINE_FEATURE, LINE_RULE, LINE_BACKGROUND, LINE_SCENARIO, LINE_OUTLINE, LINE_EXAMPLES,
+    LINE_GIVEN,   LINE_WHEN, LINE_THEN,       LINE_AND,      LINE_BUT,
+};
+
 /* How many bytes of the text a keyword takes up; 0 if the text does not start with it. */
 typedef size_t keyword_matcher(struct aps_span text, struct aps_span keyword, enum line_kind kind);
 
@@ -19,22 +25,34 @@ const struct language *language_named(struct aps_span code)
     return NULL;
 }
 
+struct aps_span language_keywords(const struct language *language, enum line_kind kind)
+{
+    for (size_t i = 0; i < APS_COUNT(COLUMNS); i++)
+        if (COLUMNS[i] == kind)
+            return aps_span_of(language->keywords[i]);
+    return (struct aps_span){0};
+}
+
+bool line_is_main_step(enum line_kind kind)
+{
+    return kind == LINE_GIVEN || kind == LINE_WHEN || kind == LINE_THEN;
+}
+
 bool line_is_step(enum line_kind kind)
 {
-    return kind >= LINE_GIVEN && kind <= LINE_BUT;
+    return line_is_main_step(kind) || kind == LINE_AND || kind == LINE_BUT;
 }
 
 bool line_is_portable(const struct line *line)
 {
-    static const char *const keywords[LINE_TEXT] = {
+    static const char *const keywords[LINE_KIND_COUNT] = {
         [LINE_FEATURE] = "Feature",   [LINE_BACKGROUND] = "Background",
         [LINE_SCENARIO] = "Scenario", [LINE_OUTLINE] = "Scenario Outline",
         [LINE_EXAMPLES] = "Examples", [LINE_GIVEN] = "Given ",
         [LINE_WHEN] = "When ",        [LINE_THEN] = "Then ",
         [LINE_AND] = "And ",
     };
-    return line->kind < LINE_TEXT && keywords[line->kind] &&
-           aps_span_is(line->keyword, keywords[line->kind]);
+    return keywords[line->kind] && aps_span_is(line->keyword, keywords[line->kind]);
 }
 
 static size_t match_exactly(struct aps_span text, struct aps_span keyword, enum line_kind kind)
@@ -63,8 +81,9 @@ static size_t match_forgivingly(struct aps_span text, struct aps_span keyword, e
 static void find_keyword(const struct language *language, struct line *line, keyword_matcher *match)
 {
     size_t longest = 0;
-    for (enum line_kind kind = 0; kind < LINE_TEXT; kind++) {
-        struct aps_span synonyms = aps_span_of(language->keywords[kind]), keyword;
+    for (size_t i = 0; i < APS_COUNT(COLUMNS); i++) {
+        enum line_kind kind = COLUMNS[i];
+        struct aps_span synonyms = aps_span_of(language->keywords[i]), keyword;
         while (aps_span_cut(&synonyms, '|', &keyword)) {
             size_t length = match(line->text, keyword, kind);
             if (length > longest) {
@@ -83,11 +102,16 @@ static enum line_kind kind_by_punctuation(struct aps_span text)
         return LINE_BLANK;
     if (aps_span_starts(text, "\"\"\"") || aps_span_starts(text, "```"))
         return LINE_FENCE;
-    char first = text.start[0];
-    return first == '#'   ? LINE_COMMENT
-           : first == '@' ? LINE_TAGS
-           : first == '|' ? LINE_ROW
-                          : LINE_TEXT;
+    switch (text.start[0]) {
+    case '#':
+        return LINE_COMMENT;
+    case '@':
+        return LINE_TAGS;
+    case '|':
+        return LINE_ROW;
+    default:
+        return LINE_TEXT;
+    }
 }
 
 struct line line_read(const struct language *language, struct aps_span raw, int number)

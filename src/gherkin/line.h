@@ -4,7 +4,6 @@
 
 #include "ir/feature.h"
 
-/* The kinds with a keyword come first, in the order of languages.inc. */
 enum line_kind {
     LINE_FEATURE,
     LINE_RULE,
@@ -23,11 +22,14 @@ enum line_kind {
     LINE_TAGS,
     LINE_ROW,
     LINE_FENCE,
+    LINE_KIND_COUNT
 };
+
+enum { KINDS_WITH_KEYWORDS = 11 };
 
 struct language {
     const char *code;
-    const char *keywords[LINE_TEXT]; /* synonyms are separated by `|` */
+    const char *keywords[KINDS_WITH_KEYWORDS]; /* see language_keywords() */
 };
 
 struct line {
@@ -42,9 +44,15 @@ struct line {
 /* NULL if Gherkin has no such language. */
 const struct language *language_named(struct aps_span code);
 
+/* The synonyms, separated by `|`. The span has no start if that kind of line has no keyword. */
+struct aps_span language_keywords(const struct language *language, enum line_kind kind);
+
 struct line line_read(const struct language *language, struct aps_span raw, int number);
 
 bool line_is_step(enum line_kind kind);
+
+/* Given, When or Then. Unlike "And" and "*", these seldom start a line of prose. */
+bool line_is_main_step(enum line_kind kind);
 
 /* Whether the keyword is one that the portable dialect has. */
 bool line_is_portable(const struct line *line);

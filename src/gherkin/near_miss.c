@@ -18,20 +18,18 @@ static const char *explain_form(struct parser *parser, const struct line *meant)
         aps_span_starts(meant->rest, ":") ? "a colon" : "a tab or a non-breaking space");
 }
 
-/* Unlike "And" and "*", these seldom start a line of prose. */
-static bool is_main_step(enum line_kind kind)
-{
-    return kind >= LINE_GIVEN && kind <= LINE_THEN;
-}
-
-/* A bullet, a number or a character of no width. */
+/* A bullet, a number, a character of no width, or a terminal's colour code, which ends in 'm'. */
 static const char *explain_prefix(struct parser *parser, const struct line *line)
 {
     struct aps_span text = line->text;
-    while (text.length && !aps_is_letter(text.start[0]))
-        text = aps_span_after(text, 1);
+    for (bool in_colour_code = false; text.length; text = aps_span_after(text, 1)) {
+        bool is_letter = aps_is_letter(text.start[0]);
+        if (is_letter && !in_colour_code)
+            break;
+        in_colour_code = text.start[0] == '\033' || (in_colour_code && !is_letter);
+    }
     struct line bare = line_read(parser->language, text, 0);
-    if (!is_main_step(bare.kind))
+    if (!line_is_main_step(bare.kind))
         return NULL;
     return aps_format(parser->arena, "something, perhaps invisible, stands before '%.*s'",
                       APS_SPAN_ARGS(aps_trim(bare.keyword)));
@@ -39,7 +37,7 @@ static const char *explain_prefix(struct parser *parser, const struct line *line
 
 static const char *explain_language(struct parser *parser, const struct line *line)
 {
-    if (!is_main_step(line_read(language_named(aps_span_of("en")), line->text, 0).kind))
+    if (!line_is_main_step(line_read(language_named(aps_span_of("en")), line->text, 0).kind))
         return NULL;
     return aps_format(parser->arena, "its keyword is English, and the file's language is '%s'",
                       parser->language->code);
@@ -72,8 +70,9 @@ static struct aps_span up_to(struct aps_span text, char separator)
 static const char *explain_spelling(struct parser *parser, const struct line *line)
 {
     struct aps_span first_word = up_to(line->text, ' '), keyword;
-    for (enum line_kind kind = LINE_GIVEN; is_main_step(kind); kind++) {
-        struct aps_span synonyms = aps_span_of(parser->language->keywords[kind]);
+    const enum line_kind kinds[] = {LINE_GIVEN, LINE_WHEN, LINE_THEN};
+    for (size_t i = 0; i < APS_COUNT(kinds); i++) {
+        struct aps_span synonyms = language_keywords(parser->language, kinds[i]);
         while (aps_span_cut(&synonyms, '|', &keyword))
             if (is_slip_for(first_word, aps_trim(keyword)))
                 return aps_format(parser->arena, "did you mean '%.*s'?",
@@ -100,8 +99,9 @@ bool is_misspelt_title(const struct parser *parser, const struct line *line)
 {
     enum { MOST_TYPOS = 2 };
     struct aps_span title = up_to(line->text, ':'), first_word = up_to(title, ' '), keyword;
-    for (enum line_kind kind = LINE_BACKGROUND; kind <= LINE_OUTLINE; kind++) {
-        struct aps_span synonyms = aps_span_of(parser->language->keywords[kind]);
+    const enum line_kind kinds[] = {LINE_BACKGROUND, LINE_SCENARIO, LINE_OUTLINE};
+    for (size_t i = 0; i < APS_COUNT(kinds); i++) {
+        struct aps_span synonyms = language_keywords(parser->language, kinds[i]);
         while (aps_span_cut(&synonyms, '|', &keyword))
             if (aps_edit_distance(first_word, keyword, MOST_TYPOS) <= MOST_TYPOS ||
                 aps_edit_distance(title, keyword, MOST_TYPOS) <= MOST_TYPOS)

@@ -118,9 +118,13 @@ void parse_title(struct parser *parser, const struct line *line)
 
 void parse_step(struct parser *parser, const struct line *line)
 {
+    static const enum aps_keyword keywords[LINE_KIND_COUNT] = {
+        [LINE_GIVEN] = APS_KEYWORD_GIVEN, [LINE_WHEN] = APS_KEYWORD_WHEN,
+        [LINE_THEN] = APS_KEYWORD_THEN,   [LINE_AND] = APS_KEYWORD_AND,
+        [LINE_BUT] = APS_KEYWORD_AND,
+    };
     *APS_APPEND(parser->arena, *parser->steps) = (struct aps_feature_step){
-        .keyword =
-            line->kind == LINE_BUT ? APS_KEYWORD_AND : (enum aps_keyword)(line->kind - LINE_GIVEN),
+        .keyword = keywords[line->kind],
         .written_keyword = aps_copy(parser->arena, line->keyword),
         .text = aps_copy(parser->arena, line->rest),
         .at = line->at,

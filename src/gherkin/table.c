@@ -115,11 +115,10 @@ static struct aps_cells sort_header(struct parser *parser, struct aps_arena *scr
         sorted[i] = &written.items[i];
     aps_sort(sorted, written.count, sizeof *sorted, by_cell);
 
-    struct aps_cells columns = {APS_NEW(parser->arena, struct aps_cell, written.count),
-                                written.count};
+    struct aps_cells columns = {0};
     parser->column_order = APS_NEW(parser->arena, size_t, written.count);
     for (size_t i = 0; i < written.count; i++) {
-        columns.items[i] = *sorted[i];
+        *APS_APPEND(parser->arena, columns) = *sorted[i];
         parser->column_order[i] = (size_t)(sorted[i] - written.items);
     }
     return columns;

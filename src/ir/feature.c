@@ -4,7 +4,12 @@
 
 const char *aps_keyword_name(enum aps_keyword keyword)
 {
-    static const char *const names[APS_KEYWORD_COUNT] = {"Given", "When", "Then", "And"};
+    static const char *const names[APS_KEYWORD_COUNT] = {
+        [APS_KEYWORD_GIVEN] = "Given",
+        [APS_KEYWORD_WHEN] = "When",
+        [APS_KEYWORD_THEN] = "Then",
+        [APS_KEYWORD_AND] = "And",
+    };
     return names[keyword];
 }
 

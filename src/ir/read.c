@@ -107,11 +107,12 @@ static bool has_keys(struct aps_cells columns, const struct aps_node *members, s
 static struct aps_cells read_columns(struct reader *reader, const struct aps_node *members,
                                      size_t count)
 {
-    struct aps_cells columns = {APS_NEW(reader->arena, struct aps_cell, count), count};
+    struct aps_cells columns = {0};
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && by_key(&members[i - 1], &members[i]) == 0)
             aps_node_fault(&members[i], "the key is repeated");
-        columns.items[i].text = aps_copy(reader->arena, aps_span_of(members[i].key));
+        APS_APPEND(reader->arena, columns)->text =
+            aps_copy(reader->arena, aps_span_of(members[i].key));
     }
     return columns;
 }

@@ -32,7 +32,11 @@ static const struct {
 
 const char *aps_status_name(enum aps_status status)
 {
-    static const char *const names[APS_STATUS_COUNT] = {"killed", "survived", "error"};
+    static const char *const names[APS_STATUS_COUNT] = {
+        [APS_KILLED] = "killed",
+        [APS_SURVIVED] = "survived",
+        [APS_ERROR] = "error",
+    };
     return names[status];
 }
 

@@ -15,6 +15,7 @@ import building
 import device
 import engines
 import probing
+import vocabulary
 from measure import PREFIX, Row, Unavailable
 
 DEFAULT_SECTIONS = {
@@ -27,6 +28,7 @@ DEFAULT_SECTIONS = {
     "probe": probing.cost,
     "reuse": probing.reuse,
     "device": device.execution,
+    "similar": vocabulary.similar_steps,
 }
 SECTIONS = {**DEFAULT_SECTIONS, "scale": engines.scale, "cucumber": engines.cucumber}
 

@@ -28,6 +28,10 @@ class Lint(Project):
     def findings(self, *arguments):
         return re.findall(r"^(\S+?:\d+)(?::\d+)?: \w+: (.*)", self.call("gherkin-lint", *arguments, status=1).err, flags=re.M)
 
+    def test_the_extension_may_be_in_any_case(self):
+        self.feature("Feature: F\nScenario: S\nGiven a", "features/X.FEATURE")
+        self.assertEqual([place for place, _ in self.findings("features")], ["features/X.FEATURE:2"])
+
     def test_a_clean_folder_passes(self):
         self.feature(SUMS)
         self.feature(CLAIMS, "features/deeper/claims.feature")

@@ -123,7 +123,8 @@ class Portable(Project):
         start, examples = "Feature: F\nScenario: S\n", "Given <a>\nExamples:\n| a | b |\n| 1 | 2 |\nExamples:\n"
         cases = {"Gvien a": "did you mean 'Given'", "Givn a": "did you mean 'Given'", "Wehn a": "did you mean 'When'",
                  "Given: a": "not a colon", "- Given a": "stands before 'Given'", "1. When a": "stands before 'When'",
-                 "\u200bGiven a": "perhaps invisible", examples + "| 3 | 4 |": "is read as a header",
+                 "\u200bGiven a": "perhaps invisible", "\x1b[1;32mGiven a": "stands before 'Given'",
+                 examples + "| 3 | 4 |": "is read as a header",
                  examples + "a | b": "a row starts with"}
         prose = "The sum\nThey agree\nGives 3\nThan that\n- when due\nEven so | or not\n"
         for dialect in ("portable", "full"):
@@ -246,6 +247,8 @@ class Full(Project):
                 self.assertEqual([step["text"] for step in ir.get("background", [])], background)
                 self.assertEqual([step["text"] for step in ir["scenarios"][0]["steps"]], ["b", "c"])
                 self.assertRegex(self.diagnostics, r"^t.feature:5:1: warning: .*belong to the scenario 'S' alone.*\n$")
+        program = self.build("Feature: F\nScenario: S\nBackground:\nGiven b", 'APS_STEP("b") { ck_abort_msg("it ran"); }')
+        self.assertIn("it ran", self.call(program, status=1).out)
 
     def test_do_not_infer_changes_nothing(self):
         text = 'Feature: F\nScenario: S\ngiven a\nThen it is "hello"'
@@ -256,6 +259,13 @@ class Full(Project):
         self.assertEqual(ir["name"], "F\u009b2J \u00a9")
         self.assertIn("F\\u009b2J \u00a9", self.read("ir.json"))
         self.assertIn("given \\u009b2J\\u0080\u00a9", self.diagnostics)
+
+        program = self.build("Feature: F\u009b\nScenario: S\u009b\nGiven a\u009b\nScenario: T\nGiven b\u009b",
+                             'APS_STEP_EXPR("a{}") { ck_abort_msg("%s", aps_text(step)); }')
+        for kind in ("pretty", "tap", "junit", "message"):
+            with self.subTest(kind):
+                run = self.call(program, "--format", kind, status=1)
+                self.assertNotIn("\u009b", run.out + run.err)
 
     def test_null_is_an_empty_list_in_an_ir(self):
         def generated(empty):
