@@ -82,13 +82,6 @@ static void note_ending(struct aps_run *run, const char *library, bool failed)
                        });
 }
 
-/* The message is later cut out of the output, up to a blank line. */
-static void end_message(FILE *stream)
-{
-    putc('\n', stream);
-    fflush(stream);
-}
-
 void aps_poll_libraries(struct aps_run *run)
 {
     static atomic_int seen;
@@ -102,7 +95,7 @@ void aps_poll_libraries(struct aps_run *run)
             continue;
         note_ending(run, "GoogleTest", type != GTEST_SKIP);
         if (i == count - 1)
-            end_message(stdout);
+            putchar('\n'); /* the message is later cut out of the output, up to a blank line */
     }
 }
 
@@ -130,11 +123,11 @@ static void show_output(bool with_hidden_part)
     aps_close(&call.stderr_copy);
 
     rewind(call.hidden);
-    char line[LONGEST_MESSAGE];
-    while (with_hidden_part && fgets(line, sizeof line, call.hidden) && !strstr(line, "FAILED  ]"))
-        fputs(line, stderr);
-    if (with_hidden_part)
-        end_message(stderr);
+    char text[2 * LONGEST_MESSAGE] = "";
+    if (with_hidden_part && fread(text, 1, sizeof text - 1, call.hidden) > 0) {
+        const char *totals = strstr(text, "[  FAILED  ]");
+        fprintf(stderr, "%.*s\n", (int)(totals ? totals - text : (ptrdiff_t)sizeof text), text);
+    }
     fclose(call.hidden);
     call.hidden = NULL;
 }
