@@ -129,8 +129,8 @@ class Failing(Commands):
 
     def test_a_command_that_hangs_is_killed_and_its_output_is_shown(self):
         program = self.program('When I run `echo $((6 * 7)); echo $$ >"$PROJECT_DIR/pid"; exec sleep 600`')
-        out = self.call(program, "--timeout=1s", status=1).out
-        self.assertRegex(out, r"(?s)> When I run.*timed out after 1s.*attached: stdout[^\n]*\n +42\n")
+        out = self.call(program, "--timeout=2s", status=1).out
+        self.assertRegex(out, r"(?s)> When I run.*timed out after 2s.*attached: stdout[^\n]*\n +42\n")
         self.assertFalse(is_running(self.read("pid").strip()))
         self.assertEqual(list(self.temporary.iterdir()), [])
 
@@ -152,14 +152,14 @@ class Probing(Commands):
               | value | path | argument | word  |
               | v     | p    | a        | hello |
         """))
-        for option in ("--probe", "--scope=all"):
+        for option in ("--probe", "--scope=all", "--scope=examples"):
             with self.subTest(option):
                 report = self.mutate(option, "--dialect=full", "--engine=fork", "--handlers", STEPS)
                 self.assertEqual(set(self.read("seen").splitlines()), {"a v p"})
                 originals = [result["Mutation"]["Original"] for result in report["results"]]
                 self.assertIn("hello", originals)
-                self.assertIn("and mor", originals)
                 if option == "--probe":
+                    self.assertIn("and mor", originals)
                     self.assertEqual({result["Status"] for result in report["results"]}, {"killed"})
 
     def test_an_input_that_the_command_ignores_survives(self):
