@@ -86,7 +86,7 @@ class Runtime(Project):
     def test_11_runtime_fails_invalid_values(self):
         feature = SUMS.replace("| 1 |", "| x |") + "Scenario: None\nGiven <a> and <b>"
         out = self.call(self.build(feature, SUM_STEPS, dialect="portable"), status=1).out
-        self.assertIn("'a' is \"x\", which is not a decimal integer", out)
+        self.assertIn("'a' is \"x\", which is not a decimal or 0x integer", out)
         self.assertIn("missing value: no example column is named 'a'", out)
 
     def test_12_script_propagates_failures(self):
