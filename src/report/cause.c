@@ -166,7 +166,7 @@ static struct diagnosis diagnose_text(const struct result *result)
         return shown_by(result, CAUSE_FIRST_LINE, changed, "altered");
     if (passed(result, "reordered") && passed(result, "shorter") && !passed(result, "altered"))
         return shown_by(result, CAUSE_SUBSET, changed, "altered");
-    return shown_by(result, cause_by_ends(result), changed, "altered");
+    return shown_by(result, resized ? cause_by_ends(result) : CAUSE_PART, changed, "altered");
 }
 
 /* Every failure is a refusal. A lookup that ignores case does that too, and may be compared. */
@@ -186,6 +186,9 @@ struct diagnosis diagnose(const struct result *result)
     const struct probe_outcome *any = passed(result, NULL), *other = passed(result, "other");
     bool resized = passed(result, "shorter") || passed(result, "longer");
 
+    /* A table's cells are values of their own, so this says nothing about comparing those. */
+    if (result->mutation->site.kind == APS_SITE_TABLE && resized && !failed(result, NULL))
+        return diagnose_rows(result);
     if (result->reason != APS_LOOSE || !failed(result, NULL))
         return (struct diagnosis){CAUSE_NOT_COMPARED, any, NULL};
     if (is_only_validated(result))

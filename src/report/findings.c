@@ -1,5 +1,6 @@
 #include "report/findings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "report/cause.h"
@@ -13,17 +14,19 @@ struct member {
     const struct result *result;
 };
 
+struct members {
+    struct member *items;
+    size_t count;
+};
+
 /* In order of ID. */
 struct group {
     const struct member *items;
     size_t count;
 };
 
-/* Both return NULL or a zeroed finding if they have nothing to say. */
-struct grouping {
-    const char *(*key_of)(struct aps_arena *, const struct result *);
-    struct finding (*word)(struct aps_arena *, const struct results *, struct group);
-};
+/* Returns a zeroed finding if it has nothing to say. */
+typedef struct finding group_wording(struct aps_arena *, const struct results *, struct group);
 
 static int by_key_then_id(const void *left, const void *right)
 {
@@ -50,15 +53,15 @@ static int by_place(const void *left, const void *right)
     return a->at.column != b->at.column ? a->at.column - b->at.column : by_id(left, right);
 }
 
-static struct findings find(struct aps_arena *arena, const struct results *results,
-                            struct grouping grouping)
+static void add_member(struct aps_arena *arena, struct members *members, const char *key,
+                       const struct result *result)
 {
-    APS_LIST(struct member) members = {0};
-    for (size_t i = 0; i < results->count; i++) {
-        const char *key = grouping.key_of(arena, &results->items[i]);
-        if (key)
-            *APS_APPEND(arena, members) = (struct member){key, &results->items[i]};
-    }
+    *APS_APPEND(arena, *members) = (struct member){key, result};
+}
+
+static struct findings word_groups(struct aps_arena *arena, const struct results *results,
+                                   struct members members, group_wording *word)
+{
     aps_sort(members.items, members.count, sizeof *members.items, by_key_then_id);
 
     struct findings findings = {0};
@@ -66,7 +69,7 @@ static struct findings find(struct aps_arena *arena, const struct results *resul
         while (end < members.count && strcmp(members.items[first].key, members.items[end].key) == 0)
             end++;
         struct finding finding =
-            grouping.word(arena, results, (struct group){members.items + first, end - first});
+            word(arena, results, (struct group){members.items + first, end - first});
         if (finding.result)
             *APS_APPEND(arena, findings) = finding;
     }
@@ -106,14 +109,10 @@ static struct finding word_column(struct aps_arena *arena, const struct results 
                           explain(arena, results, first))};
 }
 
-static const char *blame_key(struct aps_arena *arena, const struct result *result)
+/* Values that one handler takes in the same place share it. */
+static const char *handler_key(struct aps_arena *arena, const struct result *result)
 {
     const struct aps_site *site = &result->mutation->site;
-    if (result->status != APS_SURVIVED)
-        return NULL;
-    if (!result->handler || result->reason == APS_UNUSED_COLUMN)
-        return column_key(arena, result);
-
     const char *part = result->handler_name ? result->handler_name : "";
     if (site->kind == APS_SITE_TABLE_CELL && result->mutation->column)
         part = aps_format(arena, "cell\n%s", result->mutation->column);
@@ -121,6 +120,51 @@ static const char *blame_key(struct aps_arena *arena, const struct result *resul
         part = aps_format(arena, "cell\n%zu", site->column);
     return aps_format(arena, "handler\n%s\n%s\n%s\n%s", handler_place(arena, result),
                       result->handler->text, role_name(result->role), part);
+}
+
+/* A background counts as a scenario. */
+static const char *scenario_key(struct aps_arena *arena, const struct result *result)
+{
+    const struct aps_site *site = &result->mutation->site;
+    return aps_format(arena, "scenario\n%d %zu %zu %s", (int)site->section, site->rule,
+                      site->scenario, result->mutation->source);
+}
+
+/* In order: the keys of the handlers whose input was killed, and of scenarios with a weak check. */
+static struct aps_strings gather_evidence(struct aps_arena *arena, const struct results *results)
+{
+    struct aps_strings keys = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        if (result->role == ROLE_INPUT && result->status == APS_KILLED && result->handler)
+            aps_strings_add(arena, &keys, handler_key(arena, result));
+        else if (result->role != ROLE_INPUT && result->status == APS_SURVIVED)
+            aps_strings_add(arena, &keys, scenario_key(arena, result));
+    }
+    aps_sort(keys.items, keys.count, sizeof *keys.items, aps_compare_strings);
+    return keys;
+}
+
+static bool has_key(struct aps_strings keys, const char *key)
+{
+    return keys.count &&
+           bsearch(&key, keys.items, keys.count, sizeof *keys.items, aps_compare_strings);
+}
+
+/*
+ * An input that has no effect gets a finding of its own if no handler is to blame: the one that
+ * reads it makes it matter elsewhere, and the scenario's checks are sound.
+ */
+static const char *blame_key(struct aps_arena *arena, struct aps_strings evidence,
+                             const struct result *result)
+{
+    if (!result->handler || result->reason == APS_UNUSED_COLUMN)
+        return column_key(arena, result);
+    const char *handler = handler_key(arena, result);
+    if (result->reason == APS_NO_EFFECT && has_key(evidence, handler) &&
+        !has_key(evidence, scenario_key(arena, result)))
+        return column_key(arena, result);
+    return handler;
 }
 
 /* Some values mislead, as a short word does about a prefix, so the commonest cause is reported. */
@@ -139,15 +183,11 @@ static const struct result *most_typical(struct group group)
     return first[commonest];
 }
 
-/* A background counts as one. */
 static size_t count_scenarios(struct aps_arena *arena, struct group group)
 {
     const char **places = APS_NEW(arena, const char *, group.count);
-    for (size_t i = 0; i < group.count; i++) {
-        const struct mutation *mutation = group.items[i].result->mutation;
-        places[i] = aps_format(arena, "%d %zu %zu %s", (int)mutation->site.section,
-                               mutation->site.rule, mutation->site.scenario, mutation->source);
-    }
+    for (size_t i = 0; i < group.count; i++)
+        places[i] = scenario_key(arena, group.items[i].result);
     aps_sort(places, group.count, sizeof *places, aps_compare_strings);
     size_t count = 1;
     for (size_t i = 1; i < group.count; i++)
@@ -179,16 +219,26 @@ static struct finding word_probed(struct aps_arena *arena, const struct results 
                            mutation_id(arena, result->mutation), how, extent_of(arena, group))};
 }
 
+static struct findings probed_findings(struct aps_arena *arena, const struct results *results)
+{
+    struct aps_strings evidence = gather_evidence(arena, results);
+    struct members members = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        if (result->status == APS_SURVIVED)
+            add_member(arena, &members, blame_key(arena, evidence, result), result);
+    }
+    return word_groups(arena, results, members, word_probed);
+}
+
 struct findings survivor_findings(struct aps_arena *arena, const struct results *results)
 {
     if (results->probing)
-        return find(arena, results, (struct grouping){blame_key, word_probed});
-    return find(arena, results, (struct grouping){column_key, word_column});
-}
-
-static const char *missing_edge_key(struct aps_arena *arena, const struct result *result)
-{
-    return result->edge && !result->edge_is_tested ? column_key(arena, result) : NULL;
+        return probed_findings(arena, results);
+    struct members members = {0};
+    for (size_t i = 0; i < results->count; i++)
+        add_member(arena, &members, column_key(arena, &results->items[i]), &results->items[i]);
+    return word_groups(arena, results, members, word_column);
 }
 
 static struct finding word_edges(struct aps_arena *arena, const struct results *results,
@@ -215,5 +265,11 @@ static struct finding word_edges(struct aps_arena *arena, const struct results *
 
 struct findings edge_findings(struct aps_arena *arena, const struct results *results)
 {
-    return find(arena, results, (struct grouping){missing_edge_key, word_edges});
+    struct members members = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        if (result->edge && !result->edge_is_tested)
+            add_member(arena, &members, column_key(arena, result), result);
+    }
+    return word_groups(arena, results, members, word_edges);
 }

@@ -62,6 +62,9 @@ static const char *explain_expectation(struct aps_arena *arena, const struct res
     const char *accepted =
         aps_format(arena, "%s passes as well as %s", quote_probe(arena, result, diagnosis.passed),
                    quote_original(arena, result));
+    if (!diagnosis.failed && diagnosis.cause != CAUSE_NOT_COMPARED)
+        return aps_format(arena, "%s is checked loosely by %s: %s; %s", name, place, accepted,
+                          question);
     if (!diagnosis.failed)
         return aps_format(arena,
                           "%s is read but not checked by %s: %s, and no probe fails a check; %s",

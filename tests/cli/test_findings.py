@@ -31,6 +31,7 @@ WEAK_CHECKS = [
     ("accepted", "strlen(S) == 8", "is only the length compared?"),
     ("tea, jam", 'strcmp(S, "tea, jam") == 0 || strcmp(S, "jam, tea") == 0', "is the order ignored?"),
     ("tea, jam", 'strstr("tea, jam, tea", S) && strlen(S) < 9', "does any subset of its parts pass, in any order?"),
+    ("3,1,4", 'strcmp(S, "3,1,4") == 0 || strcmp(S, "4,1,4") == 0', "is only a part of it compared?"),
     ("accepted", "S != NULL", "is it compared with the result at all?"),
 ]
 
@@ -82,13 +83,10 @@ class Causes(Project):
         self.handlers("""
             APS_STEP("the receipt is:") { ck_assert(strncmp(aps_doc_string(step), "tea\\n", 4) == 0); }
             APS_STEP("the shelf holds:") {
-                const char *rest = "|tea|jam|";
                 while (aps_next_row(step)) {
                     char item[64];
                     snprintf(item, sizeof item, "|%s|", aps_str(step, "item"));
-                    rest = strstr(rest, item);
-                    ck_assert_ptr_nonnull(rest);
-                    rest++;
+                    ck_assert_ptr_nonnull(strstr("|tea|jam|", item));
                 }
             }
             APS_STEP("the error is <name>") {
@@ -104,11 +102,11 @@ class Causes(Project):
         for pattern in (
             r":5:7: warning: the doc string is checked loosely by \S+:1: a copy with .* as line 2 .*is only the first line compared\?",
             r"warning: the table is checked loosely by \S+:2: a copy without the row '\| jam \|' .*does any subset of the rows pass\?",
-            r":18:9: warning: 'name' is checked loosely by \S+:12: 'syntax' passes as well as 'overflow', .*never compared\? "
+            r":18:9: warning: 'name' is checked loosely by \S+:9: 'syntax' passes as well as 'overflow', .*never compared\? "
             r"\(p\d+, loose: other; in 2 rows\)",
-            r":20:3: warning: the scenario 'Cannot fail' is vacuous: .*does \S+:17 assert anything",
-            r":21:25: warning: the argument '35' makes no difference: \S+:16 reads it, but the scenario passes with 36 or ",
-            r":22:26: warning: the argument '3' is never read by \S+:17, ",
+            r":20:3: warning: the scenario 'Cannot fail' is vacuous: .*does \S+:14 assert anything",
+            r":21:25: warning: the argument '35' makes no difference: \S+:13 reads it, but the scenario passes with 36 or ",
+            r":22:26: warning: the argument '3' is never read by \S+:14, ",
         ):
             with self.subTest(pattern):
                 self.assertRegex(findings, pattern)
@@ -131,6 +129,19 @@ class Causes(Project):
         """)
         finding, = self.findings()
         self.assertRegex(finding, r":3:17: warning: the argument '20' makes no difference: \S+:1 reads it, .*; in 3 scenarios\)$")
+
+    def test_an_idle_input_has_its_own_line_only_if_no_handler_explains_it(self):
+        steps = [(3, "the area is 12"), (0, "the area is 0"), (0, "the area is 0"), (3, "all is well"), (3, "all is well")]
+        self.feature("Feature: F\n" + "".join(f"Scenario: S\nGiven a width of 4\nAnd a height of {height}\nThen {then}\n"
+                                              for height, then in steps))
+        self.handlers("""
+            APS_STEP_EXPR("a width of {int}") { *APS_WORLD(step, int) = aps_int(step, "$1"); }
+            APS_STEP_EXPR("a height of {int}") { *APS_WORLD(step, int) *= aps_int(step, "$1"); }
+            APS_STEP_EXPR("the area is {int}") { ck_assert_int_eq(*APS_WORLD(step, int), aps_int(step, "$1")); }
+            APS_STEP("all is well") {}
+        """)
+        self.assertEqual([(int(line.split(":")[1]), line.endswith("; in 2 scenarios)")) for line in self.findings()],
+                         [(7, False), (11, False), (14, True), (15, True), (16, True)])
 
 
 class Notes(Project):
