@@ -146,11 +146,26 @@ static void test_unmutated(struct campaign *campaign)
                 aps_format_limit(campaign->arena, campaign->before_all_time));
 }
 
+static bool exemptions_match(const struct probed_values *values)
+{
+    for (size_t i = 0; i < values->idle_exemptions.count; i++) {
+        const struct idle_exemption *idle = &values->idle_exemptions.items[i];
+        aps_error(&(struct aps_diagnostics){.path = idle->source}, idle->at,
+                  "'equivalent:' names \"%s\", which no handler of this scenario takes as an argument",
+                  idle->text);
+    }
+    return values->idle_exemptions.count == 0;
+}
+
 static bool select_observed(struct campaign *campaign)
 {
     struct plan *plan = &campaign->plan;
     if (campaign->settings->probe) {
         plan_list_probed(plan, campaign->observed);
+        if (!exemptions_match(&plan->values)) {
+            campaign->results->incomplete = true;
+            return false;
+        }
         return plan_select(plan, campaign->results);
     }
     if (campaign->settings->scope_all)

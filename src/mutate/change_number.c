@@ -32,10 +32,21 @@ static void add_changes_as_list(struct changer *changer)
     changer->shape = number;
 }
 
+/* No accessor reads "10 km", and the sscanf("%d km") that does cannot tell that 2^32 overflows. */
+static void add_wrapped_numbers(struct changer *changer)
+{
+    const struct numeral *numeral = &changer->shape.numeral;
+    int widest = numeral->unit.length || numeral->currency.length ? 16 : 32;
+    for (int bits = 8; bits <= widest; bits *= 2)
+        add_number(changer, (struct change){
+                                .kind = PROBE_WRAPPED,
+                                .text = numeral_plus(changer->arena, numeral, INT64_C(1) << bits),
+                                .is_extreme = true});
+}
+
 /* A number in hexadecimal or binary stands for bits, so it is given no sign. */
 void add_number_changes(struct changer *changer)
 {
-    static const int widths[] = {8, 16, 32};
     struct aps_arena *arena = changer->arena;
     const struct numeral *numeral = &changer->shape.numeral;
     bool is_zero = numeral_is_zero(numeral), is_bits = numeral->radix != 10;
@@ -52,11 +63,8 @@ void add_number_changes(struct changer *changer)
         add_number(changer, (struct change){.kind = PROBE_NEGATED,
                                             .text = numeral_times(arena, numeral, -1),
                                             .is_extreme = true});
-    for (size_t i = 0; numeral_is_integer(numeral) && i < APS_COUNT(widths); i++)
-        add_number(changer,
-                   (struct change){.kind = PROBE_WRAPPED,
-                                   .text = numeral_plus(arena, numeral, INT64_C(1) << widths[i]),
-                                   .is_extreme = true});
+    if (numeral_is_integer(numeral))
+        add_wrapped_numbers(changer);
     add_changes_as_list(changer);
 }
 
@@ -117,6 +125,36 @@ static void add_move(struct changer *changer, size_t field, int direction, const
                                             .text = text});
 }
 
+/* The nearest month on that side that has the day. A name of three letters stays one. */
+static void add_month_move(struct changer *changer, struct aps_span word, int direction)
+{
+    struct aps_arena *arena = changer->arena;
+    const char *core = aps_copy(arena, changer->shape.core);
+    for (int month = month_named(word) + direction; month >= 1 && month <= 12; month += direction) {
+        char *name = in_case_of(arena, word, month_name(month));
+        if (word.length == 3 && !aps_span_is_any_case(word, "may"))
+            name[3] = '\0';
+        if (formats_of(aps_splice(arena, core, first_word(core), name))) {
+            add_splice(changer, direction > 0 ? PROBE_HIGHER : PROBE_LOWER, word, name);
+            return;
+        }
+    }
+}
+
+/* A month's name is a field, and so is "am" or "pm". */
+static void add_word_moves(struct changer *changer)
+{
+    struct aps_span word = first_word(changer->shape.core.start);
+    if (changer->shape.formats & FORMAT_NAMED_MONTH) {
+        add_month_move(changer, word, 1);
+        add_month_move(changer, word, -1);
+    } else if ((changer->shape.formats & FORMAT_CLOCK) && word.length) {
+        bool is_morning = aps_span_is_any_case(word, "am");
+        add_splice(changer, is_morning ? PROBE_HIGHER : PROBE_LOWER, word,
+                   in_case_of(changer->arena, word, is_morning ? "pm" : "am"));
+    }
+}
+
 /* The 31st needs a month that has one, and 29 February a leap year. */
 void add_field_changes(struct changer *changer)
 {
@@ -128,6 +166,7 @@ void add_field_changes(struct changer *changer)
         add_move(changer, field, 1, distances, APS_COUNT(distances));
         add_move(changer, field, -1, distances, APS_COUNT(distances));
     }
+    add_word_moves(changer);
 }
 
 /* The weightiest field moves as far as it can: the first, or a year that is written last. */
@@ -135,7 +174,8 @@ void add_far_field_changes(struct changer *changer)
 {
     static const int distances[] = {100, 48, 20, 16, 12, 8, 6, 4, 2};
     const struct shape *shape = &changer->shape;
-    bool ends_in_year = shape->formats & (FORMAT_DAY_FIRST | FORMAT_MONTH_FIRST);
+    bool ends_in_year =
+        shape->formats & (FORMAT_DAY_FIRST | FORMAT_MONTH_FIRST | FORMAT_NAMED_MONTH);
     size_t field = ends_in_year ? shape->parts.count - 1 : 0;
     add_move(changer, field, 1, distances, APS_COUNT(distances));
     add_move(changer, field, -1, distances, APS_COUNT(distances));

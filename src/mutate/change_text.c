@@ -33,18 +33,22 @@ static struct spans alterable_characters(struct aps_arena *arena, struct aps_spa
     return words.count ? words : others;
 }
 
-/* A number inside the text is the part most worth checking, so the middle prefers a digit. */
+/* Handlers most often pass over numbers and accented letters, so the middle prefers one of those.
+ */
 static struct aps_span character_at(struct spans characters, enum place place)
 {
     size_t middle = characters.count / 2;
     if (place != AT_MIDDLE)
         return characters.items[place == AT_FIRST ? 0 : characters.count - 1];
+    struct aps_span chosen = characters.items[middle];
     for (size_t i = 0; i + 2 < characters.count; i++) {
         struct aps_span character = characters.items[1 + (middle - 1 + i) % (characters.count - 2)];
         if (is_digit(*character.start))
             return character;
+        if (is_ascii(*chosen.start) && !is_ascii(*character.start))
+            chosen = character;
     }
-    return characters.items[middle];
+    return chosen;
 }
 
 /* The next in its class. A hexadecimal digit stays one. */
@@ -119,17 +123,53 @@ static bool is_special_number(struct aps_span text)
            aps_span_is_any_case(text, "nan");
 }
 
-void add_case_change(struct changer *changer, struct spans words)
+static void swap_ascii_case(char *letter)
+{
+    if (aps_is_letter(*letter))
+        *letter ^= 'a' ^ 'A';
+}
+
+/* Latin-1, Greek and Cyrillic. A table, since towupper() would depend on the installed locales. */
+static void swap_two_byte_case(char *letter)
+{
+    static const struct {
+        int first, last, to_lower;
+    } capitals[] = {{0xC0, 0xD6, 0x20},   {0xD8, 0xDE, 0x20},   {0x391, 0x3A1, 0x20},
+                    {0x3A3, 0x3A9, 0x20}, {0x400, 0x40F, 0x50}, {0x410, 0x42F, 0x20}};
+    if (aps_utf8_width(letter) != 2)
+        return;
+    int code = (letter[0] & 0x1F) << 6 | (letter[1] & 0x3F), other = code;
+    for (size_t i = 0; i < APS_COUNT(capitals); i++) {
+        int capital = code - capitals[i].to_lower;
+        if (code >= capitals[i].first && code <= capitals[i].last)
+            other = code + capitals[i].to_lower;
+        else if (capital >= capitals[i].first && capital <= capitals[i].last)
+            other = capital;
+    }
+    letter[0] = (char)(0xC0 | other >> 6);
+    letter[1] = (char)(0x80 | (other & 0x3F));
+}
+
+static const char *with_case_swapped(const struct changer *changer, struct spans words,
+                                     void (*swap)(char *))
 {
     char *text = aps_copy(changer->arena, aps_span_of(changer->shape.text));
     for (size_t w = 0; w < words.count; w++) {
         char *word = text + (words.items[w].start - changer->shape.text);
         if (is_special_number(words.items[w]))
             continue;
-        for (size_t i = 0; i < words.items[w].length; i++)
-            if (aps_is_letter(word[i]))
-                word[i] ^= 'a' ^ 'A';
+        for (size_t i = 0; i < words.items[w].length; i += aps_utf8_width(word + i))
+            swap(word + i);
     }
+    return text;
+}
+
+/* strcasecmp() knows only ASCII, so swapping other letters as well would hide it. */
+void add_case_change(struct changer *changer, struct spans words)
+{
+    const char *text = with_case_swapped(changer, words, swap_ascii_case);
+    if (strcmp(text, changer->shape.text) == 0)
+        text = with_case_swapped(changer, words, swap_two_byte_case);
     add_change(changer, (struct change){.kind = PROBE_CASE, .text = text});
 }
 

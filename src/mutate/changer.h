@@ -38,6 +38,9 @@ const char *with_field_moved(struct aps_arena *arena, const struct shape *shape,
 const char *with_character_altered(struct aps_arena *arena, const char *text, struct aps_span core,
                                    enum place place);
 
+/* Writes a word in the case of another, which has two letters or more: ab, Ab or AB. */
+char *in_case_of(struct aps_arena *arena, struct aps_span word, const char *lower_case);
+
 /* The other truth value, in the same case. */
 const char *other_truth(struct aps_arena *arena, struct aps_span word);
 

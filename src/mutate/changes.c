@@ -62,15 +62,31 @@ void add_splice(struct changer *changer, enum probe_kind kind, struct aps_span p
                         });
 }
 
-const char *other_truth(struct aps_arena *arena, struct aps_span word)
+char *in_case_of(struct aps_arena *arena, struct aps_span word, const char *lower_case)
 {
-    char *other = aps_copy(arena, aps_span_of(opposite_truth(word)));
+    char *other = aps_copy(arena, aps_span_of(lower_case));
     for (size_t i = 0; other[i]; i++) {
         char model = word.start[i ? 1 : 0];
         if (aps_lower(model) != model)
             other[i] ^= 'a' ^ 'A';
     }
     return other;
+}
+
+const char *other_truth(struct aps_arena *arena, struct aps_span word)
+{
+    return in_case_of(arena, word, opposite_truth(word));
+}
+
+/* 12:00 may be 12:00:00, and 1h30m may be 90m. The value's own probes move each field anyway. */
+static bool is_other_notation(const struct changer *changer, const char *peer)
+{
+    struct shape own = changer->shape, other = read_shape(changer->arena, peer);
+    if (own.kind == SHAPE_FIELDS && other.kind == SHAPE_FIELDS)
+        return own.parts.count != other.parts.count ||
+               !(own.formats == other.formats || own.formats & other.formats);
+    return (own.kind == SHAPE_FIELDS && other.kind == SHAPE_NUMBER) ||
+           (own.kind == SHAPE_NUMBER && other.kind == SHAPE_FIELDS);
 }
 
 /* Whoever accepts a part of the text, or more than it, has accepted such a peer too. */
@@ -83,6 +99,8 @@ static bool is_worth_trying(const struct changer *changer, const char *peer)
         if ((request->exempt & PROBE_LONGER) && strstr(peer, request->text))
             return false;
     }
+    if (!request->wants_far && is_other_notation(changer, peer))
+        return false;
     return is_new(changer, peer) && !may_mean_the_same(request->text, peer);
 }
 

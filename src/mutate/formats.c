@@ -1,6 +1,7 @@
 #include "mutate/formats.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/number.h"
 #include "mutate/rules.h"
@@ -68,6 +69,54 @@ static unsigned date_formats(const struct fields *fields)
     return formats;
 }
 
+const char *month_name(int month)
+{
+    static const char *const names[] = {"january",   "february", "march",    "april",
+                                        "may",       "june",     "july",     "august",
+                                        "september", "october",  "november", "december"};
+    return names[month - 1];
+}
+
+int month_named(struct aps_span word)
+{
+    for (int month = 1; month <= 12; month++) {
+        const char *name = month_name(month);
+        if ((word.length == 3 || word.length == strlen(name)) &&
+            strncasecmp(word.start, name, word.length) == 0)
+            return month;
+    }
+    return 0;
+}
+
+struct aps_span first_word(const char *text)
+{
+    while (*text && !aps_is_letter(*text))
+        text++;
+    struct aps_span word = {text, 0};
+    while (aps_is_letter(text[word.length]))
+        word.length++;
+    return word;
+}
+
+/* date = day (" " | "-") month (" " | "-") year | month " " day ","? " " year */
+static bool is_date_with_named_month(const char *text)
+{
+    struct aps_span word = first_word(text);
+    const char *after = word.start + word.length;
+    int month = month_named(word);
+    if (!month || (*after != ' ' && *after != '-'))
+        return false;
+
+    bool is_month_first = word.start == text;
+    const char *day_text = is_month_first ? after + 1 : text;
+    size_t width = strspn(day_text, APS_DIGITS);
+    const char *year_text = is_month_first ? day_text + width : after;
+    struct fields year = read_fields(year_text + strspn(year_text, ", -"));
+    return width >= 1 && width <= 2 && (is_month_first || word.start == text + width + 1) &&
+           year.count == 1 && year.widths[0] == 4 && !*year.rest &&
+           is_day(year.values[0], month, read_fields(day_text).values[0]);
+}
+
 static bool is_clock(const struct fields *fields)
 {
     if (!has_separators(fields, ":") && !has_separators(fields, "::"))
@@ -115,6 +164,8 @@ unsigned formats_of(const char *text)
         formats |= FORMAT_CLOCK;
     if (is_ipv4(&fields))
         formats |= FORMAT_IPV4;
+    if (is_date_with_named_month(text))
+        formats |= FORMAT_NAMED_MONTH;
     return formats;
 }
 

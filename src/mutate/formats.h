@@ -11,6 +11,7 @@ enum format {
     FORMAT_MONTH_FIRST = 1 << 3, /* 2/28/26 */
     FORMAT_CLOCK = 1 << 4,       /* 9:30, or 9:30:15 pm */
     FORMAT_IPV4 = 1 << 5,        /* 10.0.0.1, also with :port or /prefix */
+    FORMAT_NAMED_MONTH = 1 << 6, /* 28 February 2026, Feb 28, 2026 or 28-FEB-2026 */
 };
 
 /* The set of formats in which the text is valid. 01/02/2026 has two. */
@@ -18,5 +19,14 @@ unsigned formats_of(const char *text);
 
 /* Whether the text is valid in each of these formats. */
 bool keeps_formats(const char *text, unsigned formats);
+
+/* From "january" for 1 to "december" for 12. */
+const char *month_name(int month);
+
+/* The month that the word names in full or by three letters, in any case; or 0. */
+int month_named(struct aps_span word);
+
+/* The first run of letters in the text. It is empty if there is none. */
+struct aps_span first_word(const char *text);
 
 #endif

@@ -95,7 +95,7 @@ static const char *write_digits(struct aps_arena *arena, const struct numeral *n
     char *text = APS_NEW(arena, char, 2 * (digits->count - first) + 2), *out = text;
     for (size_t i = first; i <= digits->count; i++) {
         if (i == point && numeral->point.length)
-            *out++ = '.';
+            *out++ = numeral->point.start[0];
         else if (numeral->separator && i > first && i < point && (point - i) % 3 == 0)
             *out++ = numeral->separator;
         if (i < digits->count)
@@ -149,6 +149,7 @@ bool numeral_to_double(const struct numeral *numeral, double *value)
     struct digits digits = digits_of(&arena, numeral);
     struct numeral plain = *numeral;
     plain.separator = '\0';
+    plain.point.start = ".";
     bool fits = true;
     *value = 0;
     if (numeral->radix == 10) {

@@ -62,11 +62,11 @@ static int marked_radix(struct aps_span text)
 }
 
 /* whole = digit* | digit{1,3} (separator digit{3})+ */
-static void take_whole(struct aps_span *rest, struct numeral *numeral)
+static void take_whole(struct aps_span *rest, struct numeral *numeral, const char *separators)
 {
     size_t length = digits_from(*rest, 0, numeral->radix);
     bool may_group = numeral->radix == 10 && length >= 1 && length <= 3 && rest->start[0] != '0';
-    if (may_group && holds_at(*rest, length, ",_'")) {
+    if (may_group && holds_at(*rest, length, separators)) {
         const char separator[] = {rest->start[length], '\0'};
         for (; holds_at(*rest, length, separator) && digits_from(*rest, length + 1, 10) == 3;
              length += 4)
@@ -99,8 +99,9 @@ static bool is_unit(struct aps_span text)
     return text.length > 0 && text.length <= LONGEST_UNIT;
 }
 
-/* numeral = sign? currency? sign? (marker whole | whole ("." digit*)? exponent? unit?) */
-bool read_numeral(struct aps_span text, struct numeral *numeral)
+/* numeral = sign? currency? sign? (marker whole | whole (point digit*)? exponent? unit?) */
+static bool read_with_marks(struct aps_span text, struct numeral *numeral, const char *point,
+                            const char *separators)
 {
     *numeral = numeral_of_digits((struct aps_span){"", 0}, 10, false);
     numeral->sign = take(&text, holds_at(text, 0, "+-"));
@@ -110,11 +111,11 @@ bool read_numeral(struct aps_span text, struct numeral *numeral)
         numeral->sign = take(&text, 1);
     numeral->radix = marked_radix(text);
     numeral->marker = take(&text, numeral->radix == 10 ? 0 : 2);
-    take_whole(&text, numeral);
+    take_whole(&text, numeral, separators);
     if (numeral->radix != 10)
         return text.length == 0;
 
-    numeral->point = take(&text, holds_at(text, 0, "."));
+    numeral->point = take(&text, holds_at(text, 0, point));
     numeral->fraction = take(&text, numeral->point.length ? digits_from(text, 0, 10) : 0);
     numeral->exponent = take(&text, exponent_length(text));
     numeral->unit = text;
@@ -122,6 +123,15 @@ bool read_numeral(struct aps_span text, struct numeral *numeral)
         return false;
     bool ends_in_point = numeral->point.length && !numeral->fraction.length;
     return text.length == 0 || (!ends_in_point && is_unit(text));
+}
+
+/* Only a currency or a unit tells the decimal comma of "3,50 €" from the list "3,50". */
+bool read_numeral(struct aps_span text, struct numeral *numeral)
+{
+    if (read_with_marks(text, numeral, ".", ",_'"))
+        return true;
+    return read_with_marks(text, numeral, ",", ". ") && numeral->whole.length &&
+           numeral->fraction.length && (numeral->currency.length || numeral->unit.length);
 }
 
 struct numeral numeral_of_digits(struct aps_span digits, int radix, bool is_padded)

@@ -84,9 +84,13 @@ static bool has_one_case(struct aps_span text)
     return count_of(text, "abcdef") == 0 || count_of(text, "ABCDEF") == 0;
 }
 
-/* A few words, such as "face" and "decade", are written in hexadecimal digits by chance. */
+/* A few words and codes, such as "face" and "ABC123", are written in hexadecimal digits by chance.
+ */
 static bool may_be_a_word(struct aps_span digits)
 {
+    if (digits.length == 6 && count_of((struct aps_span){digits.start, 3}, "abcdeABCDE") == 3 &&
+        count_of(digits, APS_DIGITS) == 3)
+        return true;
     return (digits.length == 4 || digits.length == 6) &&
            count_of(digits, "abcdef") == digits.length && count_of(digits, "f") < 4;
 }
@@ -133,7 +137,11 @@ static bool read_number(struct aps_arena *arena, struct shape *shape)
 /* A MAC or an IPv6 address. */
 static bool is_hex_address(const char *text)
 {
-    size_t colons = count_of(aps_span_of(text), ":");
+    enum { MAC_LENGTH = 17 };
+    struct aps_span all = aps_span_of(text);
+    if (all.length == MAC_LENGTH && count_of(all, "-") == 5 && count_of(all, HEX_DIGITS) == 12)
+        return true;
+    size_t colons = count_of(all, ":");
     bool is_shortened = strstr(text, "::") && strpbrk(text, APS_DIGITS);
     return text[strspn(text, HEX_DIGITS ":")] == '\0' && (colons >= 5 || is_shortened) &&
            strpbrk(text, HEX_DIGITS);
@@ -232,13 +240,16 @@ static bool read_list(struct aps_arena *arena, struct shape *shape)
     return are_numbers(shape->parts);
 }
 
-/* Such as a UUID, or a number in hexadecimal with no marker. */
+/* Such as a UUID, a short colour, or a number in hexadecimal with no marker. */
 static bool is_hex_text(struct aps_span text)
 {
     enum { UUID_LENGTH = 36, UUID_DASHES = 4 };
+    if (text.length == strlen("#fff") && text.start[0] == '#')
+        return count_of(text, HEX_DIGITS) == 3;
     size_t dashes = text.length == UUID_LENGTH ? UUID_DASHES : 0;
     return text.length >= 3 && count_of(text, HEX_DIGITS) + dashes == text.length &&
-           count_of(text, "-") == dashes && count_of(text, APS_DIGITS) && has_one_case(text);
+           count_of(text, "-") == dashes && count_of(text, APS_DIGITS) && has_one_case(text) &&
+           !may_be_a_word(text);
 }
 
 static enum shape_kind read_core(struct aps_arena *arena, struct shape *shape)

@@ -35,6 +35,15 @@ static const char *const NEAR[][2] = {
     {"-001", "higher 000 | lower -002 | negated 001 | wrapped 255 | 65535 | 4294967295"},
     {"$1,000.00", "higher $1,000.01 | lower $999.99 | negated -$1,000.00"},
     {"0.5 km/h", "higher 0.6 km/h | lower 0.4 km/h | negated -0.5 km/h"},
+    {"10 km", "higher 11 km | lower 9 km | negated -10 km | wrapped 266 km | 65546 km"},
+    {"1.000,00 €", "higher 1.000,01 € | lower 999,99 € | negated -1.000,00 €"},
+    {"Jan 31, 2026", "lower Jan 30, 2026 | higher Jan 31, 2027 | lower Jan 31, 2025 | "
+                     "higher Mar 31, 2026"},
+    {"1 MAY 2026", "higher 2 MAY 2026 | 1 MAY 2027 | lower 1 MAY 2025 | higher 1 JUNE 2026 | "
+                   "lower 1 APRIL 2026"},
+    {"1:00 PM", "higher 2:00 PM | 1:01 PM | lower 1:00 AM"},
+    {"#fa0", "shorter #fa | fa0 | longer #fa01 | 1#fa0 | altered #ea0 | #fb0 | #fa1"},
+    {"Яд", "shorter Я | д | longer Ядx | xЯд | altered Эд | Яж | case яД"},
     {"1E3", "higher 2E3 | lower 0E3 | negated -1E3"},
     {"0x00", "higher 0x01 | wrapped 0x100 | 0x10000 | 0x100000000"},
     {"0xaf", "higher 0xb0 | lower 0xae | wrapped 0x1af | 0x100af | 0x1000000af"},
@@ -52,7 +61,7 @@ static const char *const NEAR[][2] = {
               "reordered AD DE"},
     {"'Cat'", "shorter 'Ca' | 'at' | longer 'Catx' | 'XCat' | altered 'Dat' | 'Cbt' | 'Cau' | "
               "case 'cAT'"},
-    {" é ", "shorter    | longer  éx  |  xé  | altered  ë "},
+    {" é ", "shorter    | longer  éx  |  xé  | altered  ë  | case  É "},
     {"x=1.50", "shorter x=1. | =1.50 | longer x=1.501 | xx=1.50 | altered y=1.50 | x=1.60 | "
                "x=1.51 | case X=1.50"},
     {"", "longer x"},
@@ -92,6 +101,15 @@ START_TEST(other_takes_two_peers_that_mean_something_else)
     ck_assert_str_eq(with_peers("null", "null,None,NULL", PROBE_OTHER), "");
     ck_assert_str_eq(with_peers("yes", "yes,maybe", PROBE_OTHER), "other no");
     ck_assert_str_eq(with_peers("not found", "not found,found", PROBE_OTHER), "");
+}
+END_TEST
+
+START_TEST(an_expectation_gets_no_peer_in_another_notation)
+{
+    const char *peers[] = {"12:00", "12:00:00", "13:15", "720m"};
+    struct change_request request = {"12:00", &(struct aps_strings){peers, APS_COUNT(peers)},
+                                     .exempt = ALL_PROBES & ~PROBE_OTHER};
+    ck_assert_str_eq(described(list_changes(&arena, &request)), "other 13:15");
 }
 END_TEST
 
@@ -258,6 +276,7 @@ void add_change_tests(TCase *tests)
 {
     tcase_add_test(tests, each_shape_has_its_changes);
     tcase_add_test(tests, other_takes_two_peers_that_mean_something_else);
+    tcase_add_test(tests, an_expectation_gets_no_peer_in_another_notation);
     tcase_add_test(tests, far_changes_come_last_and_heed_exemptions);
     tcase_add_test(tests, any_value_has_changes_that_differ_from_it_and_from_each_other);
     tcase_add_test(tests, an_integer_moves_as_arithmetic_says);
