@@ -16,8 +16,8 @@ const char *table_text(struct aps_arena *arena, struct aps_table table)
     return aps_builder_close(&text, arena);
 }
 
-static const char *expanded(struct aps_arena *arena, const struct aps_execution *execution,
-                            const char *text)
+const char *with_row_filled_in(struct aps_arena *arena, const struct aps_execution *execution,
+                               const char *text)
 {
     const char *result = "", *rest = text;
     struct aps_placeholder found;
@@ -35,8 +35,8 @@ static bool rows_differ(struct aps_arena *arena, const struct aps_execution *exe
                         const struct aps_cells *pair)
 {
     for (size_t i = 0; i < pair[0].count; i++)
-        if (!may_mean_the_same(expanded(arena, execution, pair[0].items[i].text),
-                               expanded(arena, execution, pair[1].items[i].text)))
+        if (!may_mean_the_same(with_row_filled_in(arena, execution, pair[0].items[i].text),
+                               with_row_filled_in(arena, execution, pair[1].items[i].text)))
             return true;
     return false;
 }

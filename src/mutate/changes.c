@@ -117,7 +117,10 @@ static size_t count_up_to(struct aps_strings sorted, const char *text)
     return low;
 }
 
-/* The value's two neighbours in byte order: a loose check is likeliest to confuse those with it. */
+/*
+ * A loose check is likeliest to confuse an expectation with its two neighbours in byte order. An
+ * input takes one of those, and the peer halfway round the list, which is likelier to matter.
+ */
 static void add_peers(struct changer *changer)
 {
     enum { FURTHEST_NEIGHBOUR = 32 };
@@ -126,6 +129,8 @@ static void add_peers(struct changer *changer)
     struct aps_strings peers = *changer->request->peers;
     size_t next = count_up_to(peers, changer->request->text);
     for (int direction = 1; direction >= -1; direction -= 2) {
+        if (direction < 0 && changer->request->wants_far)
+            next += peers.count / 2;
         for (size_t i = 0; i < peers.count && i < FURTHEST_NEIGHBOUR; i++) {
             size_t index = direction > 0 ? next + i : next + peers.count - 1 - i;
             const char *peer = peers.items[index % peers.count];

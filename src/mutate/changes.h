@@ -55,6 +55,10 @@ struct changes list_table_changes(struct aps_arena *arena, const struct aps_exec
                                   struct aps_table table, bool has_header,
                                   const struct change_request *request);
 
+/* The text with the execution's values in place of its placeholders. */
+const char *with_row_filled_in(struct aps_arena *arena, const struct aps_execution *execution,
+                               const char *text);
+
 /* A line of `| a | b |` for each row. */
 const char *table_text(struct aps_arena *arena, struct aps_table table);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "mutate/finder.h"
+
 struct aps_execution first_execution_of(const struct aps_feature *feature,
                                         const struct aps_site *site)
 {
@@ -25,6 +27,65 @@ size_t first_own_then(const struct aps_execution *execution)
     return APS_NO_STEP;
 }
 
+static bool is_bare_then(const struct aps_execution *execution, size_t index)
+{
+    const struct aps_feature_step *step = aps_execution_step(execution, index);
+    return step && aps_step_role(execution, index) == APS_KEYWORD_THEN && !step->table.count &&
+           !step->doc_string.text;
+}
+
+/* Whether the text is that of another Then step in the same unbroken run of them. */
+static bool is_said_beside(struct aps_arena *arena, const struct aps_execution *execution,
+                           size_t step, const char *text)
+{
+    size_t first = step;
+    while (first > 0 && is_bare_then(execution, first - 1))
+        first--;
+    for (size_t i = first; is_bare_then(execution, i); i++)
+        if (i != step &&
+            strcmp(with_row_filled_in(arena, execution, aps_execution_step(execution, i)->text),
+                   text) == 0)
+            return true;
+    return false;
+}
+
+/* After `Then it has "a"` and `And it has "b"`, the baseline has shown that "b" passes for "a". */
+static bool is_known_to_pass(struct aps_arena *arena, const struct probed_value *value,
+                             const struct change *change)
+{
+    const struct aps_site *site = &value->mutation.site;
+    if (site->section != APS_IN_SCENARIO ||
+        (site->kind != APS_SITE_CELL && site->kind != APS_SITE_ARGUMENT))
+        return false;
+    struct aps_execution execution = first_execution_of(value->mutation.feature, site);
+    size_t step = site->kind == APS_SITE_CELL ? step_naming(&value->mutation, true)
+                                              : aps_background_length(&execution) + site->step;
+    if (step == APS_NO_STEP || !is_bare_then(&execution, step))
+        return false;
+
+    const char *text = aps_execution_step(&execution, step)->text;
+    struct aps_span part = {text + site->start, site->length};
+    if (site->kind == APS_SITE_CELL) {
+        const char *placeholder = aps_format(arena, "<%s>", site->key);
+        part = (struct aps_span){strstr(text, placeholder), strlen(placeholder)};
+    }
+    return part.start &&
+           is_said_beside(
+               arena, &execution, step,
+               with_row_filled_in(arena, &execution, aps_splice(arena, text, part, change->text)));
+}
+
+static struct changes without_known_peers(struct aps_arena *arena, const struct probed_value *value,
+                                          struct changes changes)
+{
+    struct changes kept = {0};
+    for (size_t i = 0; i < changes.count; i++)
+        if (changes.items[i].kind != PROBE_OTHER ||
+            !is_known_to_pass(arena, value, &changes.items[i]))
+            *APS_APPEND(arena, kept) = changes.items[i];
+    return kept.count ? kept : changes;
+}
+
 struct changes changes_of(struct aps_arena *arena, const struct probed_value *value)
 {
     const struct mutation *mutation = &value->mutation;
@@ -39,7 +100,7 @@ struct changes changes_of(struct aps_arena *arena, const struct probed_value *va
     if (site->kind == APS_SITE_SCENARIO)
         return (struct changes){0};
     if (site->kind != APS_SITE_TABLE)
-        return list_changes(arena, &request);
+        return without_known_peers(arena, value, list_changes(arena, &request));
     struct aps_execution execution = first_execution_of(mutation->feature, site);
     return list_table_changes(arena, &execution, aps_site_step(mutation->feature, site)->table,
                               value->has_header, &request);

@@ -148,6 +148,13 @@ class Decisions(Probed):
         self.assertEqual(verdict(colour), ("input", "killed", "assertion"))
         self.assertEqual(tried(colour)[-1], ("other", "blue"))
 
+    def test_a_peer_that_the_next_step_expects_too_is_not_tried(self):
+        steps = 'APS_STEP_EXPR("it has {string}") { ck_assert(!strcmp(aps_str(step, "$1"), "left") || !strcmp(aps_str(step, "$1"), "right")); }'
+        results = self.probe(scenario('Then it has "left"', 'And it has "<side>"', "Examples:", "| side |", "| right |"),
+                             scenario('Then it has "left"', "When nothing happens", 'Then it has "right"'), steps=steps)
+        self.assertEqual([passing(result) for result in results.values() if result["Role"] == "expectation"],
+                         [[], [], ["right"], ["left"]])
+
     def test_the_edge_is_the_last_value_that_passes(self):
         results = self.probe(scenario("Given I add <age>", "Then it is adult", "Examples:", "| age |", "| 30 |"),
                              scenario("Given I add <n>", "Then it is small", "Examples:", "| n |", "| 40 |", "| 100 |"))
@@ -206,7 +213,7 @@ class Exemptions(Probed):
     def test_a_handler_says_once_what_it_means(self):
         results = self.probe(scenario('Given I write "disk full"', 'Then it contains "disk"'),
                              scenario('Given I write "<text>"', 'Then it contains "<part>"', "Examples:",
-                                      "| text | part |", "| no such file | no such |", "| no such user | such user |"),
+                                      "| text | part |", "| no such file | no such |", "| access denied | denied |"),
                              steps=self.HANDLERS)
         expectations = [result for result in results.values() if result["Role"] == "expectation"]
         self.assertEqual([result["Status"] for result in expectations], ["killed"] * 3)
