@@ -150,9 +150,10 @@ static bool exemptions_match(const struct probed_values *values)
 {
     for (size_t i = 0; i < values->idle_exemptions.count; i++) {
         const struct idle_exemption *idle = &values->idle_exemptions.items[i];
-        aps_error(&(struct aps_diagnostics){.path = idle->source}, idle->at,
-                  "'equivalent:' names \"%s\", which no handler of this scenario takes as an argument",
-                  idle->text);
+        aps_error(
+            &(struct aps_diagnostics){.path = idle->source}, idle->at,
+            "'equivalent:' names \"%s\", which no handler of this scenario takes as an argument",
+            idle->text);
     }
     return values->idle_exemptions.count == 0;
 }

@@ -183,7 +183,7 @@ struct probes omissions_of(struct aps_arena *arena, const struct probed_value *s
     struct aps_execution execution =
         first_execution_of(scenario->mutation.feature, &scenario->mutation.site);
     struct probes probes = {0};
-    if (first_own_then(&execution) == APS_NO_STEP)
+    if (!execution.scenario || first_own_then(&execution) == APS_NO_STEP)
         return probes;
     size_t own = aps_background_length(&execution), end = own + execution.scenario->steps.count;
     add_omissions(arena, &probes, &execution, own, end, APS_KEYWORD_WHEN);

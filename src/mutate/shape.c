@@ -53,7 +53,7 @@ static struct spans runs_of(struct aps_arena *arena, struct aps_span text, const
     for (size_t i = 0; i < text.length; i++) {
         if (!strchr(characters, text.start[i]))
             continue;
-        if (i == 0 || !strchr(characters, text.start[i - 1]))
+        if (runs.count == 0 || !strchr(characters, text.start[i - 1]))
             *APS_APPEND(arena, runs) = (struct aps_span){text.start + i, 0};
         runs.items[runs.count - 1].length++;
     }

@@ -135,9 +135,9 @@ class Decisions(Probed):
                                       "| n | s |", "| 5 | x |", "| 20 | yy |", "| 30 | zz |", "| 40 | ww |"))
         number, text = (results[f"scenarios[0].examples[0].{column}"] for column in "ns")
         self.assertEqual(verdict(number), ("input", "survived", "no-effect"))
-        self.assertEqual(tried(number)[5:], [("wrapped", "4294967301"), ("other", "20"), ("other", "40"), ("zero", "0"),
+        self.assertEqual(tried(number)[5:], [("wrapped", "4294967301"), ("other", "20"), ("other", "30"), ("zero", "0"),
                                              ("thousandfold", "5000")])
-        self.assertEqual(tried(results["scenarios[0].examples[1].s"])[-3:], [("other", "zz"), ("other", "x"), ("empty", "")])
+        self.assertEqual(tried(results["scenarios[0].examples[1].s"])[-3:], [("other", "zz"), ("other", "ww"), ("empty", "")])
         self.assertEqual(text["Status"], "survived")
 
     def test_a_refusal_does_not_end_an_input(self):

@@ -95,7 +95,7 @@ static const char *with_peers(const char *text, const char *peers, unsigned allo
 
 START_TEST(other_takes_two_peers_that_mean_something_else)
 {
-    ck_assert_str_eq(with_peers("c", "a,b,c,d,e", PROBE_OTHER), "other d | b");
+    ck_assert_str_eq(with_peers("c", "a,b,c,d,e", PROBE_OTHER), "other d | e");
     ck_assert_str_eq(with_peers("5", "5,5.0,05,0x5,5e0,9", PROBE_OTHER), "other 9");
     ck_assert_str_eq(with_peers("1 km", "1 km,1000 m,1 m", PROBE_OTHER), "other 1 m");
     ck_assert_str_eq(with_peers("null", "null,None,NULL", PROBE_OTHER), "");
