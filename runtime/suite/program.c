@@ -79,15 +79,10 @@ static const char *load(struct aps_program *program)
     const char *fault = aps_gather_c_scenarios(program);
     if (!fault)
         fault = read_features(program);
-    if (fault || program->features.count)
+    if (fault || program->features.count || program->c_feature)
         return fault;
-
-    if (!program->c_feature)
-        fault = "nothing to run: link a generated test, or files with an APS_SCENARIO";
-    else if (program->options.mode == APS_SERVE)
-        fault = "scenarios written in C have no IR, and so cannot be mutated";
-    if (fault)
-        aps_complain(program->options.program, "%s", fault);
+    fault = "nothing to run: link a generated test, or files with an APS_SCENARIO";
+    aps_complain(program->options.program, "%s", fault);
     return fault;
 }
 

@@ -181,12 +181,13 @@ bool dismiss_workers(struct campaign *campaign, int64_t patience)
         return true;
     if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
         return false;
-    const char *message = aps_format(campaign->arena, "the test program %s after its tests",
-                                     ending.fault);
+    const char *message =
+        aps_format(campaign->arena, "the test program %s after its tests", ending.fault);
     progress_clear(&campaign->progress);
     aps_complain(MUTATOR, "%s", message);
-    add_breakage(campaign, (struct breakage){
-                               .kind = BROKEN_AFTER_ALL, .message = message, .output = ending.output});
+    add_breakage(
+        campaign,
+        (struct breakage){.kind = BROKEN_AFTER_ALL, .message = message, .output = ending.output});
     return false;
 }
 

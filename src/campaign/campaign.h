@@ -5,7 +5,8 @@
  *   2. baseline.c runs each feature unmutated. It must pass, and it tells what the handlers do.
  *   3. Each value becomes a task (task.c), which asks for one default mutant or for its probes one
  *      by one, and takes from reuse/ the answers that an earlier run already has.
- *   4. mutants.c hands the tasks to the workers, and runs the controls that controls.c asks for.
+ *   4. mutants.c hands the tasks to the workers, and batch.c holds each kill until the controls
+ *      that controls.c asks for have passed.
  *
  * schedule.c runs the trials of steps 2 and 4. The rules are in controls.c and judge.c, which are
  * pure. What comes out is a struct results, for report/ to read.

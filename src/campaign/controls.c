@@ -36,3 +36,9 @@ void controls_hurry(struct controls *controls)
 {
     controls->is_urgent = controls->is_urgent || controls->is_owed;
 }
+
+void controls_waive(struct controls *controls)
+{
+    controls->is_owed = false;
+    controls->is_urgent = false;
+}

@@ -39,4 +39,7 @@ void controls_note_control(struct controls *controls, bool passed);
 /* Brings forward the control that is owed, if one is. */
 void controls_hurry(struct controls *controls);
 
+/* Does without the control that is owed, when no kill depends on it. */
+void controls_waive(struct controls *controls);
+
 #endif

@@ -90,8 +90,8 @@ bool match_inventory(struct campaign *campaign)
         struct subject *subject = &campaign->plan.subjects.items[i];
         const struct aps_built_in_feature *found =
             find(sorted, count,
-                 (struct aps_built_in_feature){
-                     subject->feature.source, aps_feature_fingerprint(&arena, &subject->feature)});
+                 (struct aps_built_in_feature){subject->feature.source,
+                                               aps_feature_fingerprint(&arena, &subject->feature)});
         if (found)
             subject->place_in_suite = (size_t)(found - held);
         else

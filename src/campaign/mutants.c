@@ -1,22 +1,14 @@
-/* Hands the tasks to the workers, and runs in each worker the controls that its mutants need. */
+/* Hands the tasks to the workers, with a control wherever a worker's batch asks for one. */
 #include "base/events.h"
-#include "campaign/controls.h"
-#include "campaign/task.h"
+#include "campaign/batch.h"
 
 /* A run that is cut short still confirms the kills that it has, if that is quick. */
 #define TIME_FOR_LAST_CONTROLS APS_SECOND
 
-/* Neighbouring tasks on the same executions. They go to one worker if they can, to share controls. */
+/* Neighbouring tasks on the same executions. They go to one worker if they can, to share controls.
+ */
 struct group {
     struct task *next, *end; /* those that no worker has taken */
-};
-
-/* A run of a mutant, which waits for the end of its batch. */
-struct run_record {
-    struct task *task;
-    struct aps_digest key;
-    struct aps_answer answer;
-    bool is_final; /* --confirm asks for no more */
 };
 
 /* What one worker number is doing. */
@@ -24,14 +16,7 @@ struct lane {
     struct group *group;
     struct task *first, *last; /* the tasks that it has started; the first is being worked on */
     struct trial *control;
-
-    /* The batch. */
-    struct controls controls;
-    struct aps_arena arena;
-    APS_LIST(struct run_record) records;
-    size_t controlled; /* how many of those a control has followed */
-    const char *control_output;
-    bool control_started_program;
+    struct batch batch;
 };
 
 struct mutant_run {
@@ -117,26 +102,10 @@ static void withdraw(struct lane *lane, const struct task *task)
     }
 }
 
-static bool needs_rerun(const struct run_record *record)
-{
-    const struct task *task = record->task;
-    bool is_error = task->is_finished && task->result->status == APS_ERROR;
-    return record->answer.status == APS_KILLED && !is_error;
-}
-
-/*
- * A control says nothing about what a worker that has gone held in its memory. So the kills that
- * no control has followed are dropped, and their values are tried again in the new worker.
- */
+/* The values whose kills went with their worker are tried once more, in the next one. */
 static void rerun_uncontrolled(struct mutant_run *run, struct lane *lane)
 {
-    const struct task *previous = NULL;
-    while (lane->records.count > lane->controlled) {
-        const struct run_record *record = &lane->records.items[--lane->records.count];
-        struct task *task = record->task;
-        if (task == previous || !needs_rerun(record))
-            continue;
-        previous = task;
+    for (struct task *task; (task = batch_drop_uncontrolled(&lane->batch));) {
         if (task->was_restarted && !run->campaign->results->stop) {
             task_object(&run->context, task, LOST_WORKER);
             continue;
@@ -150,49 +119,10 @@ static void rerun_uncontrolled(struct mutant_run *run, struct lane *lane)
     }
 }
 
-static void object_to_kills(struct mutant_run *run, const struct lane *lane,
-                            struct objection objection)
-{
-    for (size_t i = 0; i < lane->records.count; i++)
-        if (lane->records.items[i].answer.status == APS_KILLED)
-            task_object(&run->context, lane->records.items[i].task, objection);
-}
-
-static void store_answers(struct campaign *campaign, const struct lane *lane, bool kills_too)
-{
-    for (size_t i = 0; i < lane->records.count; i++) {
-        struct run_record *record = &lane->records.items[i];
-        enum aps_status status = record->answer.status;
-        record->answer.started_program =
-            record->answer.started_program || lane->control_started_program;
-        if (record->is_final && (status == APS_SURVIVED || (status == APS_KILLED && kills_too)))
-            reuse_add(&campaign->reuse, &record->key, &record->answer);
-    }
-}
-
-static void clear_batch(struct lane *lane)
-{
-    aps_arena_release(&lane->arena);
-    lane->records.items = NULL;
-    lane->records.count = lane->controlled = 0;
-    lane->control_output = NULL;
-    lane->control_started_program = false;
-}
-
-static void end_batch(struct mutant_run *run, struct lane *lane)
-{
-    struct objection failed = FAILED_CONTROL;
-    failed.output = lane->control_output;
-    if (lane->controls.has_failed)
-        object_to_kills(run, lane, failed);
-    else
-        store_answers(run->campaign, lane, true);
-    clear_batch(lane);
-}
-
 static struct trial *make_control(struct mutant_run *run, struct lane *lane)
 {
-    struct trial *trial = trial_for_scope(run->campaign, TRIAL_CONTROL, &lane->controls.scope);
+    struct trial *trial =
+        trial_for_scope(run->campaign, TRIAL_CONTROL, &lane->batch.controls.scope);
     trial->job.id = aps_format(&trial->arena, "control-%zu", ++run->controls_run);
     runner_prepare(&run->campaign->runner, trial);
     return lane->control = trial;
@@ -209,47 +139,26 @@ static struct trial *next_trial(void *context, size_t worker)
 
     for (;;) {
         struct task *task = lane->first;
-        enum control_rule rule = controls_next(&lane->controls, task ? &task->scope : NULL);
+        enum control_rule rule = controls_next(&lane->batch.controls, task ? &task->scope : NULL);
         if (rule == CONTROL_MUST_RUN)
             return make_control(run, lane);
         if (rule != BATCH_HAS_ENDED)
             return task ? task->trial : NULL;
-        end_batch(run, lane);
+        batch_end(&lane->batch, &run->context);
     }
 }
 
-static void control_done(struct campaign *campaign, struct lane *lane)
+static void control_done(struct mutant_run *run, struct lane *lane)
 {
-    const struct aps_answer *answer = &lane->control->answer;
-    bool passed = answer->status == APS_SURVIVED;
-    controls_note_control(&lane->controls, passed);
-    if (!passed && !lane->control_output)
-        lane->control_output =
-            campaign_keep(campaign, *answer->output ? answer->output : answer->error);
-    campaign->control_has_failed = campaign->control_has_failed || answer->status == APS_KILLED;
-    lane->control_started_program = lane->control_started_program || answer->started_program;
-    lane->controlled = lane->records.count;
+    batch_add_control(&lane->batch, run->campaign, &lane->control->answer);
     trial_free(lane->control);
     lane->control = NULL;
-}
-
-static void record_run(struct lane *lane, struct task *task, bool is_final)
-{
-    const struct aps_answer *answer = &task->trial->answer;
-    struct run_record *record = APS_APPEND(&lane->arena, lane->records);
-    *record = (struct run_record){task, task->key, *answer, is_final};
-    record->answer.output = aps_copy(&lane->arena, aps_span_of(answer->output));
-    record->answer.error = aps_copy(&lane->arena, aps_span_of(answer->error));
 }
 
 static void mutant_done(struct mutant_run *run, struct lane *lane)
 {
     struct task *task = lane->first;
-    struct aps_answer *answer = &task->trial->answer;
-    controls_note_mutant(&lane->controls, answer->status, answer->reason);
-    bool is_final = judge_answer(run->campaign->settings->kill_rules, task->kills++, answer);
-    record_run(lane, task, is_final);
-    if (!is_final) {
+    if (!batch_add_mutant(&lane->batch, task, run->campaign->settings->kill_rules)) {
         trial_rewind(task->trial);
         return;
     }
@@ -262,14 +171,14 @@ static void mutant_done(struct mutant_run *run, struct lane *lane)
     if (!task->is_finished)
         push_last(lane, task);
     if (task->was_restarted && !(lane->first && lane->first->was_restarted))
-        controls_hurry(&lane->controls);
+        controls_hurry(&lane->batch.controls);
 }
 
 static void trial_done(void *context, size_t worker, struct trial *trial)
 {
     struct mutant_run *run = context;
     if (trial->kind == TRIAL_CONTROL)
-        control_done(run->campaign, &run->lanes[worker]);
+        control_done(run, &run->lanes[worker]);
     else
         mutant_done(run, &run->lanes[worker]);
 }
@@ -302,14 +211,6 @@ static void make_tasks(struct mutant_run *run, struct aps_arena *arena)
     }
 }
 
-static bool has_kill(const struct lane *lane)
-{
-    for (size_t i = 0; i < lane->records.count; i++)
-        if (needs_rerun(&lane->records.items[i]))
-            return true;
-    return false;
-}
-
 /* Gives up what is unfinished. A worker with no kill that waits has nothing more to do. */
 static void stop_lanes(struct mutant_run *run, struct objection stopped)
 {
@@ -319,8 +220,8 @@ static void stop_lanes(struct mutant_run *run, struct objection stopped)
         lane->first = NULL;
         trial_free(lane->control);
         lane->control = NULL;
-        if (!has_kill(lane) && lane->controls.has_batch)
-            lane->controls.is_owed = lane->controls.is_urgent = false;
+        if (!batch_has_kill(&lane->batch))
+            controls_waive(&lane->batch.controls);
     }
 }
 
@@ -329,26 +230,24 @@ static void run_last_controls(struct mutant_run *run, struct schedule schedule)
     struct campaign *campaign = run->campaign;
     struct objection stopped = {campaign->results->stop, stop_in_words(campaign), NULL};
     struct objection unconfirmed = stopped;
-    unconfirmed.error =
-        aps_format(campaign->arena,
-                   "the test failed, but %s before a control could confirm the kill", stopped.error);
+    unconfirmed.error = aps_format(
+        campaign->arena, "the test failed, but %s before a control could confirm the kill",
+        stopped.error);
 
     stop_lanes(run, stopped);
     aps_clear_stop_signal(); /* a second signal ends these too */
     schedule.deadline = aps_now() + TIME_FOR_LAST_CONTROLS;
     schedule_run(&schedule);
     stop_lanes(run, unconfirmed);
-    for (struct lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
-        object_to_kills(run, lane, unconfirmed);
-        clear_batch(lane);
-    }
+    for (size_t i = 0; i < run->lane_count; i++)
+        batch_abandon(&run->lanes[i].batch, &run->context, unconfirmed);
 }
 
 void run_mutants(struct campaign *campaign)
 {
     struct aps_arena arena = {0};
-    struct mutant_run run = {
-        .campaign = campaign, .lane_count = tests_at_once(campaign->settings->workers)};
+    struct mutant_run run = {.campaign = campaign,
+                             .lane_count = tests_at_once(campaign->settings->workers)};
     run.lanes = APS_NEW(&arena, struct lane, run.lane_count);
     task_context_init(&run.context, campaign);
     progress_count_from(&campaign->progress, campaign->results->count, aps_now());

@@ -31,17 +31,11 @@ static struct named_paths split_lines(struct aps_arena *arena, struct aps_string
     return named;
 }
 
-static bool find_line(const struct aps_feature *feature, int line, struct aps_site *site)
+static bool has_execution_at(const struct aps_feature *feature, int line)
 {
-    for (struct aps_execution execution = {.feature = feature}; aps_next_execution(&execution);) {
-        *site = (struct aps_site){.kind = APS_SITE_SCENARIO, .scenario = execution.scenario_index};
-        if (execution.scenario->at.line == line)
+    for (struct aps_execution execution = {.feature = feature}; aps_next_execution(&execution);)
+        if (aps_execution_is_at(&execution, line))
             return true;
-        site->kind = APS_SITE_EXAMPLE;
-        site->row = execution.example_index;
-        if (execution.example->line == line)
-            return true;
-    }
     return false;
 }
 
@@ -49,16 +43,16 @@ static bool pick_line(struct plan *plan, struct line_pick pick, struct aps_strin
 {
     for (size_t i = 0; i < plan->subjects.count; i++) {
         const struct aps_feature *feature = &plan->subjects.items[i].feature;
-        struct aps_site site;
-        if (!aps_same_file(pick.path, feature->source) || !find_line(feature, pick.line, &site))
+        if (!aps_same_file(pick.path, feature->source) || !has_execution_at(feature, pick.line))
             continue;
         for (size_t j = 0; j < whole_files.count; j++)
             if (aps_same_file(pick.path, whole_files.items[j]))
                 return true;
-        *APS_APPEND(plan->arena, plan->picks[i]) = site;
+        *APS_APPEND(plan->arena, plan->picks[i]) = pick.line;
         return true;
     }
-    return aps_complain(pick.path, "there is no scenario and no examples row at line %d", pick.line);
+    return aps_complain(pick.path, "there is no scenario and no examples row at line %d",
+                        pick.line);
 }
 
 static bool pick_lines(struct plan *plan, const struct named_paths *named)
@@ -119,7 +113,8 @@ void plan_list_steps(const struct plan *plan, const struct observed_feature *obs
 
 void plan_list_probed(struct plan *plan, const struct observed_feature *observed)
 {
-    struct observed_feature *all = APS_NEW(plan->arena, struct observed_feature, plan->subjects.count);
+    struct observed_feature *all =
+        APS_NEW(plan->arena, struct observed_feature, plan->subjects.count);
     for (size_t i = 0; i < plan->subjects.count; i++) {
         all[i] = observed[i];
         all[i].feature = &plan->subjects.items[i].feature;

@@ -5,9 +5,9 @@
 #include "campaign/results.h"
 #include "campaign/settings.h"
 
-/* The scenarios and rows that `path:LINE` picks in one feature. None: all of it. */
+/* The lines that `path:LINE` names in one feature. None: all of it. */
 struct picks {
-    struct aps_site *items;
+    int *items;
     size_t count;
 };
 

@@ -30,15 +30,3 @@ size_t shard_start(struct shard shard, size_t index)
 {
     return (size_t)(((uint64_t)(index - 1) * shard.selected + shard.count - 1) / shard.count);
 }
-
-/* Until src/mutate defines these two. */
-__attribute__((weak)) const char *role_name(enum role role)
-{
-    static const char *const names[ROLE_COUNT] = {"input", "expectation", "scenario"};
-    return names[role];
-}
-
-__attribute__((weak)) bool is_refusal(enum aps_reason reason)
-{
-    return reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP;
-}

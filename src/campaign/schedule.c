@@ -53,7 +53,8 @@ static void gather_wave(struct loop *loop, const struct trial *first)
 {
     uint64_t affordable =
         MOST_WAVE_BYTES / trial_files_size(&first->subject->files) / loop->compilers;
-    size_t per_core = affordable < loop->builds_per_core ? (size_t)affordable : loop->builds_per_core;
+    size_t per_core =
+        affordable < loop->builds_per_core ? (size_t)affordable : loop->builds_per_core;
     loop->wave.count = 0;
     loop->wave.capacity = loop->compilers * (per_core ? per_core : 1);
     loop->schedule->look_ahead(loop->schedule->context, &loop->wave);

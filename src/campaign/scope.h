@@ -7,7 +7,7 @@
 struct scope {
     size_t subject;       /* an index */
     bool is_whole;        /* all of that feature */
-    struct aps_site site; /* if not: a row, a scenario or a rule */
+    struct aps_site site; /* a row, a scenario or a rule; in a whole one it only parts batches */
 };
 
 /* The least that holds every execution which runs `site`. */

@@ -12,24 +12,39 @@ bool plan_covers(const struct plan *plan, const struct subject *subject)
     return false;
 }
 
-/* A row holds its cells, and a scenario all that is written in it. */
-static bool is_picked(struct picks picks, const struct aps_site *site)
+static bool picks_row(struct picks picks, const struct mutation *mutation, size_t row)
 {
-    for (size_t i = 0; i < picks.count; i++) {
-        const struct aps_site *pick = &picks.items[i];
-        bool in_scenario = site->section == APS_IN_SCENARIO && site->scenario == pick->scenario;
-        bool in_row = site->kind == APS_SITE_CELL && site->row == pick->row;
-        if (in_scenario && (pick->kind == APS_SITE_SCENARIO || in_row))
+    struct aps_execution execution =
+        aps_execution_at(mutation->feature, mutation->site.scenario, row);
+    for (size_t i = 0; i < picks.count; i++)
+        if (aps_execution_is_at(&execution, picks.items[i]))
             return true;
-    }
-    return picks.count == 0;
+    return false;
+}
+
+/* A cell goes with its row. What is written in a scenario's steps needs all the rows. */
+static bool is_picked(struct picks picks, const struct mutation *mutation)
+{
+    const struct aps_site *site = &mutation->site;
+    if (picks.count == 0)
+        return true;
+    if (site->section != APS_IN_SCENARIO)
+        return false;
+    if (site->kind == APS_SITE_CELL)
+        return picks_row(picks, mutation, site->row);
+    size_t rows = aps_execution_count(&mutation->feature->scenarios.items[site->scenario]);
+    for (size_t row = 0; row < rows; row++)
+        if (!picks_row(picks, mutation, row))
+            return false;
+    return true;
 }
 
 bool plan_wants(const struct plan *plan, const struct mutation *mutation)
 {
     const char *tags = plan->settings->tags;
     const struct aps_site *site = &mutation->site;
-    if (mutation->is_header || !is_picked(plan->picks[plan_subject_index(plan, mutation)], site))
+    if (mutation->is_header ||
+        !is_picked(plan->picks[plan_subject_index(plan, mutation)], mutation))
         return false;
     if (mutation->is_probed)
         return plan->values.items[mutation->id - 1].is_selected;

@@ -42,10 +42,10 @@ void task_context_init(struct task_context *context, struct campaign *campaign)
     struct subjects subjects = campaign->plan.subjects;
     *context = (struct task_context){
         .campaign = campaign,
-        .options = aps_format(campaign->arena, "%zu %d %" PRId64 " %s",
-                              settings->kill_rules.confirmations,
-                              settings->kill_rules.kill_on_timeout, settings->mutation_timeout,
-                              settings->runner.worker && settings->tags ? settings->tags : ""),
+        .options =
+            aps_format(campaign->arena, "%zu %d %" PRId64 " %s", settings->kill_rules.confirmations,
+                       settings->kill_rules.kill_on_timeout, settings->mutation_timeout,
+                       settings->runner.worker && settings->tags ? settings->tags : ""),
         .unreused = APS_NEW(campaign->arena, size_t *, subjects.count),
     };
     for (size_t i = 0; i < subjects.count; i++)
@@ -53,13 +53,18 @@ void task_context_init(struct task_context *context, struct campaign *campaign)
             APS_NEW(campaign->arena, size_t, subjects.items[i].feature.scenarios.count);
 }
 
-/* `site` is NULL for a whole feature. */
+/*
+ * `site` is NULL for a whole feature. --whole-feature keeps the site, so that a batch still ends
+ * with its row, and a failed control or an interruption costs no more kills than that row's.
+ */
 static struct scope scope_to_run(const struct campaign *campaign, size_t subject,
                                  const struct aps_site *site)
 {
-    if (!site || campaign->settings->whole_feature)
+    if (!site)
         return (struct scope){.subject = subject, .is_whole = true};
-    return scope_around(subject, site);
+    struct scope scope = scope_around(subject, site);
+    scope.is_whole |= campaign->settings->whole_feature;
+    return scope;
 }
 
 void task_init(const struct task_context *context, struct task *task, struct result *result)
@@ -80,7 +85,7 @@ static struct aps_digest key_of(struct task_context *context, const struct task 
 {
     const struct settings *settings = context->campaign->settings;
     struct scope scope = task->scope;
-    if (settings->runner.worker)
+    if (scope.is_whole || settings->runner.worker)
         scope = (struct scope){.subject = scope.subject, .is_whole = true};
     const struct aps_site *site = scope.is_whole ? NULL : &scope.site;
     if (!context->has_digest || compare_scopes(&scope, &context->digested) != 0) {

@@ -119,7 +119,8 @@ void fill_in_defaults(struct aps_arena *arena, struct settings *run)
 
 const char *replay_command(const struct mutator_options *options)
 {
-    static const char *const variables[] = {"CC", "CXX", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS"};
+    static const char *const variables[] = {"CC",       "CXX",     "CPPFLAGS", "CFLAGS",
+                                            "CXXFLAGS", "LDFLAGS", "LDLIBS"};
     struct aps_builder command;
     FILE *out = aps_builder_open(&command);
     for (size_t i = 0; i < APS_COUNT(variables); i++) {

@@ -35,30 +35,30 @@ bool reuse_open(struct reuse *reuse, const struct reuse_settings *settings, cons
     return digest_watched(reuse, &(struct aps_diagnostics){0}, &reuse->watched_content);
 }
 
-/* By content alone, since a restored cache may find them at other paths. */
+/*
+ * By content, since a restored cache may find them at other paths. Their order counts, since the
+ * first that has a symbol provides it.
+ */
 static void hash_libraries(struct reuse *reuse, struct aps_strings paths, struct aps_hasher *hasher)
 {
-    struct aps_strings digests = {0};
     for (size_t i = 0; i < paths.count; i++) {
         struct aps_digest digest;
-        if (!aps_digest_file(paths.items[i], &digest)) {
+        if (aps_digest_file(paths.items[i], &digest)) {
+            aps_strings_add(&reuse->arena, &reuse->libraries, paths.items[i]);
+            aps_hash_text(hasher, digest.hex);
+        } else if (!reuse->settings->implementation_hash) {
             reuse->hides_code = true; /* as under an emulator, which has paths of its own */
-            continue;
         }
-        aps_strings_add(&reuse->arena, &reuse->libraries, paths.items[i]);
-        aps_strings_add(&reuse->arena, &digests, aps_copy(&reuse->arena, aps_span_of(digest.hex)));
     }
-    aps_sort(digests.items, digests.count, sizeof *digests.items, aps_compare_strings);
-    for (size_t i = 0; i < digests.count; i++)
-        aps_hash_text(hasher, digests.items[i]);
 }
 
+/* --implementation-hash stands for the code that we cannot see, and hides none that we can. */
 void reuse_set_code(struct reuse *reuse, const struct tested_code *code)
 {
     const char *stand_in = reuse->settings->implementation_hash;
     const char *facts[] = {
         APS_VERSION,   reuse->watched_content.hex,
-        stand_in,      stand_in ? NULL : code->digest,
+        stand_in,      code->digest,
         code->wrapper, code->device,
         code->worker,
     };
@@ -66,8 +66,7 @@ void reuse_set_code(struct reuse *reuse, const struct tested_code *code)
     for (size_t i = 0; i < APS_COUNT(facts); i++)
         aps_hash_text(&hasher, facts[i] ? facts[i] : "");
     reuse->hides_code = code->device && !stand_in;
-    if (!stand_in)
-        hash_libraries(reuse, code->libraries, &hasher);
+    hash_libraries(reuse, code->libraries, &hasher);
 
     reuse->context = aps_hash_result(&hasher);
     reuse->knows_code = reuse->knows_code || stand_in || code->digest;

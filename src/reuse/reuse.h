@@ -35,7 +35,7 @@ struct reuse {
     const struct reuse_settings *settings;
     struct aps_arena arena;
     const char *work_dir;
-    int64_t started; /* by the calendar, as the times of files are */
+    int64_t started;            /* by the calendar, as the times of files are */
     struct aps_strings watched; /* --depends-on, and a program that someone else has built */
     struct aps_digest watched_content;
     struct aps_strings libraries;

@@ -72,9 +72,8 @@ void store_load(struct store *store, const char *path)
                  "the stored verdicts are ignored: %s", fault);
 }
 
-bool store_find(struct store *store, const struct aps_digest *key,
-                const struct aps_digest *context, struct aps_arena *arena,
-                struct aps_answer *answer)
+bool store_find(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
+                struct aps_arena *arena, struct aps_answer *answer)
 {
     struct stored_line *line = line_with_key(store->by_key, store->earlier.count, key->hex);
     if (!line ||

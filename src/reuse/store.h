@@ -36,9 +36,8 @@ struct store {
 void store_load(struct store *store, const char *path);
 
 /* Only among earlier runs' answers. With a NULL `context`, any will do. */
-bool store_find(struct store *store, const struct aps_digest *key,
-                const struct aps_digest *context, struct aps_arena *arena,
-                struct aps_answer *answer);
+bool store_find(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
+                struct aps_arena *arena, struct aps_answer *answer);
 
 /* Takes the place of an earlier answer with that key. */
 void store_add(struct store *store, const struct aps_digest *key, const struct aps_digest *context,

@@ -93,7 +93,8 @@ struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *ar
                                      int64_t patience)
 {
     bool matters = runner->settings->engine->worker_kind->runs_after_all;
-    int64_t deadline = aps_time_sum(aps_now(), matters ? patience : aps_earlier(patience, APS_SECOND));
+    int64_t deadline =
+        aps_time_sum(aps_now(), matters ? patience : aps_earlier(patience, APS_SECOND));
     struct ending first = {0};
     for (size_t i = 0; i < runner->client_count; i++)
         client_hang_up(&runner->clients[i], deadline);

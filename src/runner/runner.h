@@ -58,8 +58,8 @@ struct runner {
     const char **run_paths; /* where each worker number's programs are run from */
     struct aps_digest code; /* of what is linked, less the features */
     bool knows_code;
-    int64_t set_up_time;    /* the longest that a baseline's worker took to start and to end */
-    uint64_t kept_bytes;    /* in the folders of killed mutants */
+    int64_t set_up_time; /* the longest that a baseline's worker took to start and to end */
+    uint64_t kept_bytes; /* in the folders of killed mutants */
 };
 
 /* Failures are reported on stderr. Close it even if it failed to open. */

@@ -111,6 +111,7 @@ const char *test_program_place(struct runner *runner, const char *program, size_
                               aps_format(&runner->arena, "run/%zu/suite_test", worker), error);
     if (!*path || link_or_copy(program, *path))
         return *path;
-    *error = aps_format(&runner->arena, "cannot copy %s to %s: %s", program, *path, strerror(errno));
+    *error =
+        aps_format(&runner->arena, "cannot copy %s to %s: %s", program, *path, strerror(errno));
     return NULL;
 }

@@ -1,0 +1,99 @@
+#include "campaign/batch.h"
+
+bool batch_add_mutant(struct batch *batch, struct task *task, struct kill_rules rules)
+{
+    struct aps_answer *answer = &task->trial->answer;
+    controls_note_mutant(&batch->controls, answer->status, answer->reason);
+    bool is_final = judge_answer(rules, task->kills++, answer);
+
+    struct mutant_record *record = APS_APPEND(&batch->arena, batch->records);
+    *record = (struct mutant_record){
+        .task = task, .key = task->key, .answer = *answer, .is_final = is_final};
+    record->answer.output = aps_copy(&batch->arena, aps_span_of(answer->output));
+    record->answer.error = aps_copy(&batch->arena, aps_span_of(answer->error));
+    return is_final;
+}
+
+void batch_add_control(struct batch *batch, struct campaign *campaign,
+                       const struct aps_answer *answer)
+{
+    bool passed = answer->status == APS_SURVIVED;
+    controls_note_control(&batch->controls, passed);
+    if (!passed && !batch->control_output)
+        batch->control_output =
+            campaign_keep(campaign, *answer->output ? answer->output : answer->error);
+    campaign->control_has_failed |= answer->status == APS_KILLED;
+    batch->control_started_program |= answer->started_program;
+    batch->controlled = batch->records.count;
+}
+
+static bool is_kill(const struct mutant_record *record)
+{
+    return record->answer.status == APS_KILLED && !record->is_dropped;
+}
+
+/* A probe's kill no longer counts once its value has become an error. */
+static bool decides_result(const struct mutant_record *record)
+{
+    const struct task *task = record->task;
+    return is_kill(record) && !(task->is_finished && task->result->status == APS_ERROR);
+}
+
+struct task *batch_drop_uncontrolled(struct batch *batch)
+{
+    struct task *task = NULL;
+    for (size_t i = batch->records.count; i-- > batch->controlled;) {
+        struct mutant_record *record = &batch->records.items[i];
+        if (!task && decides_result(record))
+            task = record->task;
+        if (is_kill(record) && (record->task == task || !decides_result(record)))
+            record->is_dropped = true;
+    }
+    return task;
+}
+
+bool batch_has_kill(const struct batch *batch)
+{
+    for (size_t i = 0; i < batch->records.count; i++)
+        if (decides_result(&batch->records.items[i]))
+            return true;
+    return false;
+}
+
+/* A run that is cut short may end a batch with no last control, so each kill is checked for one. */
+static void store_answers(const struct batch *batch, struct reuse *reuse)
+{
+    for (size_t i = 0; i < batch->records.count; i++) {
+        struct mutant_record *record = &batch->records.items[i];
+        bool is_confirmed_kill = is_kill(record) && i < batch->controlled;
+        record->answer.started_program |= batch->control_started_program;
+        if (record->is_final && (is_confirmed_kill || record->answer.status == APS_SURVIVED))
+            reuse_add(reuse, &record->key, &record->answer);
+    }
+}
+
+static void clear(struct batch *batch)
+{
+    aps_arena_release(&batch->arena);
+    *batch = (struct batch){.controls = batch->controls};
+}
+
+void batch_abandon(struct batch *batch, struct task_context *context, struct objection objection)
+{
+    for (size_t i = 0; i < batch->records.count; i++)
+        if (is_kill(&batch->records.items[i]))
+            task_object(context, batch->records.items[i].task, objection);
+    clear(batch);
+}
+
+void batch_end(struct batch *batch, struct task_context *context)
+{
+    if (batch->controls.has_failed) {
+        struct objection failed = FAILED_CONTROL;
+        failed.output = batch->control_output;
+        batch_abandon(batch, context, failed);
+        return;
+    }
+    store_answers(batch, &context->campaign->reuse);
+    clear(batch);
+}
