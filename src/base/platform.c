@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -242,14 +241,4 @@ const char *aps_executable_path(struct aps_arena *arena, const char *argv0)
 {
     const char *path = aps_real_path(arena, "/proc/self/exe");
     return path ? path : aps_real_path(arena, argv0);
-}
-
-const char *aps_memory_folder(void)
-{
-    const char *folder = "/dev/shm";
-    const uint64_t enough = 32 << 20;
-    struct statvfs space;
-    return statvfs(folder, &space) == 0 && (uint64_t)space.f_bavail * space.f_frsize >= enough
-               ? folder
-               : NULL;
 }

@@ -45,7 +45,4 @@ void aps_return_free_memory(void);
 /* The running program's file, or NULL. */
 const char *aps_executable_path(struct aps_arena *arena, const char *argv0);
 
-/* A folder whose files are kept in memory, if there is one with some room; or NULL. */
-const char *aps_memory_folder(void);
-
 #endif
