@@ -46,3 +46,4 @@ Feature: Verdicts
     Then the exit status is 1
     And stdout contains '"Status": "error"'
     And stdout contains '"Reason": "baseline"'
+    And stderr contains "given.c:2: Assertion"
