@@ -27,7 +27,11 @@ check-suites: all
 
 C_FILES = $(shell find src runtime templates step_handlers tests examples -name build -prune -o \
     -name generated -prune -o -name '*.[ch]' -print)
-TIDY_FLAGS = $(SOURCE_FLAGS) -Iexamples/ledger/src -Iexamples/ledger/step_handlers
+
+# How far the static analyser follows each function. Its own limit, 225000, takes three times as long.
+TIDY_NODES ?= 30000
+TIDY_FLAGS = $(SOURCE_FLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
+    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 format:
 	clang-format -i $(C_FILES)

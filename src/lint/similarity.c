@@ -167,8 +167,8 @@ static void compare_with_earlier(struct search *search, size_t later)
 
     for (size_t earlier = 0; earlier < later; earlier++) {
         const struct profile *other = &search->profiles[earlier];
-        size_t shared = (size_t)((int32_t)profile->common.count + search->balance[earlier] +
-                                 __builtin_popcountll(profile->mask & other->mask));
+        int32_t listed = (int32_t)profile->common.count + search->balance[earlier];
+        size_t shared = (size_t)listed + (size_t)__builtin_popcountll(profile->mask & other->mask);
         struct similar_pair pair = {earlier, later, shared, profile->size + other->size - shared};
         if (shared == 0 || !is_at_least(&pair, query->least_percent) ||
             query->families[earlier] == query->families[later])

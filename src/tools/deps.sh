@@ -36,4 +36,4 @@ as_root() {
 
 as_root apt-get update
 # shellcheck disable=SC2086 # a list of package names
-as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y $packages
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages

@@ -21,7 +21,7 @@ class Deps(Project):
     def test_it_installs_only_what_is_missing(self):
         self.script("bin/apt-get", 'echo "$*"')
         self.assertEqual(self.install(*PRESENT).out, "")
-        self.assertEqual(self.install(*PRESENT, *MISSING).out, "update\ninstall -y absent-tools libgone-dev\n")
+        self.assertEqual(self.install(*PRESENT, *MISSING).out, "update\ninstall -y --no-install-recommends absent-tools libgone-dev\n")
 
     def test_on_other_systems_it_lists_what_to_install(self):
         self.assertIn("error: missing: absent, gone\n", self.install(*PRESENT, *MISSING, status=1).err)
