@@ -13,6 +13,7 @@ enum action {
     RUN_C_SCENARIO,
     END_C_SCENARIO,
     CLEAN_UP,
+    VERIFY_MOCKS,
 };
 
 struct move {
@@ -194,6 +195,9 @@ static void make_move(struct sequence *sequence, const struct move *move)
     case CLEAN_UP:
         clean_up(sequence);
         break;
+    case VERIFY_MOCKS:
+        aps_verify_global_mocks(run);
+        break;
     default:
         show_change(sequence, false);
         aps_run_hook(run, move->definition, APS_NO_STEP, sequence->name);
@@ -262,6 +266,7 @@ void aps_execute(struct aps_run *run)
     }
     add_hooks(&sequence, RUN_TEARDOWN_HOOK, registry->after, APS_NO_STEP);
     add_move(&sequence, CLEAN_UP, NULL, APS_NO_STEP);
+    add_move(&sequence, VERIFY_MOCKS, NULL, APS_NO_STEP);
 
     run_sequence(&sequence);
     aps_run_close(run);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/events.h"
+#include "base/platform.h"
 #include "base/utf8.h"
 #include "runtime/host/if_linked.h"
 #include "runtime/host/run.h"
@@ -22,6 +23,8 @@ APS_IF_LINKED(int aps_gtest_part_count(const void *),
 APS_IF_LINKED(const enum gtest_type *aps_gtest_part(const void *, int),
               "_ZNK7testing10TestResult17GetTestPartResultEi");
 APS_IF_LINKED(void aps_gtest_report(void), "_ZN7testing8internal12AssertHelperD1Ev");
+APS_IF_LINKED(bool aps_gmock_verify(uintptr_t mock),
+              "_ZN7testing4Mock26VerifyAndClearExpectationsEPv");
 
 struct cmocka_test {
     const char *name;
@@ -97,6 +100,28 @@ void aps_poll_libraries(struct aps_run *run)
         if (i == count - 1)
             putchar('\n'); /* the message is later cut out of the output, up to a blank line */
     }
+}
+
+/*
+ * gmock does not list its mocks, but it can be asked about any address, and ignores those that are
+ * no mock's. So each word of the globals is tried, as a mock and as a pointer to one.
+ */
+static void verify_if_mock(uintptr_t address, uintptr_t word)
+{
+    aps_gmock_verify(address);
+    aps_gmock_verify(word);
+}
+
+static void verify_mocks(aps_step *step)
+{
+    (void)step;
+    aps_visit_globals(verify_if_mock);
+}
+
+void aps_verify_global_mocks(struct aps_run *run)
+{
+    if (aps_gmock_verify)
+        aps_call(run, verify_mocks);
 }
 
 /* Keeps the banners and totals of a library's own runner out of the test's output. */

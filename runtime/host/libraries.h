@@ -18,6 +18,10 @@ const char *aps_libraries_fault(void);
 /* Notes the failures that GoogleTest has recorded since the last call. */
 void aps_poll_libraries(struct aps_run *run);
 
+/* Checks the expectations of gmock's mocks that outlive the execution, as their destructors would.
+ */
+void aps_verify_global_mocks(struct aps_run *run);
+
 /* Calls `body` as one test of cmocka and of Unity. Their failures leave it early, and are noted. */
 void aps_run_under_libraries(struct aps_run *run, void (*body)(void *), void *argument);
 

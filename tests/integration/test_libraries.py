@@ -34,9 +34,15 @@ class GoogleTest(Libraries):
         APS_STEP("thread") { std::thread([] { ADD_FAILURE() << "on a thread"; }).join(); }
         APS_STEP("mock") { Bell bell; EXPECT_CALL(bell, ring()); }
         APS_STEP("mock in a world") { EXPECT_CALL(*APS_WORLD(step, Bell), ring()); }
+        static testing::StrictMock<Bell> global;
+        static Bell *leaked;
+        APS_STEP("global mock") { EXPECT_CALL(global, ring()); }
+        APS_STEP("leaked mock") { leaked = new Bell; EXPECT_CALL(*leaked, ring()); }
+        APS_STEP("satisfied mock") { EXPECT_CALL(global, ring()); global.ring(); }
+        APS_STEP("skip") { GTEST_SKIP(); }
         APS_STEP("<a> doubled is <b>") { EXPECT_EQ(2 * aps_int(step, "a"), aps_int(step, "b")); }
     """
-    CASES = {"pass": None, "expect": "bad sum", "assert": "fatal", "thread": "on a thread", "mock": "never called"}
+    CASES = {"pass": None, "satisfied mock": None, "expect": "bad sum", "assert": "fatal", "thread": "on a thread", "mock": "never called"}
     LIBS = ["-lgmock", "-lgtest", "-lstdc++", "-lm"]
 
     def compile_steps(self, *headers):
@@ -46,9 +52,13 @@ class GoogleTest(Libraries):
 
     def test_failures_and_unmet_expectations_fail_the_step(self):
         self.compile_steps("acceptance.h", "gmock/gmock.h")
-        program = self.compile(self.generate(scenarios([*self.CASES, "mock in a world"])), "steps.o", *self.LIBS)
+        lasting_mocks = ["mock in a world", "global mock", "leaked mock"]
+        program = self.compile(self.generate(scenarios([*self.CASES, *lasting_mocks, "skip"])), "steps.o", *self.LIBS)
         self.check(program, self.CASES)
-        self.assertIn("never called", self.call(program, "--only=mock in a world", status=1).out)
+        for step in lasting_mocks:
+            with self.subTest(step):
+                self.assertRegex(self.call(program, "--only", step, status=1).out, "(?s)FAIL  .*never called")
+        self.assertIn("0 passed, 0 failed, 1 skipped", self.call(program, "--only=skip").out)
 
     def test_they_kill_mutants_in_the_other_order_of_includes_too(self):
         self.compile_steps("gmock/gmock.h", "acceptance.h")
