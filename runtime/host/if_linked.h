@@ -8,6 +8,7 @@
     __asm__(".desc _" symbol ", 0x40");    \
     extern declaration __asm__("_" symbol) __attribute__((weak_import))
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration cannot stand in parentheses
 #define APS_IF_LINKED(declaration, symbol) extern declaration __asm__(symbol) __attribute__((weak))
 #endif
 
