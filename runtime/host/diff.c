@@ -37,6 +37,35 @@ static void put_side(FILE *out, char sign, const char *line, size_t skipped, boo
     }
 }
 
+/* NULL if the text has no such line. */
+static const char *line_after(const char *line, int count)
+{
+    for (; line && count > 0; count--) {
+        line = strchr(line, '\n');
+        line = line && line[1] ? line + 1 : NULL;
+    }
+    return line;
+}
+
+/* Shows the fewest lines after which the texts agree again. False if there are too many. */
+static bool put_short_change(FILE *out, const char *expected, const char *actual, size_t skipped)
+{
+    for (int changed = 1; changed <= LINES_AFTER + 1; changed++)
+        for (int removed = 0; removed <= changed; removed++) {
+            const char *left = line_after(expected, removed);
+            const char *right = line_after(actual, changed - removed);
+            if (!left || !right || strncmp(left, right, strcspn(left, "\n") + 1) != 0)
+                continue;
+            for (const char *line = expected; line < left;)
+                line = put_line(out, '-', line, line == expected ? skipped : 0);
+            for (const char *line = actual; line < right;)
+                line = put_line(out, '+', line, line == actual ? skipped : 0);
+            put_line(out, ' ', left, 0);
+            return true;
+        }
+    return false;
+}
+
 const char *aps_diff(struct aps_arena *arena, const char *actual, const char *expected)
 {
     size_t same = 0, line_number = 1;
@@ -56,7 +85,10 @@ const char *aps_diff(struct aps_arena *arena, const char *actual, const char *ex
             aps_utf8_count(aps_span_of(aps_utf8_repair(arena, before))) + 1);
     while (context < line)
         context = put_line(out, ' ', context, 0);
-    put_side(out, '-', line, skipped, ends_differ);
-    put_side(out, '+', actual + (line - expected), skipped, ends_differ);
+    const char *actual_line = actual + (line - expected);
+    if (!put_short_change(out, line, actual_line, skipped)) {
+        put_side(out, '-', line, skipped, ends_differ);
+        put_side(out, '+', actual_line, skipped, ends_differ);
+    }
     return aps_builder_close(&diff, arena);
 }

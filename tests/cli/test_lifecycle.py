@@ -156,6 +156,16 @@ class Evidence(Project):
         self.assertIn("at line 4, column 4 (- expected, + actual)\n  2\n  3\n- four\n+ foul\n", changed)
         self.assertIn("+ four\n  (no newline at the end)", unended)
 
+    def test_equal_lines_after_a_difference_are_not_shown_as_changed(self):
+        program = self.build(ROWS, r"""APS_STEP("<what>") {
+            const char *actual[] = {"1\ntwo\n3\n4", "1\n3\n4", "1\nnew\n2\n3\n4"};
+            aps_assert_text(step, actual[*aps_str(step, "what") - 'a'], "1\n2\n3\n4");
+        }""")
+        _, changed, missing, extra = re.sub(r"(?m)^ {8}", "", self.call(program, status=1).out).split("FAIL")
+        self.assertIn("\n  1\n- 2\n+ two\n  3\n\n", changed)
+        self.assertIn("\n  1\n- 2\n  3\n\n", missing)
+        self.assertIn("\n  1\n+ new\n  2\n\n", extra)
+
     def test_a_message_that_is_cut_says_so(self):
         program = self.build("Feature: F\nScenario: S\nGiven a", 'APS_STEP("a") { ck_abort_msg("%20000d", 1); }')
         self.assertIn("[... cut]", self.call(program, status=1).out)
