@@ -55,6 +55,7 @@ DATA = $(patsubst runtime/%,%,$(wildcard runtime/include/*)) \
     $(patsubst runtime/%,share/acceptance/%,$(wildcard runtime/steps/*.c)) \
     lib/libacceptance.a lib/libacceptance_main.a \
     lib/pkgconfig/acceptance.pc share/acceptance/acceptance.mk \
+    share/acceptance/acceptance_device.c \
     $(patsubst templates/cmake/%,lib/cmake/Acceptance/%,$(wildcard templates/cmake/*)) \
     $(COMMANDS:%=share/man/man1/%.1) \
     $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*))
@@ -109,6 +110,12 @@ $(BUILD)/share/acceptance/%: templates/%
 
 $(BUILD)/share/acceptance/steps/%: runtime/steps/%
 	$(copy)
+
+# What a device compiles: its side of the link, and the same core as on the host.
+DEVICE_SOURCES = $(sort $(wildcard runtime/device/target/*.c)) $(sort $(wildcard runtime/core/*.c))
+$(BUILD)/share/acceptance/acceptance_device.c: src/tools/amalgamate.sh $(DEVICE_SOURCES) \
+    $(wildcard runtime/core/*.h runtime/device/*.h runtime/device/target/*.h)
+	@mkdir -p $(@D) && $< $(DEVICE_SOURCES) >$@
 
 $(BUILD)/lib/cmake/Acceptance/%: templates/cmake/% configure.ac Makefile
 	$(fill_in)

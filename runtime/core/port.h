@@ -31,6 +31,8 @@ enum aps_request_kind {
     APS_TELL_EXEMPT,    /* name, detail: the probes */
     APS_TELL_WORLD,     /* name: the type, size, detail: the file, row: the line */
     APS_TELL_TEXTS,     /* name: the actual text, detail: the expected one */
+
+    APS_REQUEST_KIND_COUNT
 };
 
 struct aps_request {
@@ -49,7 +51,13 @@ struct aps_reply {
 /* If the request fails the execution, this leaves the handler and does not return. */
 struct aps_reply aps_port_ask(const struct aps_request *request);
 
-enum aps_stop_kind { APS_STOP_FAILING, APS_STOP_REJECTING, APS_STOP_SKIPPING, APS_STOP_PENDING };
+enum aps_stop_kind {
+    APS_STOP_FAILING,
+    APS_STOP_REJECTING,
+    APS_STOP_SKIPPING,
+    APS_STOP_PENDING,
+    APS_STOP_KIND_COUNT
+};
 
 /* A NULL `file` stands for the place of the handler that is running. */
 void aps_port_report(enum aps_stop_kind kind, const char *file, int line, const char *format,

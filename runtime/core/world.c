@@ -43,19 +43,10 @@ void aps_run_next_cleanup(aps_step *step)
     cleanup->run(cleanup->argument);
 }
 
-static bool is_same_text(const char *left, const char *right)
-{
-    while (*left && *left == *right) {
-        left++;
-        right++;
-    }
-    return *left == *right;
-}
-
 static void *find_world(const aps_step *step, const char *type, size_t size)
 {
     for (const struct aps_world *world = step->worlds; world; world = world->older)
-        if (world->size == size && is_same_text(world->type, type))
+        if (world->size == size && __builtin_strcmp(world->type, type) == 0)
             return world->memory;
     return NULL;
 }

@@ -1,8 +1,10 @@
 #include "runtime/host/execute.h"
 
+#include "runtime/device/device.h"
 #include "runtime/host/libraries.h"
 
 enum action {
+    START_DEVICE,
     RUN_HOOK,
     RUN_TEARDOWN_HOOK,
     RUN_BEFORE_ALL_HOOK,
@@ -121,7 +123,8 @@ static void run_step(struct sequence *sequence, size_t step)
     struct aps_run *run = sequence->run;
     const struct aps_feature_step *written = sequence->binding.step;
     begin_step(sequence, step);
-    aps_call(run, sequence->binding.handler->body);
+    run->called = sequence->binding.handler;
+    aps_call(run, run->called->body);
 
     const char *neglect = NULL;
     if (written->table.count && !run->current.asked_for_table)
@@ -154,6 +157,8 @@ static void clean_up(struct sequence *sequence)
 static bool is_due(const struct sequence *sequence, const struct move *move)
 {
     const struct aps_log *log = sequence->run->log;
+    if (sequence->run->is_cut_short)
+        return false;
     switch (move->action) {
     case RUN_TEARDOWN_HOOK:
     case END_C_SCENARIO:
@@ -175,6 +180,9 @@ static void make_move(struct sequence *sequence, const struct move *move)
 {
     struct aps_run *run = sequence->run;
     switch (move->action) {
+    case START_DEVICE:
+        aps_call(run, aps_start_device);
+        break;
     case BIND_STEP:
         bind_step(sequence, move->step);
         break;
@@ -253,6 +261,8 @@ void aps_execute(struct aps_run *run)
     if (task->change.is_made)
         make_change(&sequence);
 
+    if (run->host->device)
+        add_move(&sequence, START_DEVICE, NULL, APS_NO_STEP);
     add_hooks(&sequence, RUN_HOOK, registry->before, APS_NO_STEP);
     if (task->c_scenario) {
         add_move(&sequence, RUN_C_SCENARIO, task->c_scenario, APS_NO_STEP);

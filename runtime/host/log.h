@@ -63,6 +63,7 @@ struct aps_log {
     atomic_bool signalled_from_outside;
     atomic_bool ran_alone; /* it is known to have started no program and loaded no library */
     atomic_size_t table_row;
+    _Atomic int64_t link_overdue; /* from when a device's silence is no handler's doing; else 0 */
 
     _Alignas(max_align_t) char bytes[];
 };

@@ -188,6 +188,12 @@ static void fold_ending(struct folding *folding, const struct aps_log *log,
                         const struct aps_ending *ending)
 {
     struct aps_outcome *outcome = &folding->outcome;
+    if (ending->cut == APS_TEST_TIMED_OUT && log->link_overdue && aps_now() > log->link_overdue) {
+        const char *message =
+            aps_format(folding->arena, "the device did not answer: %s", ending->cut_note);
+        stop(folding, APS_TEST_LOST, at_last_part(folding, message), log->table_row);
+        return;
+    }
     if (ending->cut != APS_TEST_PASSED) {
         const char *failure = aps_test_fails(outcome->status) ? outcome->message : NULL;
         stop(folding, ending->cut, at_last_part(folding, ending->cut_note), log->table_row);

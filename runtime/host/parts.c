@@ -29,6 +29,7 @@ void aps_run_body(struct aps_run *run, const struct aps_definition *definition, 
 {
     aps_set_current(run, (struct aps_current){.step_index = APS_NO_STEP, .sentence = sentence});
     aps_begin_part(run, (struct aps_event){.part = {APS_PART_HOOK, definition->id, step}});
+    run->called = definition;
     aps_call(run, definition->body);
 }
 

@@ -48,6 +48,10 @@ struct aps_run {
     bool is_in_c_scenario; /* and not in a hook between its steps */
     size_t c_steps_begun;
     const char *open_c_step; /* its sentence, until its after-step hooks have run */
+
+    const struct aps_definition *called; /* whose body is running */
+    struct aps_proxy *proxy;             /* NULL unless that is on a device */
+    bool is_cut_short;                   /* the device is gone, so nothing more can run */
 };
 
 /* NULL outside executions and hooks. Assertions are given no `step` to find it by. */

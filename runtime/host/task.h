@@ -47,6 +47,7 @@ struct aps_task {
 /* What stays the same for all that one slot runs. */
 struct aps_host {
     const struct aps_registry *registry;
+    const struct aps_device *device; /* on which the handlers run, or NULL */
     const char *scratch_root;
     int worker;
 };

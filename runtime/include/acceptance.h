@@ -11,10 +11,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef APS_DEVICE
 #include <check.h>
 
 /* Check's macro of this name breaks the C++ standard headers. Use ck_abort_msg(). */
 #undef fail
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -157,8 +159,30 @@ void *aps_object_world_(aps_step *step, const char *type, size_t size, size_t al
                         const char *file, int line, void (*construct)(void *),
                         void (*destroy)(void *));
 
+/* `spellings` has the left operand, the operator and the right operand, as they were written. */
+void aps_compare_strings_(const char *file, int line, const char *const spellings[3],
+                          const char *left, const char *right, bool null_equal, bool null_unequal);
+void aps_compare_memory_(const char *file, int line, const char *const spellings[3],
+                         const void *left, const void *right, size_t size);
+
+#define APS_COMPARE_STRINGS_(x, comparison, y, null_equal, null_unequal)               \
+    do {                                                                               \
+        const char *const aps_spellings_[] = {#x, #comparison, #y};                    \
+        aps_compare_strings_(__FILE__, __LINE__, aps_spellings_, (x), (y), null_equal, \
+                             null_unequal);                                            \
+    } while (0)
+
+#define APS_COMPARE_MEMORY_(x, comparison, y, size)                                   \
+    do {                                                                              \
+        const char *const aps_spellings_[] = {#x, #comparison, #y};                   \
+        aps_compare_memory_(__FILE__, __LINE__, aps_spellings_, (const uint8_t *)(x), \
+                            (const uint8_t *)(y), (size));                            \
+    } while (0)
+
 /* Check's assertions report to us, so one that passes costs nothing, and none needs a file. */
-#if CHECK_MAJOR_VERSION * 10000 + CHECK_MINOR_VERSION * 100 + CHECK_MICRO_VERSION >= 1502
+#ifdef APS_DEVICE
+__attribute__((__format__(__printf__, 4, 5)))
+#elif CHECK_MAJOR_VERSION * 10000 + CHECK_MINOR_VERSION * 100 + CHECK_MICRO_VERSION >= 1502
 __attribute__((__format__(__printf__, 4, 5)))
 #endif
 void aps_assertion_failed_(const char *file, int line, const char *assertion, const char *format,
@@ -215,6 +239,10 @@ void aps_assertion_failed_(const char *file, int line, const char *assertion, co
     __VA_ARGS__                                                                                    \
     _Pragma("GCC diagnostic pop")
 // clang-format on
+#endif
+
+#ifdef APS_DEVICE
+#include "acceptance_device.h"
 #endif
 
 /* With -pedantic, clang warns of __COUNTER__ unless it comes from a system header. Keep this last.

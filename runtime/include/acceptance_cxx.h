@@ -30,29 +30,12 @@ inline World *aps_world_of_(aps_step *step, const char *spelling, const char *fi
  * Check keeps the operands of these in variables, by which time a temporary std::string is gone.
  * As the arguments of one call, they live until the comparison is over.
  */
-extern "C" {
-void aps_compare_strings_(const char *file, int line, const char *const spellings[3],
-                          const char *left, const char *right, bool null_equal, bool null_unequal);
-void aps_compare_memory_(const char *file, int line, const char *const spellings[3],
-                         const void *left, const void *right, size_t size);
-}
-
 #undef _ck_assert_str
-#define _ck_assert_str(X, OP, Y, NULLEQ, NULLNE)                                            \
-    do {                                                                                    \
-        const char *const aps_spellings_[] = {#X, #OP, #Y};                                 \
-        aps_compare_strings_(__FILE__, __LINE__, aps_spellings_, (X), (Y), NULLEQ, NULLNE); \
-    } while (0)
-
+#define _ck_assert_str APS_COMPARE_STRINGS_
 #undef _ck_assert_mem
-#define _ck_assert_mem(X, OP, Y, L)                                                   \
-    do {                                                                              \
-        const char *const aps_spellings_[] = {#X, #OP, #Y};                           \
-        aps_compare_memory_(__FILE__, __LINE__, aps_spellings_, (const uint8_t *)(X), \
-                            (const uint8_t *)(Y), (L));                               \
-    } while (0)
+#define _ck_assert_mem APS_COMPARE_MEMORY_
 
-#ifdef __cpp_exceptions
+#if defined __cpp_exceptions && !defined APS_DEVICE
 /*
  * The runtime is C. Any C++ file lends it these two functions, with which it catches exceptions,
  * and leaves a handler by throwing one, so that destructors run.

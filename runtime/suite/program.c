@@ -54,7 +54,7 @@ static int by_source(const void *left, const void *right)
     return order ? order : strcmp(a->ir, b->ir);
 }
 
-/* These two return NULL, or a fault that they have reported on stderr. */
+/* These return NULL, or a fault that they have reported on stderr. */
 static const char *read_features(struct aps_program *program)
 {
     struct aps_arena *arena = &program->arena;
@@ -72,11 +72,29 @@ static const char *read_features(struct aps_program *program)
     return NULL;
 }
 
+static const char *open_registry(struct aps_program *program)
+{
+    const struct aps_options *options = &program->options;
+    const struct aps_entry_ *entries = aps_entries();
+    const char *command = getenv(APS_DEVICE_VARIABLE), *fault = NULL;
+    if (command && *command) {
+        program->device.command = aps_copy(&program->arena, aps_span_of(command));
+        if (options->mode != APS_LIST_NAMES && options->mode != APS_LIST_TAGS)
+            fault = aps_fetch_entries(&program->device, &program->arena, options->timeout);
+        entries = program->device.entries;
+    }
+    if (fault)
+        aps_complain(options->program, "%s", fault);
+    else if (!aps_registry_open(&program->registry, &program->arena, entries))
+        fault = program->registry.first_fault;
+    return fault;
+}
+
 static const char *load(struct aps_program *program)
 {
-    if (!aps_registry_open(&program->registry, &program->arena, aps_entries()))
-        return program->registry.first_fault;
-    const char *fault = aps_gather_c_scenarios(program);
+    const char *fault = open_registry(program);
+    if (!fault)
+        fault = aps_gather_c_scenarios(program);
     if (!fault)
         fault = read_features(program);
     if (fault || program->features.count || program->c_feature)

@@ -7,6 +7,7 @@
 #ifndef APS_RUNTIME_SUITE_PROGRAM_H
 #define APS_RUNTIME_SUITE_PROGRAM_H
 
+#include "runtime/device/device.h"
 #include "runtime/suite/options.h"
 
 /* Generated tests call these two. Stored ones depend on them, so they never change. */
@@ -27,6 +28,7 @@ struct aps_program {
     struct aps_arena arena;
     struct aps_options options;
     struct aps_registry registry;
+    struct aps_device device; /* its command is NULL if the handlers are linked in */
     bool is_suite;
     struct aps_features features;        /* in byte order of their sources */
     const struct aps_feature *c_feature; /* stands for the scenarios in C; NULL if there are none */

@@ -51,7 +51,8 @@ const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_setting
     runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
     runner->watched = APS_NEW(&runner->arena, struct pollfd, slots + 2);
 
-    struct aps_host host = {.registry = &program->registry};
+    struct aps_host host = {.registry = &program->registry,
+                            .device = program->device.command ? &program->device : NULL};
     const char *fault = aps_prepare_process(&runner->arena, program->options.no_fork, &host);
     for (size_t i = 0; !fault && i < slots; i++) {
         host.worker = settings.first_worker + (int)i;

@@ -1,24 +1,16 @@
-/* Check's string and memory assertions as functions, for acceptance_cxx.h. */
-#include <stdio.h>
-#include <string.h>
-
+/* The string and memory assertions as functions, for C++ and for devices. */
 #include <acceptance.h>
 
 enum { MOST_BYTES_SHOWN = 64 };
 
-/* `spellings` has the left operand, the operator and the right operand, as they were written. */
-void aps_compare_strings_(const char *file, int line, const char *const spellings[3],
-                          const char *left, const char *right, bool null_equal, bool null_unequal);
-void aps_compare_memory_(const char *file, int line, const char *const spellings[3],
-                         const void *left, const void *right, size_t size);
-
+/* `comparison` is one of == != < <= > >=. */
 static bool holds(const char *comparison, int order)
 {
-    if (strcmp(comparison, "!=") == 0)
+    if (comparison[0] == '!')
         return order != 0;
     if (order == 0)
-        return strchr(comparison, '=');
-    return strchr(comparison, order < 0 ? '<' : '>');
+        return comparison[1] == '=';
+    return comparison[0] == (order < 0 ? '<' : '>');
 }
 
 _Noreturn static void fail_with(const char *file, int line, const char *const spellings[3],
@@ -36,7 +28,7 @@ void aps_compare_strings_(const char *file, int line, const char *const spelling
 {
     bool passed = left == right ? null_equal : null_unequal;
     if (left && right)
-        passed = holds(spellings[1], strcmp(left, right));
+        passed = holds(spellings[1], __builtin_strcmp(left, right));
     if (!passed)
         fail_with(file, line, spellings, left, right);
 }
@@ -44,10 +36,17 @@ void aps_compare_strings_(const char *file, int line, const char *const spelling
 static const char *in_hex(char text[2 * MOST_BYTES_SHOWN + 3], const unsigned char *bytes,
                           size_t size)
 {
-    size_t shown = size < MOST_BYTES_SHOWN ? size : MOST_BYTES_SHOWN;
-    for (size_t i = 0; i < shown; i++)
-        snprintf(text + 2 * i, 3, "%02x", bytes[i]);
-    snprintf(text + 2 * shown, 3, "%s", shown < size ? ".." : "");
+    static const char digits[] = "0123456789abcdef";
+    char *end = text;
+    for (size_t i = 0; i < size && i < MOST_BYTES_SHOWN; i++) {
+        *end++ = digits[bytes[i] >> 4];
+        *end++ = digits[bytes[i] & 0xF];
+    }
+    if (size > MOST_BYTES_SHOWN) {
+        *end++ = '.';
+        *end++ = '.';
+    }
+    *end = '\0';
     return text;
 }
 
@@ -55,7 +54,7 @@ void aps_compare_memory_(const char *file, int line, const char *const spellings
                          const void *left, const void *right, size_t size)
 {
     char left_text[2 * MOST_BYTES_SHOWN + 3], right_text[sizeof left_text];
-    if (!holds(spellings[1], size ? memcmp(left, right, size) : 0))
+    if (!holds(spellings[1], size ? __builtin_memcmp(left, right, size) : 0))
         fail_with(file, line, spellings, in_hex(left_text, left, size),
                   in_hex(right_text, right, size));
 }
