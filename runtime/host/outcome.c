@@ -12,6 +12,7 @@
 #include "base/process.h"
 #include "base/utf8.h"
 #include "runtime/host/libraries.h"
+#include "runtime/host/respell.h"
 
 enum { MOST_BYTES_OF_A_FILE = 1 << 20 };
 
@@ -96,7 +97,8 @@ static const char *at_last_part(const struct folding *folding, const char *messa
 
 static const char *message_of(const struct folding *folding, const struct aps_event *event)
 {
-    const char *text = repaired(folding, event->text), *library = event->name.start;
+    const char *text = aps_respell_worlds(folding->arena, repaired(folding, event->text));
+    const char *library = event->name.start;
     if (event->file.length)
         return aps_format(folding->arena, "%s:%d: %s", repaired(folding, event->file), event->line,
                           text);

@@ -31,6 +31,7 @@ HANDLERS = r"""
     }
     APS_AFTER("") { std::puts("=hook"); }
     APS_STEP("pass") { ck_assert_int_eq(APS_WORLD(step, World)->text.size(), 41); }
+    APS_STEP("world") { ck_assert_int_eq(APS_WORLD(step, World)->text.size(), 0); }
     APS_STEP("throw") { Loud local{"local"}; throw std::runtime_error("out of stock"); }
     APS_STEP("throw a number") { throw 1; }
     APS_STEP("assert") { Loud local{"local"}; ck_abort_msg("asserted"); }
@@ -47,6 +48,7 @@ TIDY = ["hook", "cleanup", "world"]
 # For each step: the message of its failure, and what runs after it.
 CASES = {
     "pass": (None, TIDY),
+    "world": ("failed: APS_WORLD(step, World)->text.size() == 41", TIDY),
     "throw": ("uncaught exception: out of stock", ["local", *TIDY]),
     "throw a number": ("uncaught exception", TIDY),
     "assert": ("asserted", ["local", *TIDY]),

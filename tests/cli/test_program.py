@@ -85,7 +85,8 @@ class Output(Project):
     }"""
 
     def test_a_failure_shows_all_that_is_needed(self):
-        program = self.build(SUMS, 'APS_STEP("<a> and <b>") {}\nAPS_STEP("the sum is <sum>") { ck_assert_int_eq(3, aps_int(step, "sum")); }')
+        program = self.build(SUMS, 'APS_STEP("<a> and <b>") { *APS_WORLD(step, int) = 3; }\n'
+                                   'APS_STEP("the sum is <sum>") { ck_assert_int_eq(*APS_WORLD(step, int), aps_int(step, "sum")); }')
         self.assertEqual(self.call(program, status=1).out, """\
 Feature: Sums
 
@@ -98,7 +99,7 @@ FAIL  Add/example_2
     > Then the sum is 11
         t.feature:4: Then the sum is <sum>
         values (line 8): a = 5, b = 6, sum = 11
-        h1.c:2: Assertion '3 == aps_int(step, "sum")' failed: 3 == 3, aps_int(step, "sum") == 11
+        h1.c:2: Assertion '*APS_WORLD(step, int) == aps_int(step, "sum")' failed: *APS_WORLD(step, int) == 3, aps_int(step, "sum") == 11
 
 1 passed, 1 failed
 """)
