@@ -29,17 +29,25 @@ static bool is_reporting(void)
     return reported_log && getpid() == reporting_process;
 }
 
-static bool has_had_children(void)
+/* The system then keeps no account of them. */
+static bool ignores_children(void)
+{
+    struct sigaction action;
+    sigaction(SIGCHLD, NULL, &action);
+    return action.sa_handler == SIG_IGN || action.sa_flags & SA_NOCLDWAIT;
+}
+
+bool aps_has_had_children(void)
 {
     struct rusage children;
     siginfo_t unused;
     return getrusage(RUSAGE_CHILDREN, &children) != 0 || children.ru_minflt > 0 ||
-           waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
+           waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0 || ignores_children();
 }
 
 bool aps_has_reached_outside(void)
 {
-    return has_had_children() || aps_library_load_count() != earlier_library_loads;
+    return aps_has_had_children() || aps_library_load_count() != earlier_library_loads;
 }
 
 static void write_coverage(void)
@@ -107,7 +115,7 @@ static void note_deadly_signal(int number, siginfo_t *info, void *context)
     (void)context;
     if (is_reporting()) {
         reported_log->signalled_from_outside = was_sent_by_another(number, info);
-        reported_log->ran_alone = !has_had_children();
+        reported_log->ran_alone = !aps_has_had_children();
         if (ftrylockfile(stdout) == 0) /* the last thing that a test printed says the most */
             fflush(stdout);
     }

@@ -20,7 +20,10 @@ void aps_report_end_to(struct aps_log *log);
 /* Without a process of its own, an execution that calls exit() must fail the whole program. */
 void aps_forbid_exit_in_executions(void);
 
-/* Whether this process has started another, or loaded a library, since the first call above. */
+/* Whether this process has started another, or may have. */
+bool aps_has_had_children(void);
+
+/* The same, or whether it has loaded a library since the first call above. */
 bool aps_has_reached_outside(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/events.h"
 #include "base/platform.h"
+#include "runtime/host/ending.h"
 #include "runtime/suite/preparation.h"
 
 /* After Ctrl-C the after-all hooks still run, but nobody wants to wait long for them. */
@@ -46,7 +47,8 @@ const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_setting
 {
     const struct aps_program *program = settings.program;
     size_t slots = settings.slots;
-    *runner = (struct aps_runner){.settings = settings};
+    *runner =
+        (struct aps_runner){.settings = settings, .set_up_started_program = aps_has_had_children()};
     runner->settings.slots = 0;
     runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
     runner->watched = APS_NEW(&runner->arena, struct pollfd, slots + 2);

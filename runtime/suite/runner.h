@@ -29,7 +29,7 @@ struct aps_runner {
     APS_LIST(struct aps_world_type) worlds; /* all that have been seen */
     bool is_deserted;                       /* the mutator has closed the answer pipe */
 
-    /* What the before-all hooks left. */
+    /* What the constructors and the before-all hooks left. */
     bool set_up_failed, set_up_started_program;
     const char *skip_all; /* why, or NULL */
     int64_t set_up_time;

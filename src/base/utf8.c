@@ -1,7 +1,5 @@
 #include "base/utf8.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
 static bool is_continuation(char byte)
@@ -9,34 +7,40 @@ static bool is_continuation(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-static size_t convertible_length(struct aps_span bytes)
+static uint32_t code_point(const char *at)
 {
-    static iconv_t decoder;
-    if (!decoder)
-        decoder = iconv_open("UTF-32LE", "UTF-8");
+    size_t width = aps_utf8_width(at);
+    uint32_t point = (unsigned char)*at & (width == 1 ? 0xFFU : 0x7FU >> width);
+    for (size_t i = 1; i < width; i++)
+        point = point << 6 | ((unsigned char)at[i] & 0x3FU);
+    return point;
+}
 
-    char *next = (char *)bytes.start;
-    size_t left = bytes.length, converted;
-    do {
-        char discarded[32 * 1024], *out = discarded;
-        size_t room = sizeof discarded;
-        converted = iconv(decoder, &next, &left, &out, &room);
-    } while (converted == (size_t)-1 && errno == E2BIG);
-    return bytes.length - left;
+/* Not by iconv(), which loads a library: the mutator would take that for code of the test's. */
+static bool starts_with_character(struct aps_span bytes)
+{
+    static const uint32_t least_of_width[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    size_t width = aps_utf8_width(bytes.start);
+    if (width == 1 || width > bytes.length || (unsigned char)*bytes.start > 0xF4)
+        return false;
+    for (size_t i = 1; i < width; i++)
+        if (!is_continuation(bytes.start[i]))
+            return false;
+    uint32_t point = code_point(bytes.start);
+    bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
+    return point >= least_of_width[width] && point <= 0x10FFFF && !is_surrogate;
 }
 
 size_t aps_utf8_valid_length(struct aps_span bytes)
 {
-    /* Most text is ASCII, and a test program that never loads iconv forks faster. */
-    size_t ascii = 0;
-    while (ascii < bytes.length && (signed char)bytes.start[ascii] > 0)
-        ascii++;
-    if (ascii == bytes.length || bytes.start[ascii] == '\0')
-        return ascii;
-
-    struct aps_span rest = aps_span_after(bytes, ascii);
-    rest.length = strnlen(rest.start, rest.length);
-    return ascii + convertible_length(rest);
+    size_t valid = 0;
+    for (;;) {
+        while (valid < bytes.length && (signed char)bytes.start[valid] > 0)
+            valid++;
+        if (valid == bytes.length || !starts_with_character(aps_span_after(bytes, valid)))
+            return valid;
+        valid += aps_utf8_width(bytes.start + valid);
+    }
 }
 
 char *aps_utf8_repair(struct aps_arena *arena, struct aps_span bytes)
@@ -60,15 +64,6 @@ size_t aps_utf8_width(const char *at)
 {
     unsigned char lead = (unsigned char)*at;
     return lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-}
-
-static uint32_t code_point(const char *at)
-{
-    size_t width = aps_utf8_width(at);
-    uint32_t point = (unsigned char)*at & (width == 1 ? 0xFFU : 0x7FU >> width);
-    for (size_t i = 1; i < width; i++)
-        point = point << 6 | ((unsigned char)at[i] & 0x3FU);
-    return point;
 }
 
 /* Unicode's White_Space property. */

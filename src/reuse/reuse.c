@@ -145,8 +145,8 @@ void reuse_explain(const struct reuse *reuse)
               stderr);
     if (reuse->held_back)
         fprintf(stderr,
-                "%zu verdict%s not reused, since the tests start another program or load code as "
-                "they run; name those files with --depends-on\n",
+                "%zu verdict%s not reused, since the tests started another program, loaded code, "
+                "or ended too abruptly to tell; name the files that they use with --depends-on\n",
                 reuse->held_back, reuse->held_back == 1 ? " was" : "s were");
 }
 

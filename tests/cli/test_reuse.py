@@ -76,6 +76,17 @@ class Reuse(Project):
         self.write("tools/.hidden", "")
         self.assertEqual(reused(self.run_at("hard", *program, "--depends-on=tools")), [])
 
+    def test_a_program_counts_however_it_was_started_and_text_does_not(self):
+        feature = "Feature: F" + "".join(outline([f"{step} <v>"], "v", "100") for step in ("print é", "spawn"))
+        self.feature(feature)
+        program = "--program", self.compile("-DAPS_SUITE", self.generate(feature), self.handlers("""
+            __attribute__((constructor)) static void early(void) { if (getenv("EARLY")) pclose(popen("true", "r")); }
+            APS_STEP("print é <v>") { puts(aps_text(step)); }
+            APS_STEP("spawn <v>") { signal(SIGCHLD, SIG_IGN); pclose(popen("true", "r")); }"""))
+        for env, expected in (({}, ["m1"]), ({"EARLY": "1"}, [])):
+            self.run_at("full", *program, env=env)
+            self.assertEqual(reused(self.run_at("hard", *program, env=env)), expected)
+
     def test_an_interrupted_run_keeps_what_it_finished(self):
         self.feature("Feature: F" + outline(["<v>"], "v", "100", "200"))
         self.handlers("""APS_STEP("<v>") {

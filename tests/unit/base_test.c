@@ -1,3 +1,4 @@
+#include <iconv.h>
 #include <string.h>
 
 #include "base/capture.h"
@@ -77,6 +78,25 @@ START_TEST(captured_output_is_cut_between_code_points)
 }
 END_TEST
 
+START_TEST(valid_utf8_is_what_iconv_converts)
+{
+    static const char edges[] =
+        "a\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xED\xEF\xF0\xF4\xF5";
+    const size_t count = sizeof edges - 1;
+    iconv_t decoder = iconv_open("UTF-32LE", "UTF-8");
+    for (size_t n = 0; n < count * count * count * count; n++) {
+        char bytes[4], converted[16], *in = bytes, *out = converted;
+        for (size_t i = 0, rest = n; i < sizeof bytes; i++, rest /= count)
+            bytes[i] = edges[rest % count];
+        size_t left = sizeof bytes, room = sizeof converted;
+        iconv(decoder, &in, &left, &out, &room);
+        if (aps_utf8_valid_length((struct aps_span){bytes, sizeof bytes}) != sizeof bytes - left)
+            ck_abort_msg("they differ on combination %zu", n);
+    }
+    iconv_close(decoder);
+}
+END_TEST
+
 START_TEST(paths_are_read_as_they_are_written)
 {
     static const char *const paths[] = {
@@ -104,5 +124,6 @@ void add_base_tests(TCase *tests)
     tcase_add_test(tests, escapes_that_no_string_can_hold_are_repaired);
     tcase_add_test(tests, limits_are_read_with_their_units);
     tcase_add_test(tests, captured_output_is_cut_between_code_points);
+    tcase_add_test(tests, valid_utf8_is_what_iconv_converts);
     tcase_add_test(tests, paths_are_read_as_they_are_written);
 }
