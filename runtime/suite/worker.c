@@ -19,7 +19,10 @@ struct worker {
     struct aps_program *program;
     struct aps_runner runner;
     const char *set_up_failure, *set_up_output; /* of the before-all hooks */
+    bool has_listed_features;
 };
+
+static const char ONLY_C[] = "scenarios written in C have no IR, and so cannot be mutated";
 
 static void hooks_done(void *context, enum aps_global_hooks which,
                        const struct aps_outcome *outcome)
@@ -55,8 +58,11 @@ static struct aps_answer answer_job(struct aps_arena *arena, struct worker *work
                                     const struct aps_job *job)
 {
     struct aps_runner *runner = &worker->runner;
+    worker->has_listed_features |= job->wants_features;
     if (job->wants_features)
         return list_features(arena, worker->program, job);
+    if (worker->program->features.count == 0)
+        return aps_refuse_job(job, APS_WORKER, ONLY_C);
 
     struct aps_answer answer;
     if (aps_runner_set_up(runner))
@@ -166,8 +172,12 @@ int aps_serve(struct aps_program *program)
                                             .hooks_done = hooks_done,
                                             .context = &worker,
                                         });
-    if (fault)
-        aps_complain(program->options.program, "%s", fault);
     bool served = !fault && serve(&worker);
+
+    /* A mutator that has seen the empty list says for itself that there is nothing to mutate. */
+    if (served && program->features.count == 0 && !worker.has_listed_features)
+        fault = ONLY_C;
+    if (fault)
+        served = aps_complain(program->options.program, "%s", fault);
     return aps_runner_close(&worker.runner) && served ? APS_EXIT_SUCCESS : APS_EXIT_CANNOT_RUN;
 }
