@@ -123,7 +123,7 @@ static void pass_on(const struct aps_link *link, struct aps_span output)
 static int skip_output(struct aps_link *link, enum phase phase, bool is_sending)
 {
     for (;;) {
-        size_t held;
+        size_t held = 0;
         int token = next_token(link, phase, &held);
         if (token == NOT_A_MARK)
             pass_on(link, (struct aps_span){APS_WIRE_MARK, held});
@@ -140,7 +140,7 @@ static int gather_body(struct aps_link *link, struct aps_span *body)
 {
     APS_LIST(char) bytes = {0};
     for (;;) {
-        size_t held;
+        size_t held = 0;
         int token = next_token(link, IN_PROTOCOL, &held);
         if ((token < 0 && token != NOT_A_MARK) || token == APS_WIRE_READY ||
             bytes.count == LONGEST_FRAME) {

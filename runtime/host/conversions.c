@@ -11,6 +11,13 @@ struct range {
     uint64_t most_below_zero, most;
 };
 
+static bool hex_to_natural(const char *digits, uint64_t *value)
+{
+    errno = 0;
+    *value = strtoumax(digits, NULL, 16);
+    return errno != ERANGE;
+}
+
 /* integer = ("+" | "-")? (digit+ | ("0x" | "0X") hex-digit+); a leading 0 does not mean octal */
 static const char *to_integer(struct aps_arena *arena, const char *text, struct range range,
                               uint64_t *number)
@@ -22,9 +29,10 @@ static const char *to_integer(struct aps_arena *arena, const char *text, struct 
     if (!*digits || digits[strspn(digits, is_hex ? APS_DIGITS "abcdefABCDEF" : APS_DIGITS)])
         return aps_format(arena, "\"%s\", which is not a decimal or 0x integer", text);
 
-    errno = 0;
-    uint64_t magnitude = strtoumax(digits, NULL, is_hex ? 16 : 10);
-    if (errno == ERANGE || magnitude > (negative ? range.most_below_zero : range.most))
+    uint64_t magnitude;
+    bool fits = is_hex ? hex_to_natural(digits, &magnitude)
+                       : aps_to_natural(aps_span_of(digits), &magnitude);
+    if (!fits || magnitude > (negative ? range.most_below_zero : range.most))
         return aps_format(arena, "%s, which is out of range (%s%" PRIu64 " to %" PRIu64 ")", text,
                           range.most_below_zero ? "-" : "", range.most_below_zero, range.most);
     *number = negative ? -magnitude : magnitude;

@@ -216,6 +216,7 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     aps_adopt_orphans();
     aps_spare_earlier_exit_handlers();
     aps_watch_signals();
+    aps_guard_forks();
     aps_return_free_memory();
 
     struct loaded_ir loaded = {0};

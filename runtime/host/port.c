@@ -21,6 +21,7 @@ struct aps_run *aps_running;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local unsigned lock_depth;
+static bool has_opened_run;
 
 /* Both are NULL unless some handlers are in C++. */
 static void (*catch_exceptions)(void (*)(void *), void *);
@@ -44,13 +45,32 @@ static void unlock_fully(void)
         aps_port_unlock();
 }
 
+/* Until a run opens, nothing takes the lock, and the forker need not write to its page. */
+static void lock_for_fork(void)
+{
+    if (has_opened_run)
+        aps_port_lock();
+}
+
+static void unlock_after_fork(void)
+{
+    if (has_opened_run)
+        aps_port_unlock();
+}
+
+void aps_guard_forks(void)
+{
+    static bool is_guarding;
+    if (is_guarding)
+        return;
+    pthread_atfork(lock_for_fork, unlock_after_fork, unlock_after_fork);
+    is_guarding = true;
+}
+
 void aps_run_open(struct aps_run *run)
 {
-    static bool guards_forks;
-    if (!guards_forks)
-        pthread_atfork(aps_port_lock, aps_port_unlock, aps_port_unlock);
-    guards_forks = true;
-
+    aps_guard_forks();
+    has_opened_run = true;
     run->process = getpid();
     run->thread = pthread_self();
     run->current = (struct aps_current){.step_index = APS_NO_STEP, .sentence = ""};

@@ -59,6 +59,9 @@ extern struct aps_run *aps_running;
 
 /* port.c */
 
+/* Keeps a fork from copying the lock while another thread holds it. Opening a run does this too. */
+void aps_guard_forks(void);
+
 void aps_run_open(struct aps_run *run);
 void aps_run_close(struct aps_run *run);
 

@@ -17,7 +17,7 @@ static size_t put_visible_character(FILE *out, const char *at)
         return 2;
     }
     if (!is_control(*at))
-        putc(*at, out);
+        putc_unlocked(*at, out);
     else if (*at == '\n')
         fputs("\\n", out);
     else if (*at == '\t')

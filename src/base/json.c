@@ -24,11 +24,16 @@ static bool needs_no_escape(const char *text)
 /* JSON allows U+0080 to U+009F as they are, but a terminal that shows a report obeys them. */
 static void put_with_c1_escaped(struct aps_json *json, const char *text)
 {
-    for (; *text; text++) {
-        if (aps_utf8_is_c1_control(text))
-            json->size += (size_t)fprintf(json->out, "\\u%04x", (unsigned char)*++text);
-        else
-            put(json, (char[]){*text, '\0'});
+    while (*text) {
+        if (aps_utf8_is_c1_control(text)) {
+            json->size += (size_t)fprintf(json->out, "\\u%04x", (unsigned char)text[1]);
+            text += 2;
+        } else {
+            size_t plain = 1 + strcspn(text + 1, "\xC2");
+            fwrite(text, 1, plain, json->out);
+            json->size += plain;
+            text += plain;
+        }
     }
 }
 

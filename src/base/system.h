@@ -1,6 +1,6 @@
 /*
- * Read before every source file. Linux's C libraries hide POSIX unless it is asked for. On macOS and
- * the BSDs it is there already, and asking for it hides other calls, such as flock().
+ * Read before every source file. Linux's C libraries hide POSIX unless it is asked for. On macOS
+ * and the BSDs it is there already, and asking for it hides other calls, such as flock().
  */
 #ifndef APS_BASE_SYSTEM_H
 #define APS_BASE_SYSTEM_H
