@@ -1,40 +1,12 @@
 /* Changes to the items of a list, the lines of a text, and a row of bytes. */
 #include <string.h>
 
+#include "base/utf8.h"
 #include "mutate/changer.h"
 
 static const char *end_of(struct aps_span span)
 {
     return span.start + span.length;
-}
-
-static const char *altered_number(struct aps_arena *arena, const struct shape *shape, int direction)
-{
-    const char *next =
-        numeral_next(arena, &shape->numeral, numeral_is_zero(&shape->numeral) ? 1 : direction);
-    return next ? aps_splice(arena, shape->text, shape->core, next) : NULL;
-}
-
-/* Numbers go up at the first place and down elsewhere, so a one-sided check meets both. */
-static const char *altered_part(const struct changer *changer, const char *part, enum place place)
-{
-    struct aps_arena *arena = changer->arena;
-    if (changer->shape.kind == SHAPE_BYTES)
-        return with_character_altered(arena, part, aps_span_of(part), AT_LAST);
-
-    struct shape shape = read_shape(arena, part);
-    int direction = place == AT_FIRST ? 1 : -1;
-    const char *altered = NULL;
-    if (shape.kind == SHAPE_TRUTH)
-        altered = aps_splice(arena, part, shape.core, other_truth(arena, shape.core));
-    if (shape.kind == SHAPE_NUMBER)
-        altered = altered_number(arena, &shape, direction);
-    for (int turn = 0; shape.kind == SHAPE_FIELDS && !altered && turn < 2; turn++)
-        altered =
-            with_field_moved(arena, &shape, shape.parts.count - 1, turn ? -direction : direction);
-    if (!altered)
-        altered = with_character_altered(arena, part, shape.core, place);
-    return altered ? altered : aps_splice(arena, part, shape.core, "x");
 }
 
 /* A part such as `key: value` is held if its key is, since a map would take just one of the two. */
@@ -57,7 +29,7 @@ static const char *extra_part(const struct changer *changer, struct aps_span nei
     enum { ATTEMPTS = 16 };
     const char *part = aps_copy(changer->arena, neighbour);
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        part = altered_part(changer, part, AT_FIRST);
+        part = renamed_part(changer, part);
         if (!holds_part(changer->shape.parts, part))
             break;
     }
@@ -72,7 +44,7 @@ static const char *separator_of(const struct changer *changer)
     if (changer->shape.kind == SHAPE_LINES)
         return "\n";
     if (parts.count < 2)
-        return "";
+        return changer->shape.is_json ? ", " : "";
     char *between =
         aps_copy(changer->arena, aps_span_between(end_of(parts.items[0]), parts.items[1].start));
     char *last_comma = strrchr(between, ',');
@@ -138,10 +110,10 @@ static void add_altered_lists(struct changer *changer)
     if (parts.count == 0)
         parts = all;
 
-    const size_t indexes[] = {
-        [AT_FIRST] = 0, [AT_MIDDLE] = parts.count / 2, [AT_LAST] = parts.count - 1};
+    add_splice(changer, PROBE_ALTERED, parts.items[0],
+               renamed_part(changer, aps_copy(changer->arena, parts.items[0])));
     for (size_t i = 0; i < APS_COUNT(PLACES); i++) {
-        struct aps_span part = parts.items[indexes[PLACES[i]]];
+        struct aps_span part = parts.items[index_at(PLACES[i], parts.count)];
         if (PLACES[i] != AT_MIDDLE || parts.count > 2)
             add_splice(changer, PROBE_ALTERED, part,
                        altered_part(changer, aps_copy(changer->arena, part), PLACES[i]));
@@ -173,6 +145,23 @@ static void add_reordered_lists(struct changer *changer)
         pairs--;
 }
 
+/* The strings alone, since `TRUE` is no JSON. An escape stays as it is. */
+static void add_json_in_other_case(struct changer *changer)
+{
+    struct aps_span core = changer->shape.core;
+    struct spans letters = {0};
+    bool is_in_string = false;
+    for (const char *at = core.start; at < end_of(core); at += aps_utf8_width(at)) {
+        if (escape_length(at))
+            at += escape_length(at) - 1;
+        else if (*at == '"')
+            is_in_string = !is_in_string;
+        else if (is_in_string)
+            *APS_APPEND(changer->arena, letters) = (struct aps_span){at, aps_utf8_width(at)};
+    }
+    add_case_change(changer, letters);
+}
+
 /* A handler may read the other kinds of part in any case, and still be exact. */
 static void add_list_in_other_case(struct changer *changer)
 {
@@ -189,14 +178,58 @@ static void add_list_in_other_case(struct changer *changer)
     add_case_change(changer, words);
 }
 
+/* "Sorry, we are closed." has a comma, but is more likely text than a list. */
+static bool may_be_a_sentence(const struct changer *changer)
+{
+    const struct shape *shape = &changer->shape;
+    if (shape->kind != SHAPE_LIST || shape->bracket)
+        return false;
+    const char *last = aps_copy(changer->arena, shape->parts.items[shape->parts.count - 1]);
+    return read_shape(changer->arena, last).kind == SHAPE_TEXT && strpbrk(last, " .!?") &&
+           aps_is_letter(shape->core.start[0]);
+}
+
 void add_part_changes(struct changer *changer)
 {
+    const struct shape *shape = &changer->shape;
+    if (shape->parts.count == 0) {
+        add_change(changer, (struct change){.kind = PROBE_LONGER,
+                                            .text = with_first_item(changer->arena, shape)});
+        return;
+    }
     add_shorter_lists(changer);
+    if (may_be_a_sentence(changer))
+        add_shorter_texts(changer);
     add_longer_lists(changer);
     add_altered_lists(changer);
     add_reordered_lists(changer);
-    if (changer->shape.kind != SHAPE_BYTES)
+    if (shape->is_json)
+        add_json_in_other_case(changer);
+    else if (shape->kind != SHAPE_BYTES)
         add_list_in_other_case(changer);
+}
+
+/*
+ * A check may take a list in brackets for plain text, and look for a prefix or for some lines. Only
+ * a cut through the brackets shows that. An input gets none, since any parser would kill them.
+ */
+void add_cuts_through_brackets(struct changer *changer)
+{
+    struct shape list = changer->shape;
+    if (list.parts.count == 0)
+        return;
+    changer->shape = read_lines(changer->arena, list.text);
+    if (changer->shape.parts.count > 1) {
+        add_shorter_lists(changer);
+        add_reordered_lists(changer);
+    } else {
+        size_t last = list.parts.count - 1;
+        const char *head_end = last ? end_of(list.parts.items[last - 1]) : list.core.start + 1;
+        const char *tail = last ? list.parts.items[1].start : end_of(list.core) - 1;
+        add_splice(changer, PROBE_SHORTER, aps_span_between(head_end, end_of(list.core)), "");
+        add_splice(changer, PROBE_SHORTER, aps_span_between(list.core.start, tail), "");
+    }
+    changer->shape = list;
 }
 
 /* A doc string of one line is probed as what that line holds, and as lines too. */

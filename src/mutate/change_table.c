@@ -1,4 +1,4 @@
-/* Changes to a table's rows. They only move whole rows, so no exempt cell gets a new value. */
+/* Changes to a table's rows. Its cells are values of their own. */
 #include <string.h>
 
 #include "ir/placeholder.h"
@@ -67,13 +67,38 @@ static bool add_swapped_rows(struct changer *changer, const struct aps_execution
     return true;
 }
 
+static bool column_has(struct aps_table table, size_t column, const char *text)
+{
+    for (size_t row = 0; row < table.count; row++)
+        if (strcmp(table.items[row].items[column].text, text) == 0)
+            return true;
+    return false;
+}
+
+/* A copy with a new key, since a repeated row would mean nothing to a handler that fills a map. */
+static struct aps_table extra_row(const struct changer *changer, struct aps_table table, size_t row,
+                                  struct table_layout layout)
+{
+    enum { ATTEMPTS = 64 };
+    struct aps_cells *copy = APS_NEW(changer->arena, struct aps_cells, 1);
+    for (size_t column = 0; column < table.items[row].count; column++)
+        *APS_APPEND(changer->arena, *copy) = table.items[row].items[column];
+    for (int attempt = 0; layout.has_key && attempt < ATTEMPTS; attempt++) {
+        const char **key = &copy->items[layout.key_column].text;
+        if (!column_has(table, layout.key_column, *key))
+            break;
+        *key = renamed_part(changer, *key);
+    }
+    return (struct aps_table){copy, 1};
+}
+
 struct changes list_table_changes(struct aps_arena *arena, const struct aps_execution *execution,
-                                  struct aps_table table, bool has_header,
+                                  struct aps_table table, struct table_layout layout,
                                   const struct change_request *request)
 {
-    struct changer changer = {.arena = arena, .request = request};
+    struct changer changer = {.arena = arena, .request = request, .shape.kind = SHAPE_LINES};
     const struct aps_table none = {0};
-    size_t first = has_header, end = table.count;
+    size_t first = layout.has_header, end = table.count;
     struct change longer = {.kind = PROBE_LONGER};
     struct change shorter = {.kind = PROBE_SHORTER, .is_extreme = end == first + 1};
 
@@ -84,8 +109,8 @@ struct changes list_table_changes(struct aps_arena *arena, const struct aps_exec
     }
     add_rows(&changer, shorter, table, end - 1, end, none);
     add_rows(&changer, shorter, table, first, first + 1, none);
-    add_rows(&changer, longer, table, end, end, (struct aps_table){&table.items[end - 1], 1});
-    add_rows(&changer, longer, table, first, first, (struct aps_table){&table.items[first], 1});
+    add_rows(&changer, longer, table, end, end, extra_row(&changer, table, end - 1, layout));
+    add_rows(&changer, longer, table, first, first, extra_row(&changer, table, first, layout));
 
     size_t top = first, bottom = end - 1;
     while (top < bottom && !add_swapped_rows(&changer, execution, table, top))

@@ -1,4 +1,4 @@
-/* Changes to text, whose parts are its code points. White space at either end is left alone. */
+/* Changes to text, whose parts are its code points. */
 #include <string.h>
 
 #include "base/utf8.h"
@@ -19,13 +19,23 @@ static bool is_word_character(const char *at)
     return is_digit(*at) || aps_is_letter(*at) || (!is_ascii(*at) && !aps_utf8_is_space(at));
 }
 
-/* Letters and digits, or else whatever is not white space. */
+size_t escape_length(const char *text)
+{
+    if (text[0] != '\\' || !text[1])
+        return 0;
+    if (text[1] == 'u' && strspn(text + 2, APS_DIGITS "abcdefABCDEF") >= 4)
+        return strlen("\\u0000");
+    return strchr("\"\\/bfnrt", text[1]) ? 2 : 0;
+}
+
+/* Letters and digits, or else whatever is not white space. The n of \n is no letter. */
 static struct spans alterable_characters(struct aps_arena *arena, struct aps_span text)
 {
     struct spans words = {0}, others = {0};
     for (const char *at = text.start; at < text.start + text.length; at += aps_utf8_width(at)) {
         struct aps_span character = {at, aps_utf8_width(at)};
-        if (is_word_character(at))
+        bool is_escaped = at > text.start && escape_length(at - 1);
+        if (is_word_character(at) && !is_escaped)
             *APS_APPEND(arena, words) = character;
         else if (!aps_utf8_is_space(at) && words.count == 0)
             *APS_APPEND(arena, others) = character;
@@ -105,7 +115,7 @@ static size_t start_of_last_part(struct aps_span text)
     return digit;
 }
 
-static void add_shorter_texts(struct changer *changer)
+void add_shorter_texts(struct changer *changer)
 {
     struct aps_span core = changer->shape.core;
     size_t last = start_of_last_part(core);
@@ -113,6 +123,18 @@ static void add_shorter_texts(struct changer *changer)
     if (!changer->shape.is_hex || core.start[0] != '0')
         add_splice(changer, PROBE_SHORTER,
                    (struct aps_span){core.start, aps_utf8_width(core.start)}, "");
+}
+
+/* A space at either end can only have been written on purpose, as in "total: ". */
+static void add_texts_less_a_space(struct changer *changer)
+{
+    const char *start = changer->shape.core.start, *end = start + changer->shape.core.length;
+    if (changer->request->is_doc_string)
+        return;
+    if (*end == ' ')
+        add_splice(changer, PROBE_SHORTER, (struct aps_span){end, 1}, "");
+    if (start > changer->shape.text && start[-1] == ' ')
+        add_splice(changer, PROBE_SHORTER, (struct aps_span){start - 1, 1}, "");
 }
 
 /* strtod() reads these in any case. */
@@ -177,6 +199,7 @@ void add_text_changes(struct changer *changer)
 {
     const struct shape *shape = &changer->shape;
     struct aps_span core = shape->core;
+    add_texts_less_a_space(changer);
     if (core.length == 0) {
         add_splice(changer, PROBE_LONGER, core, "x");
         return;

@@ -101,6 +101,8 @@ static bool is_worth_trying(const struct changer *changer, const char *peer)
     }
     if (!request->wants_far && is_other_notation(changer, peer))
         return false;
+    if ((request->exempt & PROBE_REORDERED) && may_mean_the_same_in_any_order(request->text, peer))
+        return false;
     return is_new(changer, peer) && !may_mean_the_same(request->text, peer);
 }
 
@@ -159,10 +161,25 @@ static void add_near_changes(struct changer *changer)
     default:
         add_part_changes(changer);
     }
-    if (changer->request->is_doc_string && changer->shape.kind != SHAPE_LINES)
+    if (changer->shape.bracket && !changer->request->wants_far)
+        add_cuts_through_brackets(changer);
+    if (changer->request->is_doc_string && changer->shape.kind != SHAPE_LINES &&
+        !changer->shape.is_json)
         add_line_to_single_line(changer);
 }
 
+static void add_emptied(struct changer *changer, struct aps_span content, bool is_malformed)
+{
+    add_change(changer, (struct change){
+                            .kind = PROBE_SHORTER,
+                            .name = "empty",
+                            .text = aps_splice(changer->arena, changer->shape.text, content, ""),
+                            .is_extreme = true,
+                            .is_malformed = is_malformed,
+                        });
+}
+
+/* With "Then it is valid JSON", all that matters about an input is that it is well formed. */
 static void add_far_changes(struct changer *changer)
 {
     const struct shape *shape = &changer->shape;
@@ -171,15 +188,10 @@ static void add_far_changes(struct changer *changer)
     } else if (shape->kind == SHAPE_FIELDS) {
         add_far_field_changes(changer);
     } else {
-        struct aps_span content = shape->core;
-        if (shape->bracket)
-            content = (struct aps_span){content.start + 1, content.length - 2};
-        add_change(changer, (struct change){
-                                .kind = PROBE_SHORTER,
-                                .name = "empty",
-                                .text = aps_splice(changer->arena, shape->text, content, ""),
-                                .is_extreme = true,
-                            });
+        if (shape->bracket && shape->parts.count)
+            add_emptied(changer, (struct aps_span){shape->core.start + 1, shape->core.length - 2},
+                        false);
+        add_emptied(changer, shape->core, shape->bracket != '\0');
     }
 }
 

@@ -32,6 +32,7 @@ struct change {
     const struct aps_table *table; /* only for a table's rows, which `text` then shows */
     bool is_near;                  /* a number, moved by the least amount */
     bool is_extreme;               /* a sound handler may well refuse it */
+    bool is_malformed;             /* so only a Then step that fails shows an effect */
 };
 
 struct changes {
@@ -50,9 +51,15 @@ struct change_request {
 /* In the order in which they run: near ones, `other`, far ones. No two give the same text. */
 struct changes list_changes(struct aps_arena *arena, const struct change_request *request);
 
+struct table_layout {
+    bool has_header;
+    bool has_key; /* a column in which an extra row may differ from the row that it copies */
+    size_t key_column;
+};
+
 /* The execution gives values to the table's placeholders. */
 struct changes list_table_changes(struct aps_arena *arena, const struct aps_execution *execution,
-                                  struct aps_table table, bool has_header,
+                                  struct aps_table table, struct table_layout layout,
                                   const struct change_request *request);
 
 /* The text with the execution's values in place of its placeholders. */

@@ -66,8 +66,9 @@ const char *mutate_list_in_place(struct mutator *mutator, const char *value)
     if (!strchr(value, ',') || read_numeral(aps_span_of(value), &numeral))
         return NULL;
     struct spans items = {0};
-    for (struct aps_span rest = aps_span_of(value), item; aps_span_cut(&rest, ',', &item);)
-        *APS_APPEND(mutator->arena, items) = item;
+    struct aps_span rest = aps_span_of(value);
+    while (rest.start)
+        aps_span_cut(&rest, ',', APS_APPEND(mutator->arena, items));
 
     size_t first = aps_random_below(&mutator->random, items.count);
     for (size_t i = 0; i < items.count; i++) {

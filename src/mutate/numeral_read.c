@@ -109,6 +109,8 @@ static bool read_with_marks(struct aps_span text, struct numeral *numeral, const
     numeral->sign_is_first = numeral->sign.length || !holds_at(text, 0, "+-");
     if (!numeral->sign_is_first)
         numeral->sign = take(&text, 1);
+    if (!numeral->sign.length && holds_at(numeral->currency, numeral->currency.length - 1, " "))
+        numeral->sign_is_first = false; /* -$5, but USD -5 */
     numeral->radix = marked_radix(text);
     numeral->marker = take(&text, numeral->radix == 10 ? 0 : 2);
     take_whole(&text, numeral, separators);

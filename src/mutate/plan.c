@@ -103,7 +103,7 @@ struct changes changes_of(struct aps_arena *arena, const struct probed_value *va
         return without_known_peers(arena, value, list_changes(arena, &request));
     struct aps_execution execution = first_execution_of(mutation->feature, site);
     return list_table_changes(arena, &execution, aps_site_step(mutation->feature, site)->table,
-                              value->has_header, &request);
+                              value->layout, &request);
 }
 
 static const struct aps_site *scope_of(struct aps_arena *arena, const struct aps_site *site)

@@ -174,6 +174,26 @@ static bool has_unread_header(const struct lister *lister, struct aps_site cell,
     return is_unread && has_heading;
 }
 
+static bool may_alter(const struct lister *lister, struct aps_site cell, struct aps_table table,
+                      size_t row)
+{
+    cell.row = row;
+    return is_read(lister, cell, row) && !strchr(table.items[row].items[cell.column].text, '<') &&
+           !(exempted_probes(uses_of(lister->observations, &cell)) & PROBE_ALTERED);
+}
+
+static struct table_layout layout_of(const struct lister *lister, struct aps_site cell,
+                                     struct aps_table table, bool has_header)
+{
+    size_t first = has_header;
+    cell.kind = APS_SITE_TABLE_CELL;
+    for (; first < table.count && cell.column < table.items[0].count; cell.column++)
+        if (may_alter(lister, cell, table, first) &&
+            may_alter(lister, cell, table, table.count - 1))
+            return (struct table_layout){has_header, true, cell.column};
+    return (struct table_layout){.has_header = has_header};
+}
+
 static void add_steps(struct lister *lister, struct finder *finder, struct aps_site site,
                       struct aps_steps steps, enum step_part part)
 {
@@ -191,7 +211,8 @@ static void add_steps(struct lister *lister, struct finder *finder, struct aps_s
         add_value(lister,
                   value_at(finder, rows, (struct aps_cell){table_text(lister->arena, table), at}),
                   NULL);
-        lister->values.items[lister->values.count - 1].has_header = has_header;
+        lister->values.items[lister->values.count - 1].layout =
+            layout_of(lister, site, table, has_header);
     }
 }
 

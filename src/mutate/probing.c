@@ -201,6 +201,8 @@ void probing_record(struct probing *probing, const struct aps_answer *answer)
         .error = answer->error,
         .then_failed = answer->then_failed,
     };
+    if (run.change.is_malformed && is_true_kill(&run) && !run.then_failed)
+        run.reason = APS_INVALID_VALUE;
     probing->is_waiting = false;
     probing->duration = aps_time_sum(probing->duration, answer->duration);
     if (probing->stage == CHANGING)

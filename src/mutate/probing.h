@@ -15,6 +15,7 @@
 #ifndef APS_MUTATE_PROBING_H
 #define APS_MUTATE_PROBING_H
 
+#include "mutate/changes.h"
 #include "mutate/mutation.h"
 
 enum role { ROLE_INPUT, ROLE_EXPECTATION, ROLE_SCENARIO, ROLE_COUNT };
@@ -45,7 +46,7 @@ struct probed_value {
 
     /* Private to src/mutate. */
     unsigned exempt;                           /* a set of probe kinds */
-    bool has_header;                           /* for a table's rows */
+    struct table_layout layout;                /* for a table's rows */
     const struct aps_strings *peers;           /* in byte order, with its own text; or NULL */
     struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
 };

@@ -1,5 +1,6 @@
 #include "mutate/shape.h"
 
+#include <cJSON.h>
 #include <string.h>
 
 #include "mutate/formats.h"
@@ -37,6 +38,18 @@ bool is_quoted(struct aps_span text)
 {
     return text.length >= 2 && strchr("\"'", text.start[0]) &&
            closing_quote(text, 0) == text.length - 1;
+}
+
+struct aps_span value_of_member(struct aps_span text)
+{
+    size_t end = 0;
+    if (aps_span_starts(text, "\""))
+        end = closing_quote(text, 0);
+    while (end < text.length && !strchr(":=", text.start[end]))
+        end++;
+    if (end == 0 || end == text.length)
+        return aps_span_after(text, text.length);
+    return aps_trim(aps_span_after(text, end + 1));
 }
 
 static size_t count_of(struct aps_span text, const char *characters)
@@ -220,7 +233,30 @@ static bool are_numbers(struct spans parts)
     return parts.count > 1;
 }
 
-/* Commas make a list of anything; spaces and semicolons only of numbers. */
+static bool are_words(struct spans parts)
+{
+    for (size_t i = 0; i < parts.count; i++)
+        if (count_of(parts.items[i], " \"([{"))
+            return false;
+    return parts.count > 1;
+}
+
+static bool read_json(struct aps_arena *arena, struct shape *shape)
+{
+    struct aps_span core = shape->core;
+    if (!is_bracketed(core))
+        return false;
+    cJSON *parsed = cJSON_ParseWithOpts(aps_copy(arena, core), NULL, true);
+    if (!parsed)
+        return false;
+    cJSON_Delete(parsed);
+    shape->parts = outer_items(arena, (struct aps_span){core.start + 1, core.length - 2});
+    shape->bracket = core.start[0];
+    shape->is_json = true;
+    return true;
+}
+
+/* Commas make a list of anything, semicolons and bars of single words, and spaces of numbers. */
 static bool read_list(struct aps_arena *arena, struct shape *shape)
 {
     struct aps_span core = shape->core;
@@ -236,7 +272,12 @@ static bool read_list(struct aps_arena *arena, struct shape *shape)
         shape->parts = split(arena, core, ',');
     if (shape->parts.count > 1)
         return true;
-    shape->parts = split(arena, core, count_of(core, ";") ? ';' : ' ');
+    for (const char *separator = ";|"; *separator; separator++) {
+        shape->parts = split(arena, core, *separator);
+        if (are_numbers(shape->parts) || are_words(shape->parts))
+            return true;
+    }
+    shape->parts = split(arena, core, ' ');
     return are_numbers(shape->parts);
 }
 
@@ -258,6 +299,8 @@ static enum shape_kind read_core(struct aps_arena *arena, struct shape *shape)
         return SHAPE_TRUTH;
     if (read_number(arena, shape))
         return SHAPE_NUMBER;
+    if (read_json(arena, shape))
+        return SHAPE_LIST;
     shape->parts = split(arena, shape->core, '\n');
     if (shape->parts.count > 1)
         return SHAPE_LINES;
@@ -281,55 +324,9 @@ struct shape read_shape(struct aps_arena *arena, const char *text)
     return shape;
 }
 
-static bool is_true_word(struct aps_span word)
+struct shape read_lines(struct aps_arena *arena, const char *text)
 {
-    for (size_t pair = 0; pair < APS_COUNT(TRUTHS); pair++)
-        if (aps_span_is_any_case(word, TRUTHS[pair][0]))
-            return true;
-    return false;
-}
-
-static bool match_but_for_case_and_space(struct aps_span left, struct aps_span right)
-{
-    for (;; left = aps_span_after(left, 1), right = aps_span_after(right, 1)) {
-        while (left.length && strchr(" \t\r\n", *left.start))
-            left = aps_span_after(left, 1);
-        while (right.length && strchr(" \t\r\n", *right.start))
-            right = aps_span_after(right, 1);
-        if (left.length == 0 || right.length == 0)
-            return left.length == right.length;
-        if (aps_lower(*left.start) != aps_lower(*right.start))
-            return false;
-    }
-}
-
-/* With two units, 1 km may be 1000 m. Only the same number makes them differ for certain. */
-static bool items_may_be_the_same(struct aps_span left, struct aps_span right)
-{
-    struct numeral left_number, right_number;
-    if (match_but_for_case_and_space(left, right))
-        return true;
-    if (read_numeral(left, &left_number) && read_numeral(right, &right_number)) {
-        bool are_equal = numerals_are_equal(&left_number, &right_number);
-        if (numerals_share_unit(&left_number, &right_number))
-            return are_equal;
-        return !are_equal || numeral_is_zero(&left_number);
-    }
-    if (opposite_truth(left) && opposite_truth(right))
-        return is_true_word(left) == is_true_word(right);
-    return is_null_word(left) && is_null_word(right);
-}
-
-bool may_mean_the_same(const char *left, const char *right)
-{
-    struct aps_arena arena = {0};
-    struct shape one = read_shape(&arena, left), other = read_shape(&arena, right);
-    bool same = items_may_be_the_same(one.core, other.core);
-    if (!same && one.kind == SHAPE_LIST && other.kind == SHAPE_LIST) {
-        same = one.parts.count == other.parts.count;
-        for (size_t i = 0; same && i < one.parts.count; i++)
-            same = items_may_be_the_same(one.parts.items[i], other.parts.items[i]);
-    }
-    aps_arena_release(&arena);
-    return same;
+    struct aps_span core = aps_trim(aps_span_of(text));
+    return (struct shape){
+        .kind = SHAPE_LINES, .text = text, .core = core, .parts = split(arena, core, '\n')};
 }

@@ -31,9 +31,13 @@ struct shape {
     bool is_hex;      /* its letters are digits, so their case means nothing */
     bool has_words;   /* fields with text after them, as in 1.2.0-beta */
     char bracket;     /* that opens a list, or 0 */
+    bool is_json;     /* an array or an object, which may be empty or span lines */
 };
 
 struct shape read_shape(struct aps_arena *arena, const char *text);
+
+/* The text as lines, whatever they hold. */
+struct shape read_lines(struct aps_arena *arena, const char *text);
 
 /* Whether one pair of double or single quotes holds all of the text. */
 bool is_quoted(struct aps_span text);
@@ -44,10 +48,9 @@ const char *opposite_truth(struct aps_span word);
 /* null, nil or none, in any case. */
 bool is_null_word(struct aps_span word);
 
-struct spans digit_runs(struct aps_arena *arena, struct aps_span text);
+/* What follows the key in `"key": value`, `key: value` or `key=value`. Empty for other text. */
+struct aps_span value_of_member(struct aps_span text);
 
-/* Whether a strict handler could take both for one value: 1.0 and 1, TRUE and yes, or a,b and A, B.
- */
-bool may_mean_the_same(const char *left, const char *right);
+struct spans digit_runs(struct aps_arena *arena, struct aps_span text);
 
 #endif

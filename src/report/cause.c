@@ -1,5 +1,6 @@
 #include "report/cause.h"
 
+#include <float.h>
 #include <string.h>
 
 bool probe_is(const struct probe_outcome *probe, const char *name)
@@ -67,20 +68,24 @@ static struct diagnosis shown_by(const struct result *result, enum cause cause,
     return (struct diagnosis){cause, passing, either(failed(result, contrast), any)};
 }
 
-/* Cutting off the fraction of 3.0 passes 3.1 and fails 2.9, just as `<=` does. */
+/* Cutting off the last digit of 3.0 or of 30 passes one neighbour, just as `<=` does. */
 static struct diagnosis diagnose_one_side(const struct result *result, const char *side,
                                           const char *other_side)
 {
     const char *original = result->mutation->original, *point = strchr(original, '.');
     bool has_fraction = point && point == strrchr(original, '.');
     bool passes_far = passed(result, "negated") || passed(result, "wrapped");
-    enum cause cause = has_fraction && !passes_far ? CAUSE_ONE_SIDED_OR_FRACTION : CAUSE_ONE_SIDED;
+    bool may_be_cut = has_fraction || (original[0] >= '1' && original[0] <= '9');
+    enum cause cause = may_be_cut && !passes_far ? CAUSE_ONE_SIDED_OR_FRACTION : CAUSE_ONE_SIDED;
     return shown_by(result, cause, passed(result, side), other_side);
 }
 
 /* "At least 100" passes both neighbours too, if the result is 150. Only far probes can tell. */
 static struct diagnosis diagnose_both_sides(const struct result *result)
 {
+    const char *original = result->mutation->original;
+    if (strspn(original, APS_DIGITS "-.") > DBL_DIG && !passed(result, "negated"))
+        return shown_by(result, CAUSE_PRECISION, passed(result, "higher"), "negated");
     if (passed(result, "negated"))
         return shown_by(result, CAUSE_ONE_SIDED_OR_TOLERANCE, passed(result, "negated"), "wrapped");
     if (passed(result, "wrapped") && !failed_a_check(result, "wrapped"))
@@ -155,11 +160,44 @@ static enum cause cause_by_ends(const struct result *result)
     return end_is_free ? CAUSE_PREFIX : CAUSE_SUFFIX;
 }
 
+static bool differs_by_a_space(const char *original, const char *probed)
+{
+    size_t start = overlap_of(original, probed).start;
+    return original[start] == ' ' && strcmp(original + start + 1, probed + start) == 0;
+}
+
+static bool keeps_brackets(const char *original, const char *probed)
+{
+    struct overlap kept = overlap_of(original, probed);
+    return strchr("[{(", original[0]) && kept.start && kept.end;
+}
+
+/* Whether all the changes of content that pass are such, and there is one. */
+static bool only_passes(const struct result *result, bool (*is_such)(const char *, const char *))
+{
+    bool has_one = false;
+    for (size_t i = 0; i < result->probes.count; i++) {
+        const struct probe_outcome *probe = &result->probes.items[i];
+        if (probe->status != APS_SURVIVED || !changes_content(probe))
+            continue;
+        if (!probe_is(probe, "shorter") || !is_such(result->mutation->original, probe->value))
+            return false;
+        has_one = true;
+    }
+    return has_one;
+}
+
 static struct diagnosis diagnose_text(const struct result *result)
 {
     const struct probe_outcome *resized =
         either(passed(result, "shorter"), passed(result, "longer"));
     const struct probe_outcome *changed = either(passed(result, "altered"), resized);
+    if (only_passes(result, differs_by_a_space))
+        return shown_by(result, CAUSE_SPACE, changed, "altered");
+    if (only_passes(result, keeps_brackets))
+        return shown_by(result, CAUSE_SUBSET, changed, "altered");
+    if (strlen(result->mutation->original) == 1 && !resized && failed(result, "case"))
+        return shown_by(result, CAUSE_TRUE_OF_BOTH, changed, "longer");
     if (passes_always(result, "altered"))
         return shown_by(result, CAUSE_LENGTH_ONLY, changed, "shorter");
     if (only_first_line_counts(result))
@@ -202,6 +240,8 @@ struct diagnosis diagnose(const struct result *result)
         return diagnose_text(result);
     if (passed(result, "reordered"))
         return shown_by(result, CAUSE_ORDER, passed(result, "reordered"), "shorter");
+    if (other && failed_a_check(result, "other"))
+        return shown_by(result, CAUSE_TRUE_OF_BOTH, other, "other");
     if (other)
         return shown_by(result, CAUSE_ONLY_VALIDATED, other, "altered");
     if (passed(result, "case"))
@@ -215,10 +255,12 @@ const char *cause_as_question(enum cause cause)
         [CAUSE_UNKNOWN] = "is the whole value compared?",
         [CAUSE_NOT_COMPARED] = "is it compared with the result at all?",
         [CAUSE_ONLY_VALIDATED] = "is it only validated, and never compared?",
+        [CAUSE_TRUE_OF_BOTH] = "is the step true of both values in this example?",
         [CAUSE_ONE_SIDED] = "is the comparison one-sided?",
         [CAUSE_ONE_SIDED_OR_FRACTION] = "is the comparison one-sided, or are digits cut off?",
         [CAUSE_ONE_SIDED_OR_TOLERANCE] = "is the comparison one-sided, or its tolerance wide?",
         [CAUSE_TOLERANCE] = "does the comparison have a tolerance, or round?",
+        [CAUSE_PRECISION] = "has it more digits than a double or the tolerance can tell apart?",
         [CAUSE_SOME_FIELDS] = "are only some of its fields compared?",
         [CAUSE_SIGN] = "is the sign ignored?",
         [CAUSE_TRUNCATION] = "is it truncated to a narrower integer type?",
@@ -227,10 +269,11 @@ const char *cause_as_question(enum cause cause)
         [CAUSE_SUBSTRING] = "is it a search for a substring?",
         [CAUSE_PART] = "is only a part of it compared?",
         [CAUSE_CASE] = "is case ignored?",
+        [CAUSE_SPACE] = "is it trimmed before the comparison?",
         [CAUSE_LENGTH_ONLY] = "is only the length compared?",
         [CAUSE_ORDER] = "is the order ignored?",
         [CAUSE_FIRST_LINE] = "is only the first line compared?",
-        [CAUSE_SUBSET] = "does any subset of its parts pass, in any order?",
+        [CAUSE_SUBSET] = "does any subset of its parts pass?",
         [CAUSE_SUBSET_OF_ROWS] = "does any subset of the rows pass?",
         [CAUSE_EXTRA_ROWS] = "are rows beyond those of the result ignored?",
     };

@@ -62,17 +62,35 @@ static const char *name_line(struct aps_arena *arena, const struct mutation *mut
     return aps_format(arena, "line %zu", index + 1);
 }
 
+/* In JSON, a line gains or loses its comma with the line after it. */
+static bool match_but_for_comma(const char *left, const char *right)
+{
+    size_t start = overlap_of(left, right).start;
+    return strlen(left + start) + strlen(right + start) ==
+           (left[start] == ',' || right[start] == ',');
+}
+
+static size_t first_changed_line(struct aps_strings old, struct aps_strings new)
+{
+    size_t first = 0;
+    while (first < old.count && first < new.count &&
+           (old.count == new.count ? strcmp(old.items[first], new.items[first]) == 0
+                                   : match_but_for_comma(old.items[first], new.items[first])))
+        first++;
+    return first;
+}
+
 static const char *describe_line_change(struct aps_arena *arena, const struct mutation *mutation,
                                         const struct probe_outcome *probe)
 {
     const char *noun = mutation->site.kind == APS_SITE_TABLE ? "row" : "line";
     struct aps_strings old = lines_of(arena, mutation->original);
     struct aps_strings new = lines_of(arena, probe->value);
-    size_t first = 0;
-    while (first < old.count && first < new.count &&strcmp(old.items[first], new.items[first]) == 0)
-        first++;
+    size_t first = first_changed_line(old, new);
 
     if (probe_is(probe, "other") || (first == old.count && first == new.count))
+        return quote_text(arena, probe->value);
+    if (new.count + 1 < old.count &&new.count == 1 && mutation->site.kind != APS_SITE_TABLE)
         return quote_text(arena, probe->value);
     if (new.count + 1 < old.count)
         return aps_format(arena, "a copy with %zu %s%s", new.count, noun, aps_plural(new.count));

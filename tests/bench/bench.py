@@ -26,6 +26,7 @@ DEFAULT_SECTIONS = {
     "fork": engines.fork_engine,
     "compile": engines.compile_engine,
     "probe": probing.cost,
+    "planted": probing.exposure,
     "reuse": probing.reuse,
     "device": device.execution,
     "similar": vocabulary.similar_steps,

@@ -34,7 +34,6 @@ class Planted(Project):
             "asserted to be known": ("input", "no-effect"),
             "read and dropped": ("expectation", "no-effect"),
             "not empty": ("expectation", "no-effect"),
-            "subset of rows": ("expectation", "no-effect"),
             "empty": ("expectation", "unread"),
             "constant": ("input", "no-effect"),
             "compared with itself": ("expectation", "no-effect"),

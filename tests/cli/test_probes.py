@@ -148,6 +148,22 @@ class Decisions(Probed):
         self.assertEqual(verdict(colour), ("input", "killed", "assertion"))
         self.assertEqual(tried(colour)[-1], ("other", "blue"))
 
+    def test_json_that_is_only_parsed_makes_no_difference_unless_a_then_step_parses_it(self):
+        document = '"""', "{", '"on": true,', '"tags": [null]', "}", '"""'
+        results = self.probe(scenario("Given I load:", *document, "And I switch it on", "Then it is on"),
+                             scenario("Given I keep:", *document, "Then it is JSON"), steps="""
+            #include <cjson/cJSON.h>
+            static void parse(const char *text) {
+                cJSON *json = cJSON_ParseWithOpts(text, NULL, true);
+                ck_assert(json);
+                cJSON_Delete(json);
+            }
+            APS_STEP("I load:") { parse(aps_doc_string(step)); }
+            APS_STEP("I keep:") { snprintf(WORLD->text, 200, "%s", aps_doc_string(step)); }
+            APS_STEP("it is JSON") { parse(WORLD->text); }""")
+        self.assertEqual(verdict(results["scenarios[0].steps[0].docString"]), ("input", "survived", "no-effect"))
+        self.assertEqual(verdict(results["scenarios[1].steps[0].docString"]), ("input", "killed", "assertion"))
+
     def test_a_peer_that_the_next_step_expects_too_is_not_tried(self):
         steps = 'APS_STEP_EXPR("it has {string}") { ck_assert(!strcmp(aps_str(step, "$1"), "left") || !strcmp(aps_str(step, "$1"), "right")); }'
         results = self.probe(scenario('Then it has "left"', 'And it has "<side>"', "Examples:", "| side |", "| right |"),
@@ -218,6 +234,17 @@ class Exemptions(Probed):
         expectations = [result for result in results.values() if result["Role"] == "expectation"]
         self.assertEqual([result["Status"] for result in expectations], ["killed"] * 3)
         self.assertEqual({name for result in expectations for name, _ in tried(result)}, {"longer", "altered", "other"})
+
+    def test_a_table_that_is_a_map_need_only_exempt_its_order(self):
+        results = self.probe(scenario("Then the set is:", "| n |", "| 1 |", "| 2 |"), steps="""
+            APS_STEP("the set is:") {
+                aps_exempt(step, "$table", "reordered");
+                unsigned members = 0;
+                while (aps_next_row(step)) members |= aps_u64(step, "n") < 8 ? 1U << aps_u64(step, "n") : 1;
+                ck_assert_uint_eq(members, 6);
+            }""")
+        self.assertIn(("longer", "| n |\n| 1 |\n| 2 |\n| 3 |"), tried(results["scenarios[0].steps[0].table"]))
+        self.assertEqual(self.report["summary"]["Survived"], 0)
 
     def test_all_keeps_a_value_from_every_change_in_every_mode(self):
         outline = scenario('Given I delete "a"', 'And I delete "<name>"', "And I delete the <path>", 'And I delete "in/<part>"',

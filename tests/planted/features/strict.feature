@@ -321,6 +321,62 @@ Feature: Strict checks
       | actual | expected |
       | hello  | hello    |
 
+  Scenario Outline: prefix of an array
+    Given the answer "<actual>"
+    Then the text is exactly "<expected>"
+
+    Examples:
+      | actual    | expected  |
+      | [3, 1, 4] | [3, 1, 4] |
+
+  Scenario Outline: punctuation ignored
+    Given the answer "<actual>"
+    Then the text is exactly "<expected>"
+
+    Examples:
+      | actual                | expected              |
+      | Sorry, we are closed. | Sorry, we are closed. |
+
+  Scenario: trimmed
+    Given the answer "  total "
+    Then the text is exactly "  total "
+
+  Scenario: subset of members
+    Given the output:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+    Then the JSON is exactly:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+
+  Scenario: keys only
+    Given the output:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+    Then the JSON is exactly:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+
   Scenario: subset of rows
     Given the people:
       | name | age |

@@ -322,6 +322,62 @@ Feature: Weak checks
       | actual | expected |
       | hello  | hello    |
 
+  Scenario Outline: prefix of an array
+    Given the answer "<actual>"
+    Then the check for prefix of an array takes "<expected>"
+
+    Examples:
+      | actual    | expected  |
+      | [3, 1, 4] | [3, 1, 4] |
+
+  Scenario Outline: punctuation ignored
+    Given the answer "<actual>"
+    Then the check for punctuation ignored takes "<expected>"
+
+    Examples:
+      | actual                | expected              |
+      | Sorry, we are closed. | Sorry, we are closed. |
+
+  Scenario: trimmed
+    Given the answer "  total "
+    Then the check for trimmed takes "  total "
+
+  Scenario: subset of members
+    Given the output:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+    Then the check for subset of members takes:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+
+  Scenario: keys only
+    Given the output:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+    Then the check for keys only takes:
+      """
+      {
+        "id": 7,
+        "name": "Ada",
+        "admin": true
+      }
+      """
+
   Scenario: subset of rows
     Given the people:
       | name | age |

@@ -94,6 +94,12 @@ APS_STEP("the output is exactly:")
     ck_assert_str_eq(answer(step), aps_doc_string(step));
 }
 
+APS_STEP("the JSON is exactly:")
+{
+    ck_assert(
+        cJSON_Compare(json_of(step, answer(step)), json_of(step, aps_doc_string(step)), true));
+}
+
 APS_STEP("it is warm")
 {
     ck_assert(the_system(step)->is_warm);

@@ -46,6 +46,19 @@ int64_t cents_of(const char *price)
     return price[0] == '-' ? -cents : cents;
 }
 
+static void delete_json(void *json)
+{
+    cJSON_Delete(json);
+}
+
+const cJSON *json_of(aps_step *step, const char *text)
+{
+    cJSON *json = cJSON_Parse(text);
+    ck_assert_ptr_nonnull(json);
+    aps_defer(step, delete_json, json);
+    return json;
+}
+
 int error_named(const char *name)
 {
     static const char *const names[] = {"syntax", "overflow", "truncated"};

@@ -3,6 +3,7 @@
 #define PLANTED_SYSTEM_H
 
 #include <acceptance.h>
+#include <cjson/cJSON.h>
 
 enum { LONGEST_ANSWER = 256, MOST_PEOPLE = 8 };
 
@@ -33,6 +34,9 @@ size_t read_fields(const char *text, long *fields, size_t room);
 
 /* From "$1,299.50". */
 int64_t cents_of(const char *price);
+
+/* Fails unless the text starts with JSON. The result lives until the cleanups. */
+const cJSON *json_of(aps_step *step, const char *text);
 
 /* -1 for a name that no error has. */
 int error_named(const char *name);

@@ -12,6 +12,26 @@ static size_t count_lines(const char *text)
     return count;
 }
 
+static bool match_but_for(const char *ignored, const char *left, const char *right)
+{
+    for (;; left++, right++) {
+        left += strspn(left, ignored);
+        right += strspn(right, ignored);
+        if (*left != *right || !*left)
+            return *left == *right;
+    }
+}
+
+APS_STEP_EXPR("the check for trimmed takes {string}")
+{
+    ck_assert(match_but_for(" ", answer(step), expected(step)));
+}
+
+APS_STEP_EXPR("the check for punctuation ignored takes {string}")
+{
+    ck_assert(match_but_for(".!?", answer(step), expected(step)));
+}
+
 APS_STEP_EXPR("the check for prefix takes {string}")
 {
     ck_assert_int_eq(strncmp(answer(step), expected(step), strlen(expected(step))), 0);
