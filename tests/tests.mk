@@ -33,14 +33,18 @@ TIDY_NODES ?= 30000
 TIDY_FLAGS = $(SOURCE_FLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
     -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
+DEVICE_FILES = $(wildcard examples/firmware/boards/*.c)
+tidy = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} \
+    clang-tidy --quiet {} -- $(TIDY_FLAGS) $(2) -fno-caret-diagnostics
+
 format:
 	clang-format -i $(C_FILES)
 
 lint: $(BUILD)/obj/config.h
 	@clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(wildcard .ci/run acceptance/*.sh src/tools/*.sh templates/cmake/*.sh)
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -I{} \
-	    clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@$(call tidy,$(filter-out $(DEVICE_FILES),$(filter %.c,$(C_FILES))))
+	@$(call tidy,$(DEVICE_FILES),-DAPS_DEVICE)
 
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 60

@@ -38,6 +38,7 @@ struct aps_run {
     pthread_t thread;
     jmp_buf *way_out; /* of the handler that is running */
     bool is_unwinding;
+    bool is_cut_short; /* the device is gone, so nothing more can run */
     APS_LIST(void *) allocations;
 
     struct aps_current current;
@@ -51,7 +52,6 @@ struct aps_run {
 
     const struct aps_definition *called; /* whose body is running */
     struct aps_proxy *proxy;             /* NULL unless that is on a device */
-    bool is_cut_short;                   /* the device is gone, so nothing more can run */
 };
 
 /* NULL outside executions and hooks. Assertions are given no `step` to find it by. */
