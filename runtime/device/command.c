@@ -67,6 +67,15 @@ bool aps_start_device_command(struct aps_device_command *command, const char *te
     return started;
 }
 
+/*
+ * QEMU does not notice that the firmware has turned its receiver on, and takes up to a second to
+ * pass it the first byte. SIGCONT wakes it, and means nothing to a program that is running.
+ */
+void aps_wake_device_command(const struct aps_device_command *command)
+{
+    kill(-command->guard, SIGCONT);
+}
+
 bool aps_await_device_command(struct aps_device_command *command, int *wait_status)
 {
     for (int64_t deadline = aps_now() + TIME_TO_END; aps_now() < deadline; poll(NULL, 0, 1))

@@ -19,6 +19,8 @@ struct aps_device_command {
 /* False with errno set. Stop it either way. */
 bool aps_start_device_command(struct aps_device_command *command, const char *text);
 
+void aps_wake_device_command(const struct aps_device_command *command);
+
 /* Gives the shell a moment to end by itself, and false if it does not. */
 bool aps_await_device_command(struct aps_device_command *command, int *wait_status);
 

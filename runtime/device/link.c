@@ -201,6 +201,7 @@ bool aps_link_open(struct aps_link *link, const char *command)
     if (!receive_frame(link, skip_output(link, IN_PROTOCOL, false)))
         return false;
     link->was_greeted = true;
+    aps_wake_device_command(&link->command);
     bool is_hello = link->frame.kind == APS_FRAME_HELLO;
     uint64_t version = aps_take_number(&link->frame);
     if (is_hello && version != APS_WIRE_VERSION)

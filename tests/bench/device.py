@@ -11,15 +11,18 @@ COMPILER = ("arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb", "-Os", "--specs=p
             "--crt0=semihost", "-Wl,--defsym=__flash=0,--defsym=__flash_size=4M,--defsym=__ram=0x20000000,--defsym=__ram_size=4M")
 EMULATOR = ("qemu-system-arm", "-M", "mps2-an385", "-display", "none", "-monitor", "none", "-serial", "stdio", "-semihosting")
 
+# A run also starts the device once to list its handlers. Copies of the feature spread that thin.
+COPIES = 6
+
 
 def execution(rounds: int) -> list[Row]:
     example = ROOT / "examples/firmware"
-    if not example.is_dir():
-        raise Unavailable("there is no examples/firmware")
     for tool in (COMPILER[0], EMULATOR[0]):
         if not shutil.which(tool):
             raise Unavailable(f"{tool} is not on PATH")
     root = Path(shutil.copytree(example, "firmware", ignore=shutil.ignore_patterns("build")))
+    for number in range(1, COPIES):
+        shutil.copy(root / "features/frames.feature", root / f"features/frames{number}.feature")
     if EMULATOR[0] not in make(root, "-n", "acceptance").output:
         raise SystemExit(f"'make acceptance' in {example} does not start {EMULATOR[0]}")
     executions = int(re.search(r"^(\d+) passed, 0 failed", make(root, "acceptance").output, re.M)[1])
