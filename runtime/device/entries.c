@@ -18,6 +18,8 @@ static bool take_entries(struct aps_link *link, struct aps_device *device, struc
 {
     struct aps_frame *frame = &link->frame;
     frame->arena = arena;
+    if (frame->kind == APS_FRAME_STOP)
+        return aps_link_fail(link, APS_TEST_NOT_STARTED, "%s", aps_take_stop(frame).message);
     bool makes_sense = frame->kind == APS_FRAME_ENTRIES;
     for (struct aps_entry_ *last = NULL; makes_sense && frame->rest.length > 0;) {
         struct aps_entry_ *entry = APS_NEW(arena, struct aps_entry_, 1);

@@ -1,6 +1,7 @@
 #include "runtime/device/fields.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,7 +82,7 @@ static void print_argument(FILE *out, struct aps_frame *frame, struct aps_conver
     }
 }
 
-const char *aps_take_message(struct aps_frame *frame)
+static const char *take_message(struct aps_frame *frame)
 {
     const char *format = aps_take_text(frame);
     if (!format)
@@ -96,4 +97,13 @@ const char *aps_take_message(struct aps_frame *frame)
     }
     fputs(format, out);
     return aps_builder_close(&message, frame->arena);
+}
+
+struct aps_device_stop aps_take_stop(struct aps_frame *frame)
+{
+    struct aps_device_stop stop = {.kind = aps_take_number(frame)};
+    stop.line = (int)(aps_take_number(frame) & INT_MAX);
+    stop.file = aps_take_text(frame);
+    stop.message = take_message(frame);
+    return stop;
 }

@@ -17,7 +17,13 @@ uint64_t aps_take_number(struct aps_frame *frame);
 struct aps_span aps_take_bytes(struct aps_frame *frame);
 const char *aps_take_text(struct aps_frame *frame);
 
-/* Takes a printf() format and its arguments, and returns what they print. */
-const char *aps_take_message(struct aps_frame *frame);
+struct aps_device_stop {
+    uint64_t kind;
+    int line;
+    const char *file, *message;
+};
+
+/* Takes all the fields of APS_FRAME_STOP, and prints its message. */
+struct aps_device_stop aps_take_stop(struct aps_frame *frame);
 
 #endif

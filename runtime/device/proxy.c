@@ -1,6 +1,5 @@
 /* Stands in for the handlers within an execution: has the device run them, and serves it. */
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -121,12 +120,9 @@ static void report(enum aps_stop_kind kind, const char *file, int line, const ch
 
 _Noreturn static void take_stop(struct aps_run *run, struct aps_frame *frame)
 {
-    uint64_t kind = aps_take_number(frame);
-    int line = (int)(aps_take_number(frame) & INT_MAX);
-    const char *file = aps_take_text(frame);
-    const char *message = aps_take_message(frame);
-    check_frame(run, kind < APS_STOP_KIND_COUNT);
-    report((enum aps_stop_kind)kind, file, line, "%s", message);
+    struct aps_device_stop stop = aps_take_stop(frame);
+    check_frame(run, stop.kind < APS_STOP_KIND_COUNT);
+    report((enum aps_stop_kind)stop.kind, stop.file, stop.line, "%s", stop.message);
     aps_port_leave();
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/platform.h"
 #include "base/usage.h"
-#include "runtime/host/if_linked.h"
+#include "runtime/core/if_linked.h"
 #include "runtime/host/run.h"
 
 /* Linux has 64 signals, and valgrind keeps the last for itself. */

@@ -8,7 +8,7 @@
 #include "base/events.h"
 #include "base/platform.h"
 #include "base/utf8.h"
-#include "runtime/host/if_linked.h"
+#include "runtime/core/if_linked.h"
 #include "runtime/host/run.h"
 
 enum { LONGEST_MESSAGE = 2000 };

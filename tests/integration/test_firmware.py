@@ -59,5 +59,5 @@ class Size(Example):
         code, data, zeroed = map(int, self.call("arm-none-eabi-size", "device.o").out.splitlines()[1].split()[:3])
         self.assertLessEqual(code, 8 * 1024)
         self.assertLessEqual(data + zeroed, 1024)
-        needed = set(re.findall(r"U (\w+)", self.call("arm-none-eabi-nm", "device.o").out))
+        needed = set(re.findall(r" U (\w+)", self.call("arm-none-eabi-nm", "device.o").out))
         self.assertLessEqual(needed, {"memcmp", "memcpy", "memset", "strcmp", "strlen"})

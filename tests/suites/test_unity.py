@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from harness import Project, outline
+from harness import BUILD, Project, outline
 
 UNITY = Path(os.environ["SUITES"]).resolve() / "unity"
 
@@ -27,3 +27,15 @@ class Unity(Project):
         self.assertIn("Expected 1 Was 2", out.split("FAIL  ")[1])
         self.assertEqual(out.count("=more"), 1)
         self.assertEqual(out.count("=hook"), 3)
+
+    def test_a_device_that_links_it_is_refused(self):
+        self.sums()
+        self.write("board.c", """
+            #include <acceptance.h>
+            #include <stdio.h>
+            void setUp(void) {}
+            void tearDown(void) {}
+            int main(void) { setbuf(stdout, NULL); return aps_device_run(getchar, putchar, (char[99]){0}, 99); }""")
+        self.call("cc", "-DAPS_DEVICE", f"-I{BUILD}/include", "board.c", "step_handlers/steps.c", UNITY / "unity.c",
+                  BUILD / "share/acceptance/acceptance_device.c", "-o", "device")
+        self.assertIn("the device has Unity linked in", self.make("acceptance", "ACCEPTANCE_DEVICE=./device", status=2).err)

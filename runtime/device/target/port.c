@@ -1,6 +1,11 @@
 /* The loop that takes the host's orders, and the core's port within it. */
 #include "runtime/device/target/target.h"
 
+#include "runtime/core/if_linked.h"
+
+APS_IF_LINKED(void aps_unity_fail(void), "UnityFail");
+APS_IF_LINKED(void aps_gtest_report(void), "_ZN7testing8internal12AssertHelperD1Ev");
+
 struct aps_target aps_target;
 
 void aps_port_leave(void)
@@ -133,9 +138,19 @@ static void say_hello(void)
     aps_end_frame();
 }
 
+/* These libraries may only count a failure, and the execution would then pass. */
+static void refuse_other_assertions(void)
+{
+    if (aps_unity_fail || aps_gtest_report)
+        ck_abort_msg("the device has %s linked in, whose failures cannot be seen there; assert "
+                     "with ck_assert and its kin",
+                     aps_unity_fail ? "Unity" : "GoogleTest");
+}
+
 static void list_entries(void)
 {
     aps_end_order();
+    refuse_other_assertions();
     aps_begin_frame(APS_FRAME_ENTRIES);
     for (const struct aps_entry_ *entry = aps_entries(); entry; entry = entry->next) {
         aps_send_number(entry->kind);

@@ -1,6 +1,6 @@
 /* Declares a function of another library, whose address is NULL unless the program links it. */
-#ifndef APS_RUNTIME_HOST_IF_LINKED_H
-#define APS_RUNTIME_HOST_IF_LINKED_H
+#ifndef APS_RUNTIME_CORE_IF_LINKED_H
+#define APS_RUNTIME_CORE_IF_LINKED_H
 
 #ifdef __APPLE__
 /* Apple's linker must also be told that it may be missing from every library. */
