@@ -49,8 +49,9 @@ lint: $(BUILD)/obj/config.h
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD = build/fuzz
+FUZZ_OPTIMISATION = -O1
 FUZZ_MAKE = $(MAKE) -s BUILD=$(FUZZ_BUILD) CC=clang CPPFLAGS=-DAPS_LARGEST_POOLED=0 \
-    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+    CFLAGS='$(FUZZ_OPTIMISATION) -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
     LDFLAGS=-fsanitize=fuzzer $(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
 
 $(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(INTERNALS)
@@ -65,6 +66,7 @@ fuzz:
 	        -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/found/$$name tests/fuzz/corpus/$$name; \
 	done
 
+fuzz-replay: FUZZ_OPTIMISATION = -O0
 fuzz-replay:
 	+@$(FUZZ_MAKE)
 	@set -e; for name in $(FUZZERS); do \

@@ -29,7 +29,7 @@ void aps_log_reset(struct aps_log *log, size_t capacity)
 void *aps_log_reserve(struct aps_log *log, size_t size)
 {
     size_t start = log->used;
-    if (aligned(size) > log->capacity - 2 * ROOM_FOR_VERDICT - start)
+    if (aligned(size) > log->capacity - (size_t)2 * ROOM_FOR_VERDICT - start)
         return NULL;
     log->used = log->first_event = start + aligned(size);
     return log->bytes + start;

@@ -44,8 +44,8 @@ static bool asks_for_machine_output(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
         const char *format = NULL;
-        if (strcmp(argv[i], "--format") == 0)
-            format = argv[i + 1];
+        if (strcmp(argv[i - 1], "--format") == 0)
+            format = argv[i];
         else if (aps_span_starts(aps_span_of(argv[i]), "--format="))
             format = argv[i] + strlen("--format=");
         if (strcmp(argv[i], "--worker") == 0 || (format && strcmp(format, "pretty") != 0))

@@ -67,8 +67,9 @@ const char *mutate_list_in_place(struct mutator *mutator, const char *value)
         return NULL;
     struct spans items = {0};
     struct aps_span rest = aps_span_of(value);
-    while (rest.start)
+    do
         aps_span_cut(&rest, ',', APS_APPEND(mutator->arena, items));
+    while (rest.start);
 
     size_t first = aps_random_below(&mutator->random, items.count);
     for (size_t i = 0; i < items.count; i++) {

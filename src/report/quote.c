@@ -88,9 +88,8 @@ static const char *describe_line_change(struct aps_arena *arena, const struct mu
     struct aps_strings new = lines_of(arena, probe->value);
     size_t first = first_changed_line(old, new);
 
-    if (probe_is(probe, "other") || (first == old.count && first == new.count))
-        return quote_text(arena, probe->value);
-    if (new.count + 1 < old.count &&new.count == 1 && mutation->site.kind != APS_SITE_TABLE)
+    bool is_one_line = new.count == 1 && old.count > 2 && mutation->site.kind != APS_SITE_TABLE;
+    if (probe_is(probe, "other") || is_one_line)
         return quote_text(arena, probe->value);
     if (new.count + 1 < old.count)
         return aps_format(arena, "a copy with %zu %s%s", new.count, noun, aps_plural(new.count));
@@ -99,6 +98,8 @@ static const char *describe_line_change(struct aps_arena *arena, const struct mu
     if (new.count > old.count)
         return aps_format(arena, "a copy with the extra %s %s", noun,
                           quote_text(arena, new.items[first]));
+    if (first >= old.count || first >= new.count)
+        return quote_text(arena, probe->value);
     if (probe_is(probe, "reordered"))
         return aps_format(arena, "a copy with %s moved down",
                           name_line(arena, mutation, old, first));
