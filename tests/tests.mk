@@ -28,8 +28,8 @@ check-suites: all
 C_FILES = $(shell find src runtime templates step_handlers tests examples -name build -prune -o \
     -name generated -prune -o -name '*.[ch]' -print)
 
-# How far the static analyser follows each function. Its own limit, 225000, takes three times as long.
-TIDY_NODES ?= 30000
+# How far the static analyser follows each function. Its own limit, 225000, takes several times as long.
+TIDY_NODES ?= 15000
 TIDY_FLAGS = $(SOURCE_FLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
     -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 

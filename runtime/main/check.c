@@ -13,7 +13,7 @@
 #undef _ck_assert_failed
 #undef _mark_point
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are Check's
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are Check's
 #if CHECK_MAJOR_VERSION * 10000 + CHECK_MINOR_VERSION * 100 + CHECK_MICRO_VERSION >= 1501
 __attribute__((weak)) void _ck_assert_failed(const char *file, int line, const char *expr,
                                              const char *msg, ...)
@@ -39,7 +39,7 @@ __attribute__((weak)) void _mark_point(const char *file, int line)
 {
     (void)file, (void)line;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 /* Using one of the rest from Check's library would bring its assertion functions along. */
 
