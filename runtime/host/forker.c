@@ -4,8 +4,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,16 +13,11 @@
 #include "base/platform.h"
 #include "base/process.h"
 #include "ir/ir.h"
+#include "runtime/host/child.h"
 #include "runtime/host/ending.h"
 #include "runtime/host/execute.h"
 
-enum { NO_MESSAGE = 0, PROGRAM_IS_GONE = -1, MOST_READS_TO_DRAIN = 64 };
-
-/* The execution's stdout and stderr. They share the first pipe unless they must be told apart. */
-struct output {
-    int pipes[2][2];
-    struct aps_capture capture;
-};
+enum { NO_MESSAGE = 0, PROGRAM_IS_GONE = -1 };
 
 struct loaded_ir {
     struct aps_arena arena;
@@ -60,96 +53,23 @@ static void say_done(const struct aps_forker *forker)
         continue;
 }
 
-static bool streams_go_to_one_place(void)
-{
-    struct stat out, error;
-    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &error) == 0 &&
-           out.st_dev == error.st_dev && out.st_ino == error.st_ino;
-}
-
-static bool open_output(const struct aps_forker *forker, struct output *output)
-{
-    *output = (struct output){.pipes = {{-1, -1}, {-1, -1}}};
-    if (forker->route == APS_PASS_OUTPUT_ON)
-        return true;
-    bool needs_two = forker->route == APS_SPOOL_OUTPUT && !streams_go_to_one_place();
-    return aps_open_pipe(output->pipes[0], 0) && (!needs_two || aps_open_pipe(output->pipes[1], 0));
-}
-
-static bool gather_output(const struct aps_forker *forker, struct output *output, int stream)
-{
-    struct aps_span bytes = aps_read_pipe(&output->pipes[stream][0]);
-    aps_capture_add(&output->capture, bytes);
-    if (bytes.length && forker->route == APS_SPOOL_OUTPUT) {
-        struct aps_spooled heading = {stream ? STDERR_FILENO : STDOUT_FILENO, bytes.length};
-        struct iovec pieces[] = {{&heading, sizeof heading}, {(char *)bytes.start, bytes.length}};
-        errno = ENOSPC;
-        if (writev(forker->spool, pieces, 2) != (ssize_t)(sizeof heading + bytes.length))
-            forker->exchange->start_error = errno;
-    }
-    return bytes.length > 0;
-}
-
-static void close_output(const struct aps_forker *forker, struct output *output)
-{
-    for (int stream = 0; stream < 2; stream++) {
-        aps_close(&output->pipes[stream][1]); /* only now, or the exit would wake us twice */
-        for (int reads = 0; reads < MOST_READS_TO_DRAIN; reads++)
-            if (!gather_output(forker, output, stream))
-                break;
-        aps_close(&output->pipes[stream][0]);
-    }
-    if (output->capture.length == 0)
-        return;
-    struct aps_arena arena = {0};
-    snprintf(forker->exchange->output, sizeof forker->exchange->output, "%s",
-             aps_capture_take(&output->capture, &arena));
-    aps_arena_release(&arena);
-}
-
-/* It ends with exit(), so that coverage data is written and leaks are looked for. */
-_Noreturn static void become_execution(const struct aps_forker *forker, const struct aps_task *task,
-                                       const struct output *output)
-{
-    forker->exchange->execution = getpid();
-    setpgid(0, 0);
-    aps_die_with_parent();
-    aps_report_end_to(forker->log);
-    aps_events_release();
-    close(forker->socket);
-    if (forker->spool >= 0)
-        close(forker->spool);
-    for (int stream = 0; stream < 2 && output->pipes[stream][1] >= 0; stream++) {
-        if (stream == 0)
-            dup2(output->pipes[0][1], STDOUT_FILENO);
-        dup2(output->pipes[stream][1], STDERR_FILENO);
-        close(output->pipes[stream][0]);
-        close(output->pipes[stream][1]);
-    }
-    aps_execute(&(struct aps_run){.host = &forker->host,
-                                  .task = task,
-                                  .log = forker->log,
-                                  .scratch_dir = forker->exchange->scratch_dir});
-    exit(0);
-}
-
 /* Waits for the process, not for the end of its output: a child of its own may hold that open. */
-static int supervise(const struct aps_forker *forker, pid_t child, struct output *output)
+static int supervise(const struct aps_forker *forker, struct aps_child *child)
 {
     int message = NO_MESSAGE;
     do {
-        struct pollfd watched[4] = {{.fd = output->pipes[0][0], .events = POLLIN},
-                                    {.fd = output->pipes[1][0], .events = POLLIN},
+        struct pollfd watched[4] = {{.fd = child->pipes[0][0], .events = POLLIN},
+                                    {.fd = child->pipes[1][0], .events = POLLIN},
                                     {.fd = forker->socket, .events = POLLIN}};
         aps_events_wait(watched, 3, APS_NEVER);
         for (int stream = 0; stream < 2; stream++)
             if (watched[stream].revents)
-                gather_output(forker, output, stream);
+                aps_gather_output(forker, child, stream);
         if (aps_stop_signal())
             return PROGRAM_IS_GONE;
         if (watched[2].revents)
             message = receive(forker);
-    } while (message == NO_MESSAGE && !aps_process_has_ended(child));
+    } while (message == NO_MESSAGE && !aps_process_has_ended(child->pid));
     return message;
 }
 
@@ -173,27 +93,33 @@ static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
     return true;
 }
 
+static bool start_task(const struct aps_forker *forker, struct loaded_ir *loaded,
+                       struct aps_child *child)
+{
+    struct aps_task *task = &forker->exchange->task;
+    bool lacks_ir = task->ir_file.path && task->ir_file.serial != loaded->serial;
+    if (child->pid && (lacks_ir || aps_process_has_ended(child->pid)))
+        aps_discard_child(child);
+    return find_execution(loaded, task) && (child->pid || aps_fork_child(forker, child, NULL)) &&
+           aps_start_child(child);
+}
+
 /* Returns the message that cut it short, if any. */
-static int run_task(const struct aps_forker *forker, struct loaded_ir *loaded)
+static int run_task(const struct aps_forker *forker, struct loaded_ir *loaded,
+                    struct aps_child *next)
 {
     struct aps_exchange *exchange = forker->exchange;
-    struct aps_task task = exchange->task;
-    struct output output;
-    int message = NO_MESSAGE;
-
-    pid_t child = open_output(forker, &output) && find_execution(loaded, &task) ? fork() : -1;
-    if (child == 0)
-        become_execution(forker, &task, &output);
-    if (child < 0) {
+    if (!start_task(forker, loaded, next)) {
         exchange->start_error = errno;
-    } else {
-        message = supervise(forker, child, &output);
-        exchange->was_cancelled = message != NO_MESSAGE;
-        exchange->wait_status = aps_process_finish(child);
-        exchange->execution = 0;
-        aps_kill_orphans();
+        return NO_MESSAGE;
     }
-    close_output(forker, &output);
+    struct aps_child running = *next;
+    *next = APS_NO_CHILD;
+    aps_fork_child(forker, next, &running); /* if it fails, the next task tries again */
+
+    int message = supervise(forker, &running);
+    exchange->was_cancelled = message != NO_MESSAGE;
+    aps_finish_child(forker, &running);
     return message;
 }
 
@@ -206,8 +132,7 @@ static int await_message(const struct aps_forker *forker)
     return watched[0].revents ? receive(forker) : NO_MESSAGE;
 }
 
-/* All that executions inherit is set up here, once, since each fork pays for what it does itself.
- */
+/* What executions inherit is set up here, once, since each fork pays for what it does itself. */
 _Noreturn static void become_forker(struct aps_forker *forker)
 {
     static char stdout_buffer[BUFSIZ];
@@ -220,6 +145,7 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     aps_return_free_memory();
 
     struct loaded_ir loaded = {0};
+    struct aps_child next = APS_NO_CHILD;
     int message = aps_events_init() ? NO_MESSAGE : PROGRAM_IS_GONE;
     if (message == NO_MESSAGE)
         say_done(forker);
@@ -227,10 +153,11 @@ _Noreturn static void become_forker(struct aps_forker *forker)
         message = await_message(forker);
         if (message != APS_PLEASE_RUN)
             continue;
-        message = run_task(forker, &loaded);
+        message = run_task(forker, &loaded, &next);
         if (message != PROGRAM_IS_GONE)
             say_done(forker);
     }
+    aps_discard_child(&next);
     aps_remove_scratch_dir(&forker->host, forker->exchange->scratch_dir);
     forker->exchange->forker_was_dismissed = message == APS_PLEASE_FINISH;
     _exit(0);

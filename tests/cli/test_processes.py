@@ -48,6 +48,30 @@ class Threads(Project):
 
 
 class Children(Project):
+    def test_the_next_execution_runs_even_if_its_waiting_process_was_killed(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a\nScenario: T\nGiven b\n", """
+            static int read_proc(const char *format, pid_t pid, const char *pattern, void *first, void *second) {
+                char path[64];
+                snprintf(path, sizeof path, format, pid, pid);
+                FILE *file = fopen(path, "r");
+                int count = fscanf(file, pattern, first, second);
+                fclose(file);
+                return count;
+            }
+            APS_STEP("a") {
+                pid_t children[2], pid;
+                while (read_proc("/proc/%d/task/%d/children", getppid(), "%d %d", &children[0], &children[1]) < 2)
+                    usleep(1000);
+                pid_t waiting = children[children[0] == getpid()];
+                kill(waiting, SIGKILL);
+                for (char state = 0; state != 'Z'; usleep(1000))
+                    read_proc("/proc/%d/stat", waiting, "%d %*s %c", &pid, &state);
+            }
+            APS_STEP("b") { puts("b has run"); }""")
+        out = self.call(program).out
+        self.assertEqual(results(out), ["PASS", "PASS"])
+        self.assertEqual(out.count("b has run"), 1)
+
     def test_a_child_that_closed_its_descriptors_can_still_fail(self):
         program = self.build("Feature: F" + outline(["<n>"], "n", "1", "2"), """APS_STEP("<n>") {
             if (fork() == 0) {
