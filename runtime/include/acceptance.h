@@ -12,10 +12,7 @@
 #include <stdint.h>
 
 #ifndef APS_DEVICE
-#include <check.h>
-
-/* Check's macro of this name breaks the C++ standard headers. Use ck_abort_msg(). */
-#undef fail
+#include "acceptance_check.h"
 #endif
 
 #ifdef __cplusplus
@@ -245,8 +242,7 @@ void aps_assertion_failed_(const char *file, int line, const char *assertion, co
 #include "acceptance_device.h"
 #endif
 
-/* With -pedantic, clang warns of __COUNTER__ unless it comes from a system header. Keep this last.
- */
+/* With -pedantic, clang warns of __COUNTER__ outside a system header. Keep this last. */
 #ifdef __clang__
 #pragma clang system_header
 #endif

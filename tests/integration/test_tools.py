@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from harness import ROOT, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations
 
@@ -60,3 +61,9 @@ class Tools(Project):
         flags = self.call("pkg-config", "--cflags", "acceptance").out.split()
         for compiler in ("gcc", "clang"):
             self.assertEqual(self.call(compiler, "-std=c11", "-Wall", "-Wextra", "-pedantic", *flags, "-c", source, handlers).err, "")
+
+    def test_nor_where_check_is_not_in_a_system_folder(self):
+        folder = Path(self.call("pkg-config", "--variable=includedir", "check").out.strip())
+        self.write("elsewhere/check.h", (folder / "check.h").read_bytes())
+        flags = self.call("pkg-config", "--cflags", "acceptance").out.split()
+        self.call("clang", "-std=c11", "-pedantic", "-Werror", "-Ielsewhere", *flags, "-c", self.handlers(SUM_STEPS))
