@@ -59,15 +59,15 @@ static void drain_output(const struct aps_forker *forker, struct aps_child *chil
     aps_arena_release(&arena);
 }
 
-static bool await_gate(struct aps_child *child)
+/* The gate also closes if the forker dies. */
+static bool await_start(const struct aps_forker *forker, struct aps_child *child)
 {
-    ssize_t length;
+    pid_t own_pid = getpid();
     close(child->gate[1]);
-    do
-        length = read(child->gate[0], &(char){0}, 1);
-    while (length < 0 && errno == EINTR);
+    while (read(child->gate[0], &(char){0}, 1) < 0 && errno == EINTR)
+        continue;
     close(child->gate[0]);
-    return length == 1;
+    return forker->exchange->execution == own_pid;
 }
 
 /* It ends with exit(), so that coverage data is written and leaks are looked for. */
@@ -85,11 +85,10 @@ _Noreturn static void become_execution(const struct aps_forker *forker, struct a
         close(child->pipes[stream][0]);
         close(child->pipes[stream][1]);
     }
-    if (!await_gate(child))
+    if (!await_start(forker, child))
         _exit(0);
 
     struct aps_task task = forker->exchange->task;
-    forker->exchange->execution = getpid();
     setpgid(0, 0);
     aps_report_end_to(forker->log);
     aps_execute(&(struct aps_run){.host = &forker->host,
@@ -143,9 +142,11 @@ bool aps_fork_child(const struct aps_forker *forker, struct aps_child *child,
     return true;
 }
 
-bool aps_start_child(const struct aps_child *child)
+/* A write would tell Linux that we are about to sleep, and it would queue the child on our core. */
+void aps_start_child(const struct aps_forker *forker, struct aps_child *child)
 {
-    return write(child->gate[1], "", 1) == 1;
+    forker->exchange->execution = child->pid;
+    aps_close(&child->gate[1]);
 }
 
 void aps_finish_child(const struct aps_forker *forker, struct aps_child *child)
@@ -154,5 +155,4 @@ void aps_finish_child(const struct aps_forker *forker, struct aps_child *child)
     forker->exchange->execution = 0;
     aps_kill_orphans();
     drain_output(forker, child);
-    close_pipes(child);
 }

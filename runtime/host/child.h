@@ -9,7 +9,7 @@
 
 struct aps_child {
     pid_t pid;   /* or 0 */
-    int gate[2]; /* it waits for a byte from this pipe */
+    int gate[2]; /* it waits for this pipe to close */
     int pipes[2]
              [2]; /* its stdout and stderr, which share the first unless they must be told apart */
     struct aps_capture capture;
@@ -22,7 +22,7 @@ bool aps_fork_child(const struct aps_forker *forker, struct aps_child *child,
                     struct aps_child *running);
 
 /* Lets it run the task that is in the exchange. */
-bool aps_start_child(const struct aps_child *child);
+void aps_start_child(const struct aps_forker *forker, struct aps_child *child);
 
 /* Reads once from the pipe of a stream, 0 or 1, and says whether it held anything. */
 bool aps_gather_output(const struct aps_forker *forker, struct aps_child *child, int stream);
@@ -30,7 +30,7 @@ bool aps_gather_output(const struct aps_forker *forker, struct aps_child *child,
 /* Kills what is left of the execution, and puts its wait status and output in the exchange. */
 void aps_finish_child(const struct aps_forker *forker, struct aps_child *child);
 
-/* For one that was never started. */
+/* Closes its pipes, and kills it if it was never started. */
 void aps_discard_child(struct aps_child *child);
 
 #endif

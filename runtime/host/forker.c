@@ -93,33 +93,36 @@ static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
     return true;
 }
 
-static bool start_task(const struct aps_forker *forker, struct loaded_ir *loaded,
-                       struct aps_child *child)
+static bool prepare_task(const struct aps_forker *forker, struct loaded_ir *loaded,
+                         struct aps_child *child)
 {
     struct aps_task *task = &forker->exchange->task;
     bool lacks_ir = task->ir_file.path && task->ir_file.serial != loaded->serial;
     if (child->pid && (lacks_ir || aps_process_has_ended(child->pid)))
         aps_discard_child(child);
-    return find_execution(loaded, task) && (child->pid || aps_fork_child(forker, child, NULL)) &&
-           aps_start_child(child);
+    return find_execution(loaded, task) && (child->pid || aps_fork_child(forker, child, NULL));
 }
 
 /* Returns the message that cut it short, if any. */
 static int run_task(const struct aps_forker *forker, struct loaded_ir *loaded,
                     struct aps_child *next)
 {
-    struct aps_exchange *exchange = forker->exchange;
-    if (!start_task(forker, loaded, next)) {
-        exchange->start_error = errno;
+    if (!prepare_task(forker, loaded, next)) {
+        forker->exchange->start_error = errno;
+        say_done(forker);
         return NO_MESSAGE;
     }
     struct aps_child running = *next;
     *next = APS_NO_CHILD;
+    aps_start_child(forker, &running);
     aps_fork_child(forker, next, &running); /* if it fails, the next task tries again */
 
     int message = supervise(forker, &running);
-    exchange->was_cancelled = message != NO_MESSAGE;
+    forker->exchange->was_cancelled = message != NO_MESSAGE;
     aps_finish_child(forker, &running);
+    if (message != PROGRAM_IS_GONE)
+        say_done(forker);
+    aps_discard_child(&running);
     return message;
 }
 
@@ -151,11 +154,8 @@ _Noreturn static void become_forker(struct aps_forker *forker)
         say_done(forker);
     while (message != PROGRAM_IS_GONE && message != APS_PLEASE_FINISH) {
         message = await_message(forker);
-        if (message != APS_PLEASE_RUN)
-            continue;
-        message = run_task(forker, &loaded, &next);
-        if (message != PROGRAM_IS_GONE)
-            say_done(forker);
+        if (message == APS_PLEASE_RUN)
+            message = run_task(forker, &loaded, &next);
     }
     aps_discard_child(&next);
     aps_remove_scratch_dir(&forker->host, forker->exchange->scratch_dir);

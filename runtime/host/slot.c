@@ -222,7 +222,7 @@ void aps_slot_signal(const struct aps_slot *slot, int signal)
     if (slot->process <= 0)
         return;
     kill(-slot->process, signal);
-    /* It is read only now: until an execution has written it, that is still in the slot's group. */
+    /* It is read only now, since an execution leaves the slot's group only after it is written. */
     pid_t execution = slot->forker.exchange->execution;
     if (execution > 1)
         kill(-execution, signal);
