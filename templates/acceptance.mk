@@ -76,33 +76,49 @@ acceptance_mutator = $(acceptance_environment) APS_BUILD_FOLDER=$(ACCEPTANCE_BUI
 acceptance_mutate_command = $(acceptance_mutator) $(MUTATE_FLAGS)
 
 # What the link takes from the project: files by name, and libraries that -l finds in its folders.
-acceptance_link_words = $(call acceptance_on_host, \
-    $(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(LDFLAGS) $(ACCEPTANCE_LDLIBS) $(LDLIBS))
+acceptance_comma = ,
+acceptance_link_words = $(subst $() -L , -L,$(subst $() -l , -l,$() $(strip $(call acceptance_on_host, \
+    $(ACCEPTANCE_HANDLERS) $(ACCEPTANCE_SOURCES) $(LDFLAGS) $(ACCEPTANCE_LDLIBS) $(LDLIBS)))))
 acceptance_operands = $(patsubst $(1)%,%,$(filter $(1)%,$(2)))
 acceptance_own = $(filter-out /% ~%,$(1)) $(filter $(CURDIR) $(CURDIR)/%,$(1))
-acceptance_files_in = $(filter %.o %.a %.so,$(filter-out -%,$(1))) $(wildcard \
+acceptance_libraries = $(foreach word,$(filter-out -%,$(1)), \
+    $(if $(filter %.a %.so,$(word))$(findstring .so.,$(notdir $(word))),$(word)))
+acceptance_library_names = $(call acceptance_operands,-l:,$(1)) \
+    $(foreach name,$(call acceptance_operands,-l,$(filter-out -l:%,$(1))),lib$(name).a lib$(name).so)
+acceptance_files_in = $(filter %.o,$(filter-out -%,$(1))) $(call acceptance_libraries,$(1)) $(wildcard \
+    $(call acceptance_libraries,$(subst $(acceptance_comma), ,$(filter -Wl$(acceptance_comma)%,$(1)))) \
     $(foreach folder,$(call acceptance_own,$(call acceptance_operands,-L,$(1))), \
-        $(foreach name,$(call acceptance_operands,-l,$(1)), \
-            $(addprefix $(folder:/=)/lib$(name),.a .so))))
-acceptance_linked := $(call acceptance_files_in,$(acceptance_link_words))
+        $(addprefix $(folder:/=)/,$(call acceptance_library_names,$(1)))))
 acceptance_not_installed = $(filter-out /usr/% /lib/% /opt/%,$(1))
 
-.PHONY: $(acceptance_targets)
-$(acceptance_targets): $(acceptance_linked) $(ACCEPTANCE_FIRMWARE) $(ACCEPTANCE_DEPENDS)
+# A rule may know a file by its short name, although the link has $(CURDIR) before it.
+acceptance_short = $(patsubst $(CURDIR)/%,%,$(1))
+acceptance_both_names = $(1) $(wildcard $(call acceptance_short,$(filter $(CURDIR)/%,$(1))))
+acceptance_linked := $(call acceptance_both_names,$(call acceptance_files_in,$(acceptance_link_words)))
 
-# Make takes an archive that it has no rule for as up to date. The rule below is the last that make
-# tries, and applies only to our archives. It runs no command, and notes those that came that far.
-acceptance_archives := $(wildcard $(call acceptance_not_installed,$(filter %.a,$(acceptance_linked))))
-ifneq ($(acceptance_archives),)
-.PHONY: $(acceptance_archives:=.acceptance-unmade)
-$(acceptance_archives:=.acceptance-unmade):
+# A source may be generated, as bison's output is. A name that a rule cannot hold is left out.
+acceptance_sources = $(foreach file,$(filter %.c %.cc %.cpp %.cxx %.s %.S,$(acceptance_link_words)), \
+    $(if $(strip $(foreach sign,: ; = | %,$(findstring $(sign),$(file)))),,$(filter-out -%,$(file))))
+
+.PHONY: $(acceptance_targets)
+$(acceptance_targets): $(call acceptance_both_names,$(acceptance_sources)) $(acceptance_linked) \
+    $(ACCEPTANCE_FIRMWARE) $(ACCEPTANCE_DEPENDS)
+
+# Make takes a library that it has no rule for as up to date. The rule below is the last that make
+# tries, and applies only to our libraries. It runs no command, and notes those that came that far.
+acceptance_watched := $(sort $(wildcard $(call acceptance_not_installed,$(filter-out %.o,$(acceptance_linked)))))
+ifneq ($(acceptance_watched),)
+.PHONY: $(acceptance_watched:=.acceptance-unmade)
+$(acceptance_watched:=.acceptance-unmade):
 %:: %.acceptance-unmade
 	+$(if $(word 2,$^ $|),,$(eval acceptance_unmade += $@))
 endif
-acceptance_warnings = $(foreach archive,$(acceptance_unmade),printf '%s\n' \
-    '$(archive): warning: this Makefile has no rule for it, so it may be stale. Say who makes it:' \
-    '    $(archive): FORCE ; $$(MAKE) -C $(dir $(archive))' '    FORCE:' \
-    'or, if it never changes:' '    $(archive): ;' >&2;) \
+acceptance_made = $(call acceptance_short,$(filter-out $(acceptance_unmade),$(acceptance_watched:./%=%)))
+acceptance_doubtful = $(filter-out $(acceptance_made),$(sort $(call acceptance_short,$(acceptance_unmade))))
+acceptance_warnings = $(foreach library,$(acceptance_doubtful),printf '%s\n' \
+    '$(library): warning: this Makefile has no rule for it, so it may be stale. Say who makes it:' \
+    '    $(library): FORCE ; $$(MAKE) -C $(dir $(library))' '    FORCE:' \
+    'or, if it never changes:' '    $(library): ;' >&2;) \
     $(foreach late,$(call acceptance_not_installed,$(acceptance_named_late)),printf '%s\n' \
     '$(late): warning: it is named below the include of acceptance.mk, so it may be stale' >&2;)
 

@@ -275,6 +275,28 @@ class Variables(Project):
             self.assertIn("libshop.a: warning: it is named below the include", self.make("acceptance").err)
             self.assertEqual(self.make("acceptance", "--eval=acceptance: libshop.a").err, "")
 
+    def test_no_spelling_of_a_source_or_a_library_leaves_it_stale(self):
+        self.feature("Feature: F\nScenario: S\nGiven a\n")
+        self.handlers('APS_STEP("a") {}')
+        self.write("answer.c", "int answer = 42;\n")
+        self.write("libshop.a", "!<arch>\n")
+        for name in ("libfree.so", "libfree.so.1"):
+            self.call("cc", "-shared", "-fPIC", "answer.c", "-o", name)
+        for target, naming in (("answer.c", "ACCEPTANCE_SOURCES = answer.c"),
+                               ("answer.c", "ACCEPTANCE_SOURCES = $(CURDIR)/answer.c"),
+                               ("libshop.a", "LDLIBS = -L . -l shop"),
+                               ("libshop.a", "LDLIBS = -L. -l:libshop.a"),
+                               ("libshop.a", "LDLIBS = -Wl,--whole-archive,libshop.a,--no-whole-archive"),
+                               ("$(CURDIR)/libshop.a", "LDLIBS = -L$(CURDIR) -lshop"),
+                               ("libfree.so", "LDLIBS = -L$(CURDIR) -lfree -Wl,-rpath,$(CURDIR)"),
+                               ("libfree.so.1", "LDLIBS = ./libfree.so.1")):
+            with self.subTest(naming):
+                self.write("Makefile", f"{naming}\ninclude $(shell pkg-config --variable=makefile acceptance)\n"
+                           f"{target}: FORCE ; @echo remade\nFORCE:\n")
+                run = self.make("acceptance")
+                self.assertIn("remade", run.out)
+                self.assertEqual(run.err, "")
+
     def test_cxx_has_its_own_compiler_and_flags(self):
         self.sums()
         self.write("hook.cpp", '#include <acceptance.h>\nAPS_AFTER("") { delete new int(FROM_CXX + FROM_FLAGS); }')
