@@ -47,8 +47,9 @@ const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_setting
 {
     const struct aps_program *program = settings.program;
     size_t slots = settings.slots;
-    *runner =
-        (struct aps_runner){.settings = settings, .set_up_started_program = aps_has_had_children()};
+    *runner = (struct aps_runner){.settings = settings,
+                                  .set_up_started_program =
+                                      aps_has_had_children() || aps_has_unloaded_library()};
     runner->settings.slots = 0;
     runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
     runner->watched = APS_NEW(&runner->arena, struct pollfd, slots + 2);

@@ -136,6 +136,20 @@ uint64_t aps_library_load_count(void)
     return count;
 }
 
+static int take_unload_count(struct dl_phdr_info *library, size_t size, void *count)
+{
+    (void)size;
+    *(uint64_t *)count = library->dlpi_subs;
+    return 1;
+}
+
+bool aps_has_unloaded_library(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(take_unload_count, &count);
+    return count > 0;
+}
+
 struct library_list {
     struct aps_arena *arena;
     struct aps_strings paths;
@@ -211,6 +225,11 @@ uint64_t aps_library_load_count(void)
 {
     static uint64_t calls;
     return ++calls;
+}
+
+bool aps_has_unloaded_library(void)
+{
+    return true;
 }
 
 struct aps_strings aps_loaded_libraries(struct aps_arena *arena)

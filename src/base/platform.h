@@ -30,6 +30,9 @@ void aps_on_exit(void (*function)(int status));
 /* How often a shared library has been loaded into this process so far. */
 uint64_t aps_library_load_count(void);
 
+/* Such a library has run, but is no longer in the list below. */
+bool aps_has_unloaded_library(void);
+
 /* The paths of those that are loaded now. */
 struct aps_strings aps_loaded_libraries(struct aps_arena *arena);
 

@@ -80,10 +80,14 @@ class Reuse(Project):
         feature = "Feature: F" + "".join(outline([f"{step} <v>"], "v", "100") for step in ("print é", "spawn"))
         self.feature(feature)
         program = "--program", self.compile("-DAPS_SUITE", self.generate(feature), self.handlers("""
-            __attribute__((constructor)) static void early(void) { if (getenv("EARLY")) pclose(popen("true", "r")); }
+            #include <dlfcn.h>
+            __attribute__((constructor)) static void early(void) {
+                if (getenv("EARLY")) pclose(popen("true", "r"));
+                if (getenv("PLUGIN")) dlclose(dlopen("libutil.so.1", RTLD_NOW));
+            }
             APS_STEP("print é <v>") { puts(aps_text(step)); }
             APS_STEP("spawn <v>") { signal(SIGCHLD, SIG_IGN); pclose(popen("true", "r")); }"""))
-        for env, expected in (({}, ["m1"]), ({"EARLY": "1"}, [])):
+        for env, expected in (({}, ["m1"]), ({"EARLY": "1"}, []), ({"PLUGIN": "1"}, [])):
             self.run_at("full", *program, env=env)
             self.assertEqual(reused(self.run_at("hard", *program, env=env)), expected)
 
