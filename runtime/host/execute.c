@@ -126,6 +126,9 @@ static void run_step(struct sequence *sequence, size_t step)
     run->called = sequence->binding.handler;
     aps_call(run, run->called->body);
 
+    /* A change may keep a handler from asking, as a count of 0 does. That is no check failing. */
+    if (run->task->change.is_made)
+        return;
     const char *neglect = NULL;
     if (written->table.count && !run->current.asked_for_table)
         neglect = "the handler never asked about this step's data table";

@@ -120,6 +120,30 @@ static void add_altered_lists(struct changer *changer)
     }
 }
 
+/* A handler may compare each member of an object in a way of its own, or leave one out. */
+static void add_altered_members(struct changer *changer)
+{
+    enum { MOST_MEMBERS = 16 };
+    struct spans members = changer->shape.parts;
+    for (size_t i = 1; i + 1 < members.count && i < MOST_MEMBERS; i++)
+        add_splice(changer, PROBE_ALTERED, members.items[i],
+                   altered_part(changer, aps_copy(changer->arena, members.items[i]), AT_MIDDLE));
+}
+
+/* For a check that counts the items, but compares only the start of each. */
+static void add_last_word_resized(struct changer *changer)
+{
+    struct aps_span word = changer->shape.parts.items[changer->shape.parts.count - 1];
+    struct shape shape = read_shape(changer->arena, aps_copy(changer->arena, word));
+    if (shape.kind != SHAPE_TEXT || shape.is_hex || word.length < 3 ||
+        !aps_is_letter(word.start[word.length - 1]) || !aps_is_letter(word.start[word.length - 2]))
+        return;
+    if (!(changer->request->exempt & PROBE_SHORTER))
+        add_splice(changer, PROBE_ALTERED, aps_span_after(word, word.length - 1), "");
+    if (!(changer->request->exempt & PROBE_LONGER))
+        add_splice(changer, PROBE_ALTERED, aps_span_after(word, word.length), "x");
+}
+
 /* Swaps the part with the next, unless that would change nothing. */
 static bool add_swap(struct changer *changer, size_t index)
 {
@@ -145,21 +169,30 @@ static void add_reordered_lists(struct changer *changer)
         pairs--;
 }
 
-/* The strings alone, since `TRUE` is no JSON. An escape stays as it is. */
+/*
+ * The strings alone, since `TRUE` is no JSON. An escape stays as it is. Keys are changed apart from
+ * values, since a key that is not found would hide how its value is compared.
+ */
 static void add_json_in_other_case(struct changer *changer)
 {
     struct aps_span core = changer->shape.core;
-    struct spans letters = {0};
+    struct spans keys = {0}, values = {0}, string = {0};
     bool is_in_string = false;
     for (const char *at = core.start; at < end_of(core); at += aps_utf8_width(at)) {
-        if (escape_length(at))
+        if (escape_length(at)) {
             at += escape_length(at) - 1;
-        else if (*at == '"')
+        } else if (*at == '"') {
+            struct spans *kind = at[1 + strspn(at + 1, " \t\r\n")] == ':' ? &keys : &values;
+            for (size_t i = 0; i < string.count; i++)
+                *APS_APPEND(changer->arena, *kind) = string.items[i];
+            string = (struct spans){0};
             is_in_string = !is_in_string;
-        else if (is_in_string)
-            *APS_APPEND(changer->arena, letters) = (struct aps_span){at, aps_utf8_width(at)};
+        } else if (is_in_string) {
+            *APS_APPEND(changer->arena, string) = (struct aps_span){at, aps_utf8_width(at)};
+        }
     }
-    add_case_change(changer, letters);
+    add_case_change(changer, values);
+    add_case_change(changer, keys);
 }
 
 /* A handler may read the other kinds of part in any case, and still be exact. */
@@ -202,6 +235,11 @@ void add_part_changes(struct changer *changer)
         add_shorter_texts(changer);
     add_longer_lists(changer);
     add_altered_lists(changer);
+    bool is_expectation = !changer->request->wants_far;
+    if (is_expectation && shape->is_json && shape->bracket == '{')
+        add_altered_members(changer);
+    if (is_expectation && shape->kind == SHAPE_LIST && !shape->is_json)
+        add_last_word_resized(changer);
     add_reordered_lists(changer);
     if (shape->is_json)
         add_json_in_other_case(changer);

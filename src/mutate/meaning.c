@@ -1,7 +1,10 @@
 #include "mutate/meaning.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+#include "base/json.h"
+#include "base/random.h"
 #include "mutate/shape.h"
 
 static bool is_true_word(struct aps_span word)
@@ -62,11 +65,35 @@ static bool parts_may_be_the_same(struct spans left, struct spans right, bool in
     return true;
 }
 
+/* cJSON_Compare() would take twice as long for each level of objects. */
+static uint64_t hash_json(const cJSON *value)
+{
+    char kind[64];
+    snprintf(kind, sizeof kind, "%d %a", value->type, value->valuedouble + 0.0);
+    uint64_t hash = aps_hash(aps_hash(APS_HASH_START, value->string ? value->string : ""), kind);
+    uint64_t members = 0;
+    for (const cJSON *child = value->child; child; child = child->next)
+        members = members * (cJSON_IsArray(value) ? 31 : 1) + hash_json(child);
+    snprintf(kind, sizeof kind, "%" PRIx64, members);
+    return aps_hash(aps_hash(hash, kind), value->valuestring ? value->valuestring : "");
+}
+
+/* Whatever their escapes, their way of writing numbers, and the order of their members. */
+static bool are_the_same_json(const char *left, const char *right)
+{
+    cJSON *one = cJSON_ParseWithOpts(left, NULL, true);
+    cJSON *other = one ? cJSON_ParseWithOpts(right, NULL, true) : NULL;
+    bool same = other && !cJSON_IsNumber(one) && hash_json(one) == hash_json(other);
+    cJSON_Delete(one);
+    cJSON_Delete(other);
+    return same;
+}
+
 static bool compare_meanings(const char *left, const char *right, bool in_any_order)
 {
     struct aps_arena arena = {0};
     struct shape one = read_shape(&arena, left), other = read_shape(&arena, right);
-    bool same = items_may_be_the_same(one.core, other.core);
+    bool same = items_may_be_the_same(one.core, other.core) || are_the_same_json(left, right);
     if (!same && one.kind == other.kind && (one.kind == SHAPE_LIST || one.kind == SHAPE_LINES))
         same = one.bracket == other.bracket &&
                parts_may_be_the_same(one.parts, other.parts, in_any_order || one.bracket == '{');

@@ -130,6 +130,17 @@ unsigned exempted_probes(struct observed_uses uses)
     return exempt;
 }
 
+unsigned exempted_in_expectation(struct observed_uses uses)
+{
+    unsigned exempt = 0;
+    for (size_t i = 0; i < uses.count; i++) {
+        unsigned named = exempted_probes((struct observed_uses){&uses.items[i], 1});
+        if (uses.items[i].is_in_then || !uses.items[i].handler || named == ALL_PROBES)
+            exempt |= named;
+    }
+    return exempt;
+}
+
 bool is_used(struct observed_uses uses, bool in_then)
 {
     for (size_t i = 0; i < uses.count; i++)

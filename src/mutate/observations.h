@@ -39,6 +39,9 @@ struct observed_uses uses_of(const struct observations *observations, const stru
 /* The set of probes that handlers exempted. */
 unsigned exempted_probes(struct observed_uses uses);
 
+/* Other steps never see a changed expectation, so of their exemptions only "all" counts. */
+unsigned exempted_in_expectation(struct observed_uses uses);
+
 /* Whether a Then step, or any other, was given the value or read it. */
 bool is_used(struct observed_uses uses, bool in_then);
 

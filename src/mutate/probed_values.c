@@ -130,7 +130,8 @@ static void add_value(void *context, struct mutation found, const char *heading)
     struct coverage coverage = coverage_of(lister->observations, &found.site);
     const struct observed_use *main_use = find_role(lister, value, uses);
     unsigned by_scenario = exempted_by_scenario(value, heading);
-    value->exempt = by_scenario | exempted_probes(uses);
+    value->exempt = by_scenario | (value->role == ROLE_EXPECTATION ? exempted_in_expectation(uses)
+                                                                   : exempted_probes(uses));
     value->is_selected = coverage.is_selected && !mutation->is_header;
     mutation->is_round_trip = found.site.kind == APS_SITE_CELL && value->role == ROLE_EXPECTATION &&
                               (is_used(uses, false) || step_naming(&found, false) != APS_NO_STEP);
@@ -174,11 +175,23 @@ static bool has_unread_header(const struct lister *lister, struct aps_site cell,
     return is_unread && has_heading;
 }
 
+static bool is_kept_by_scenario(const struct lister *lister, struct aps_site cell,
+                                const char *heading, const char *text)
+{
+    if (cell.section != APS_IN_SCENARIO)
+        return false;
+    const struct aps_scenario *scenario =
+        &lister->observations->observed->feature->scenarios.items[cell.scenario];
+    return aps_is_exempt(scenario, heading, text, probe_kind_name(PROBE_ALTERED));
+}
+
 static bool may_alter(const struct lister *lister, struct aps_site cell, struct aps_table table,
                       size_t row)
 {
+    const char *text = table.items[row].items[cell.column].text;
     cell.row = row;
-    return is_read(lister, cell, row) && !strchr(table.items[row].items[cell.column].text, '<') &&
+    return is_read(lister, cell, row) && !strchr(text, '<') &&
+           !is_kept_by_scenario(lister, cell, table.items[0].items[cell.column].text, text) &&
            !(exempted_probes(uses_of(lister->observations, &cell)) & PROBE_ALTERED);
 }
 

@@ -199,7 +199,7 @@ static struct diagnosis diagnose_text(const struct result *result)
     if (strlen(result->mutation->original) == 1 && !resized && failed(result, "case"))
         return shown_by(result, CAUSE_TRUE_OF_BOTH, changed, "longer");
     if (passes_always(result, "altered"))
-        return shown_by(result, CAUSE_LENGTH_ONLY, changed, "shorter");
+        return shown_by(result, resized ? CAUSE_UNKNOWN : CAUSE_LENGTH_ONLY, changed, "shorter");
     if (only_first_line_counts(result))
         return shown_by(result, CAUSE_FIRST_LINE, changed, "altered");
     if (passed(result, "reordered") && passed(result, "shorter") && !passed(result, "altered"))

@@ -135,5 +135,7 @@ bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct resu
         unedited = load_unedited(arena, &results->sources.items[i]) && unedited;
     for (size_t i = 0; unedited && i < paths.count; i++)
         add_part(arena, results, &parts[i]);
+    if (results->count == 0 && results->skipped_for[SKIPPED_WITH_EXECUTION])
+        fputs("nothing to mutate: executions were skipped, so nothing was tested\n", stderr);
     return unedited;
 }

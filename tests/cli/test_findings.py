@@ -30,7 +30,7 @@ WEAK_CHECKS = [
     ("accepted", 'strcasecmp("accepted", S) == 0', "is case ignored?"),
     ("accepted", "strlen(S) == 8", "is only the length compared?"),
     ("tea, jam", 'strcmp(S, "tea, jam") == 0 || strcmp(S, "jam, tea") == 0', "is the order ignored?"),
-    ("tea, jam", 'strstr("tea, jam, tea", S) && strlen(S) < 9', "does any subset of its parts pass?"),
+    ("tea, jam", 'strstr("tea, jam, tea", S) && (strlen(S) == 3 || strlen(S) == 8)', "does any subset of its parts pass?"),
     ("[1, 2]", 'strstr("[1]/[2]/[1, 2]/", S) && ends_with(S, "]") && *S == 91', "does any subset of its parts pass?"),
     ("[1, 2]", 'strncmp("[1, 2]", S, strlen(S)) == 0', "is only a prefix compared?"),
     ("Sorry, no.", 'strncmp("Sorry, no", S, 9) == 0 && strlen(S) < 11', "is only a prefix compared?"),
@@ -39,6 +39,11 @@ WEAK_CHECKS = [
     ("18014398509481984", "(double)N == 0x1p54", "has it more digits than a double or the tolerance can tell apart?"),
     ("a", '!strcmp(S, "a") || !strcmp(S, "b")', "is the step true of both values in this example?"),
     ("3,1,4", 'strcmp(S, "3,1,4") == 0 || strcmp(S, "4,1,4") == 0', "is only a part of it compared?"),
+    ("accepted", 'strncmp(S, "accepted", 8) != 0 || !S[8]', "is the whole value compared?"),
+    ("tea, jam", '!strncmp("tea, jam", S, strlen(S)) && strchr(S, 44)', "is only a part of it compared?"),
+    ('{"a":"Ann"}', r"""!strncmp(S, "{\"a\":", 5) && !strcasecmp(S + 5, "\"Ann\"}")""", "is case ignored?"),
+    ('{"a":1,"b":2,"c":3,"d":4}', r"""!strncmp(S, "{\"a\":1,\"b\":", 11) && !strcmp(S + 12, ",\"c\":3,\"d\":4}")""",
+     "is only a part of it compared?"),
     ("accepted", "S != NULL", "is it compared with the result at all?"),
 ]
 

@@ -204,6 +204,26 @@ class Decisions(Probed):
         self.assertEqual(verdict(undecided), ("input", "error", "timeout"))
 
 
+class NoFalseVerdict(Probed):
+    def test_a_change_that_keeps_a_handler_from_its_doc_string_kills_nothing(self):
+        results = self.probe(scenario("When I send 1 copies of:", '"""', "ping", '"""'), steps="""
+            APS_STEP_EXPR("I send {int} copies of:") { if (aps_i64(step, "$1") > 0) aps_doc_string(step); }""")
+        self.assertEqual({result["Status"] for result in results.values()}, {"survived"})
+
+    def test_the_same_json_in_other_words_is_no_probe(self):
+        pairs = (('{"a":1.5}', '{"a":1.50}'), ('[{"x":1,"y":2}]', '[{"y":2,"x":1}]'), ('["é"]', r'["\u00e9"]'), ("[[1,2]]", "[[2,1]]"))
+        steps = "".join(f'APS_STEP_EXPR("number {number} is {{}}") {{}}' for number in range(len(pairs)))
+        results = self.probe(*(scenario(f"Then number {number} is {text}") for number, pair in enumerate(pairs) for text in pair), steps=steps)
+        others = [value for result in results.values() if result["Role"] == "expectation" for name, value in tried(result) if name == "other"]
+        self.assertEqual(others, ["[[2,1]]", "[[1,2]]"])
+
+    def test_merged_shards_say_that_everything_was_skipped(self):
+        for shard in "12":
+            self.probe(scenario("Given I add 1", "Then it is 1"), steps='APS_BEFORE_ALL() { aps_skip(step, "no server"); }',
+                       options=[f"--shard={shard}/2", f"--report=json={shard}.json"])
+        self.assertIn("nothing was tested", self.call("gherkin-mutator", "--merge", "1.json", "2.json").err)
+
+
 class Exemptions(Probed):
     HANDLERS = """
         APS_STEP_EXPR("it contains {string}") {
@@ -234,6 +254,19 @@ class Exemptions(Probed):
         expectations = [result for result in results.values() if result["Role"] == "expectation"]
         self.assertEqual([result["Status"] for result in expectations], ["killed"] * 3)
         self.assertEqual({name for result in expectations for name, _ in tried(result)}, {"longer", "altered", "other"})
+
+    def test_what_a_given_step_exempts_is_still_probed_in_a_then_step(self):
+        results = self.probe(scenario('Given I log in as "<name>"', 'Then I read "<name>" in any case', "Examples:", "| name |", "| Ann |"),
+                             steps="""APS_STEP_EXPR("I log in as {string}") {
+                                 aps_exempt(step, "$1", "case");
+                                 strcpy(WORLD->text, aps_str(step, "$1"));
+                             }""")
+        self.assertEqual(passing(results["scenarios[0].examples[0].name"]), ["aNN"])
+
+    def test_an_extra_row_invents_no_value_in_a_column_that_the_scenario_exempts(self):
+        self.probe(scenario("equivalent: path (all) -- they are deleted", "When I remove:", "| path |", "| keep/a |", "| keep/b |"),
+                   steps='APS_STEP("I remove:") { while (aps_next_row(step)) note(aps_str(step, "path")); }')
+        self.assertEqual(set(self.seen()), {"keep/a", "keep/b"})
 
     def test_a_table_that_is_a_map_need_only_exempt_its_order(self):
         results = self.probe(scenario("Then the set is:", "| n |", "| 1 |", "| 2 |"), steps="""
