@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -12,6 +13,7 @@
 #include "base/process.h"
 
 #define LONGEST_PAUSE (250 * APS_MILLISECOND)
+#define TIME_TO_STAY_AWAKE APS_MILLISECOND
 
 enum { LONGEST_FRAME = 64 << 20, SIGNAL_IN_SHELL = 128, SSH_HAS_FAILED = 255 };
 
@@ -66,11 +68,23 @@ static void explain_end(struct aps_link *link, enum phase phase)
         aps_link_fail(link, APS_TEST_CRASHED, "the device stopped: its command %s", ending);
 }
 
+/* An order takes a round trip for each byte. On a fast link, waking up would be most of that. */
+static void read_eagerly(struct aps_link *link)
+{
+    int64_t end = aps_now() + TIME_TO_STAY_AWAKE;
+    do {
+        sched_yield();
+        link->unread = aps_read_pipe(&link->command.output);
+    } while (link->unread.length == 0 && link->command.output >= 0 && aps_now() < end);
+}
+
 static bool await_bytes(struct aps_link *link, enum phase phase)
 {
     fflush(stdout);
     if (link->overdue)
         *link->overdue = phase == IN_PROTOCOL ? aps_now() + LONGEST_PAUSE : 0;
+    if (link->was_greeted)
+        read_eagerly(link);
     while (link->unread.length == 0 && link->command.output >= 0) {
         int64_t left = link->deadline - aps_now();
         if (left <= 0)
