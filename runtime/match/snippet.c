@@ -179,8 +179,8 @@ void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_re
     if (snippets->drafts.count == 0)
         return;
     if (registry->exact.count + registry->patterns.count == 0)
-        fputs("No step handlers are registered. Link their object files directly: a linker drops\n"
-              "them from a library without a word.\n",
+        fputs("No step handlers are registered. If you have written some, link their object files\n"
+              "directly, since a linker leaves them out of a library.\n",
               out);
     for (size_t i = 0; i < snippets->hints.count; i++)
         aps_put_lines(out, "", snippets->hints.items[i]);

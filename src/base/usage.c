@@ -34,7 +34,11 @@ static int refuse_option(const struct aps_command *command, const char *argument
 {
     if (optopt && strncmp(argument, "--", 2) != 0)
         return aps_usage_error(command, "unknown option '-%c'", optopt);
-    return aps_usage_error(command, "unknown option '%s'", argument);
+    struct aps_span name = {argument, strcspn(argument, "=")};
+    bool is_mixed_up = aps_span_is(name, "--jobs") || aps_span_is(name, "--workers");
+    return aps_usage_error(command, "unknown option '%s'%s", argument,
+                           is_mixed_up ? "; test programs take --jobs, and the mutator --workers"
+                                       : "");
 }
 
 int aps_read_options(const struct aps_command *command, int argc, char **argv, void *settings)

@@ -66,7 +66,11 @@ static const char *include_line(struct aps_arena *arena, const char *argv0)
     if (system("pkg-config --exists acceptance 2>/dev/null") == 0)
         return "include $(shell pkg-config --variable=makefile acceptance)";
     const char *fragment = installed_file(arena, argv0, "share/acceptance/acceptance.mk");
-    return fragment ? aps_format(arena, "include %s", fragment) : NULL;
+    if (!fragment)
+        return NULL;
+    puts("note   pkg-config cannot find acceptance-pipeline, so the Makefile's include has a path "
+         "of this machine; add the installation's lib/pkgconfig to PKG_CONFIG_PATH to avoid that");
+    return aps_format(arena, "include %s", fragment);
 }
 
 static const char *find_makefile(struct aps_arena *arena, const char *folder)

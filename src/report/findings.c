@@ -257,7 +257,7 @@ static struct finding word_edges(struct aps_arena *arena, const struct results *
                             i == MOST_EDGES_NAMED ? "..." : edges.items[i]);
     return (struct finding){
         first, aps_format(arena,
-                          "%s can go from %s to %s before the scenario fails, and no example "
+                          "%s can go from %s to %s and still pass, but no further, and no example "
                           "tests that edge; add one with %s (%s%s)",
                           value_name(arena, first->mutation), first->mutation->original,
                           first->edge, first->edge, mutation_id(arena, first->mutation), others)};

@@ -347,5 +347,5 @@ class Scaffold(Project):
 
     def test_it_works_where_pkg_config_cannot_see_the_installation(self):
         self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
-        self.call("acceptance-init")
+        self.assertIn("PKG_CONFIG_PATH", self.call("acceptance-init").out)
         self.assertIn("2 passed, 0 failed", self.make().out)

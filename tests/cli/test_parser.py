@@ -94,6 +94,7 @@ class Errors(Project):
             self.assertIn(f"Usage: {command}", self.call(command, "--help").out)
             self.assertRegex(self.call(command, "--version").out, r"\d+\.\d+\.\d+")
             self.assertIn("unknown option '--nope'", self.call(command, "--nope", status=2).err)
+        self.assertIn("the mutator --workers", self.call("gherkin-mutator", "--jobs=2", status=2).err)
         for command in ("gherkin-parser a", "gherkin-parser a b c", "gherkin-parser --dialect=x a b",
                         "gherkin-parser a b --dialect", "acceptance-generator a", "gherkin-lint", "acceptance-init a b"):
             self.assertEqual(self.call(*command.split(), status=2).out, "")
