@@ -153,6 +153,7 @@ void aps_finish_child(const struct aps_forker *forker, struct aps_child *child)
 {
     forker->exchange->wait_status = end_child(child);
     forker->exchange->execution = 0;
-    aps_kill_orphans();
+    if (!forker->log->ran_alone)
+        aps_kill_orphans();
     drain_output(forker, child);
 }

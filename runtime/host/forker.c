@@ -123,6 +123,7 @@ static int run_task(const struct aps_forker *forker, struct loaded_ir *loaded,
     if (message != PROGRAM_IS_GONE)
         say_done(forker);
     aps_discard_child(&running);
+    aps_kill_orphans(); /* in case it only seemed to have run alone; no one waits for this */
     return message;
 }
 
