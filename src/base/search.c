@@ -67,7 +67,7 @@ static bool visit_folder(struct search *search, const char *folder)
 
 static bool is_wanted(const struct search *search, const char *path)
 {
-    if (!search->suffix)
+    if (search->matches)
         return search->matches(path);
     size_t length = strlen(path), ending = strlen(search->suffix);
     return length >= ending &&
@@ -110,7 +110,8 @@ bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const cha
 bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
                        bool (*matches)(const char *path), struct aps_strings *files)
 {
-    return visit_all((struct search){.arena = arena, .matches = matches, .files = files}, paths);
+    return visit_all(
+        (struct search){.arena = arena, .suffix = "", .matches = matches, .files = files}, paths);
 }
 
 const char *aps_split_line(struct aps_arena *arena, const char *text, int *line)
