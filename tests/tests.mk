@@ -1,6 +1,6 @@
 # Tests, static checks, fuzzers and the benchmark. Included by the Makefile.
 
-.PHONY: check check-unit check-cli check-integration check-suites lint format fuzz fuzz-replay bench
+.PHONY: check check-unit check-cli check-integration check-suites check-sanitized lint format fuzz fuzz-replay bench
 
 # Tests that build programs use the same compiler and flags, so sanitizers reach those too.
 RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) env -u CXX -u CXXFLAGS \
@@ -49,28 +49,32 @@ lint: $(BUILD)/obj/config.h
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD = build/fuzz
-FUZZ_OPTIMISATION = -O1
-FUZZ_MAKE = $(MAKE) -s BUILD=$(FUZZ_BUILD) CC=clang CPPFLAGS=-DAPS_LARGEST_POOLED=0 \
-    CFLAGS='$(FUZZ_OPTIMISATION) -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
-    LDFLAGS=-fsanitize=fuzzer $(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
+SANITIZERS = -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED_MAKE = $(MAKE) -s CC=clang CPPFLAGS=-DAPS_LARGEST_POOLED=0
 
 $(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(INTERNALS)
-	$(link)
+	$(link) -fsanitize=fuzzer
 
 # New inputs go to the first folder, so the corpus in tests/ stays as it is.
 fuzz:
-	+@$(FUZZ_MAKE)
+	+@$(SANITIZED_MAKE) BUILD=$(FUZZ_BUILD) CFLAGS='-O1 $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	    $(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
 	@set -e; for name in $(FUZZERS); do \
 	    mkdir -p $(FUZZ_BUILD)/found/$$name; \
 	    $(FUZZ_BUILD)/fuzzers/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=5 -close_fd_mask=2 \
 	        -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/found/$$name tests/fuzz/corpus/$$name; \
 	done
 
-fuzz-replay: FUZZ_OPTIMISATION = -O0
+# These two share a build.
+MAKE_UNOPTIMISED = $(SANITIZED_MAKE) BUILD=build/sanitized CFLAGS='-O0 $(SANITIZERS)'
+
+check-sanitized:
+	+@$(MAKE_UNOPTIMISED) check
+
 fuzz-replay:
-	+@$(FUZZ_MAKE)
+	+@$(MAKE_UNOPTIMISED) $(FUZZERS:%=build/sanitized/fuzzers/%)
 	@set -e; for name in $(FUZZERS); do \
-	    $(FUZZ_BUILD)/fuzzers/$$name -close_fd_mask=2 tests/fuzz/corpus/$$name/*; \
+	    build/sanitized/fuzzers/$$name -close_fd_mask=2 tests/fuzz/corpus/$$name/*; \
 	done
 
 bench: all
