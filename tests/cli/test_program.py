@@ -117,6 +117,11 @@ FAIL  Add/example_2
         self.assertEqual(suite[0].findtext("system-out"), "ok 9\n\ufffd\ufffd<")
         self.assertIn("]]></x>\\x01\\uffff", suite[1].find("failure").get("message"))
 
+    def test_one_title_under_two_rules_has_two_names_in_junit(self):
+        program = self.build("Feature: F\nRule: A\nScenario: S\nGiven a\nRule: B\nScenario: S\nGiven a\n", 'APS_STEP("a") {}')
+        cases = xml.fromstring(self.call(program, "--format=junit").out).findall(".//testcase")
+        self.assertEqual(len({(case.get("classname"), case.get("name")) for case in cases}), 2)
+
     def test_colour_only_on_a_terminal_that_wants_it(self):
         program = self.build(SUMS, SUM_STEPS)
         for env, coloured in (({"TERM": "xterm"}, True), ({"TERM": "xterm", "NO_COLOR": "1"}, False)):

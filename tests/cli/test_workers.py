@@ -45,6 +45,18 @@ class OurWorker(Project):
         self.assertIn("from a hook", answers[0]["output"])
         self.assertGreater(answers[0]["duration"], 0)
 
+    def test_what_other_mutators_send_and_can_read(self):
+        program = self.build(SUMS + "Scenario: Unwritten\nGiven no handler\n", SUM_STEPS + """
+            APS_STEP("flood") { for (int i = 0; i < 200000; i++) putchar(1); ck_abort_msg("the end"); }""")
+        for name, step in (("reworded", "it is <p1>"), ("unwritten", "no handler"), ("flood", "flood")):
+            self.write(f"{name}.json", json.dumps({"name": "F", "background": None, "scenarios": [
+                {"name": "S", "steps": [{"keyword": "Given", "text": step, "parameters": None}], "examples": [{"p1": "hello"}]}]}))
+        jobs = "".join(json.dumps({"id": name, "feature_json": f"{name}.json"}) + "\n" for name in ("reworded", "unwritten", "flood"))
+        lines = self.call(program, "--worker", stdin=jobs).out.splitlines()
+        self.assertEqual([json.loads(line)["outcome"] for line in lines], ["infrastructure_error", "test_failure", "test_failure"])
+        self.assertLess(len(lines[2].encode()), 64 * 1024)
+        self.assertIn("the end", lines[2])
+
 
 class TheirWorker(Project):
     def drive(self, faults, *options):
