@@ -41,9 +41,11 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 COMMANDS = $(filter-out acceptance-suite,$(patsubst src/cli/%.c,%,$(wildcard src/cli/*-*.c)))
-RUNTIME_ROOMS = core match host suite format device
+RUNTIME_ROOMS = core match process execute adapters program format device
 RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
-RUNTIME_SOURCES = $(wildcard src/base/*.c src/ir/*.c) $(RUNTIME_OWN)
+RUNTIME_SOURCES = $(filter-out src/os/pool.c src/os/installation.c, \
+    $(wildcard src/base/*.c src/os/*.c src/ir/*.c src/protocol/*.c)) \
+    src/verdict/verdict.c src/verdict/classify.c $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
 SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c)) $(RUNTIME_OWN)
 EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*)

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/events.h"
-#include "base/process.h"
+#include "os/clock.h"
+#include "os/events.h"
+#include "os/process.h"
 
 #define TIME_TO_END (2 * APS_SECOND)
 

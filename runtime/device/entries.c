@@ -2,8 +2,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "ir/protocol.h"
+#include "os/clock.h"
+#include "protocol/protocol.h"
 #include "runtime/device/device.h"
 #include "runtime/device/link.h"
 

@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/events.h"
-#include "base/process.h"
+#include "os/clock.h"
+#include "os/events.h"
+#include "os/process.h"
 
 #define LONGEST_PAUSE (250 * APS_MILLISECOND)
 #define TIME_TO_STAY_AWAKE APS_MILLISECOND

@@ -4,11 +4,11 @@
 
 #include <stdatomic.h>
 
-#include "base/capture.h"
-#include "ir/classify.h"
+#include "os/capture.h"
 #include "runtime/device/command.h"
 #include "runtime/device/fields.h"
 #include "runtime/device/wire.h"
+#include "verdict/classify.h"
 
 struct aps_order {
     enum aps_order_kind kind;

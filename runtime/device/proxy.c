@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "runtime/device/device.h"
 #include "runtime/device/link.h"
-#include "runtime/host/run.h"
+#include "runtime/execute/run.h"
 
 /* A text that the device holds already. It starts `depth` bytes before the end of its memory. */
 struct sent_text {

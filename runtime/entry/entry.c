@@ -2,8 +2,8 @@
  * Where a test program enters the runtime. This is an archive member of its own, since only a
  * program may hold a pre-init function, and a shared library may link the rest.
  */
-#include "runtime/suite/preparation.h"
-#include "runtime/suite/program.h"
+#include "runtime/program/preparation.h"
+#include "runtime/program/program.h"
 
 #ifdef __GLIBC__
 static void prepare(int argc, char **argv, char **environment)

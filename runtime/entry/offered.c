@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/diagnostics.h"
-#include "base/files.h"
-#include "base/usage.h"
+#include "os/files.h"
+#include "os/usage.h"
 
 void aps_add_feature_(const char *ir);
 int aps_run_feature(int argc, char **argv, const char *ir);

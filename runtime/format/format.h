@@ -5,7 +5,7 @@
 #ifndef APS_RUNTIME_FORMAT_FORMAT_H
 #define APS_RUNTIME_FORMAT_FORMAT_H
 
-#include "runtime/host/outcome.h"
+#include "runtime/execute/outcome.h"
 
 /* A global hook that fails counts as a failure too. A flaky execution has also passed. */
 struct aps_tally {

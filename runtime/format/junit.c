@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/escape.h"
+#include "os/clock.h"
 #include "runtime/format/format.h"
 #include "runtime/match/expand.h"
 

@@ -4,8 +4,8 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "base/clock.h"
 #include "config.h"
+#include "os/clock.h"
 
 #define PROTOCOL_VERSION "35.0.0"
 

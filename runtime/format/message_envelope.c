@@ -1,7 +1,7 @@
 /* The small pieces that envelopes of every kind are made of. */
 #include <string.h>
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "runtime/format/message.h"
 
 struct aps_json *aps_open_envelope(struct aps_messages *messages, const char *kind)

@@ -1,6 +1,7 @@
 #include "base/diagnostics.h"
 
 #include "base/escape.h"
+#include "base/utf8.h"
 
 APS_PRINTF(4, 0)
 static void report(struct aps_diagnostics *diagnostics, struct aps_position at,
@@ -67,4 +68,14 @@ bool aps_complain(const char *subject, const char *format, ...)
     report(&(struct aps_diagnostics){.path = subject}, APS_NOWHERE, "error", format, arguments);
     va_end(arguments);
     return false;
+}
+
+struct aps_position aps_position_in(const char *text, const char *at)
+{
+    struct aps_position position = {0};
+    struct aps_span rest = aps_span_between(text, at), line = rest;
+    while (aps_span_cut(&rest, '\n', &line))
+        position.line++;
+    position.column = (int)aps_utf8_count(line) + 1;
+    return position;
 }

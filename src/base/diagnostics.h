@@ -11,6 +11,8 @@ struct aps_position {
 
 #define APS_NOWHERE ((struct aps_position){0, 0})
 
+struct aps_position aps_position_in(const char *text, const char *at);
+
 /* Collects what is wrong with one file. */
 struct aps_diagnostics {
     const char *path;

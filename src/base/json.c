@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
 #include "base/utf8.h"
 
 static void put(struct aps_json *json, const char *text)

@@ -5,10 +5,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "base/diagnostics.h"
-#include "base/events.h"
-#include "base/files.h"
+#include "os/events.h"
+#include "os/files.h"
 #include "build/depfile.h"
 #include "build/state.h"
 
@@ -81,7 +81,7 @@ struct build *build_open(struct toolchain *toolchain, const char *folder, size_t
     for (size_t i = 0; i < build->record.steps.count; i++) {
         struct step *step = build->record.steps.items[i];
         if (aps_ends_with(step->output, ".o"))
-            index_put(arena, &build->object_of_source, step->source, step);
+            aps_map_put(arena, &build->object_of_source, step->source, step);
     }
     return build;
 }

@@ -12,8 +12,8 @@
 #ifndef APS_BUILD_BUILD_H
 #define APS_BUILD_BUILD_H
 
-#include "base/digest.h"
-#include "runner/toolchain.h"
+#include "os/digest.h"
+#include "build/toolchain.h"
 
 struct build;
 

@@ -5,19 +5,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/output.h"
+#include "os/clock.h"
+#include "os/output.h"
 
 /* Some file systems keep times in steps of this size. */
 #define COARSEST_TICK (2 * APS_SECOND)
 
 struct file *contents_file(struct contents *contents, struct aps_span path)
 {
-    struct file *file = index_get(&contents->by_path, path);
+    struct file *file = aps_map_get(&contents->by_path, path);
     if (!file) {
         file = APS_NEW(contents->arena, struct file, 1);
         file->path = aps_copy(contents->arena, path);
-        index_put(contents->arena, &contents->by_path, file->path, file);
+        aps_map_put(contents->arena, &contents->by_path, file->path, file);
     }
     return file;
 }

@@ -7,8 +7,8 @@
 
 #include <sys/stat.h>
 
-#include "base/digest.h"
-#include "build/index.h"
+#include "os/digest.h"
+#include "base/map.h"
 
 struct file {
     const char *path;
@@ -33,7 +33,7 @@ struct files {
 
 struct contents {
     struct aps_arena *arena;
-    struct index by_path;
+    struct aps_map by_path;
     int64_t began;  /* this round, by the clock of the file system */
     unsigned round; /* goes up whenever commands are started */
     bool learned;   /* a digest that is worth saving */

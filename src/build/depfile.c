@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/files.h"
+#include "os/files.h"
 
 #define BLANKS " \t"
 #define THIN_ARCHIVE "!<thin>\n"
@@ -100,7 +100,7 @@ bool depfile_read_linked(struct contents *contents, const char *path, const char
                          struct step *step)
 {
     struct aps_span rest = contents_read(contents->arena, path), line;
-    struct index listed = {0};
+    struct aps_map listed = {0};
     if (!rest.start || !aps_span_cut(&rest, '\n', &line) || line.length < 3 ||
         memcmp(line.start + line.length - 3, ": \\", 3) != 0)
         return false;
@@ -108,13 +108,13 @@ bool depfile_read_linked(struct contents *contents, const char *path, const char
         line.length -= line.start[line.length - 1] == '\\';
         char *name = aps_copy(contents->arena, aps_trim(line));
         bool was_scratch = aps_span_starts(aps_span_of(name), temporary) && !aps_exists(name);
-        if (was_scratch || index_get(&listed, aps_span_of(name)))
+        if (was_scratch || aps_map_get(&listed, aps_span_of(name)))
             continue;
         struct aps_span input = aps_exists(name) ? aps_span_of(name) : next_word(&name);
         struct file *file = contents_file(contents, input);
         if (is_thin_archive(file->path))
             return false;
-        index_put(contents->arena, &listed, file->path, file);
+        aps_map_put(contents->arena, &listed, file->path, file);
         add_input(contents, step, input);
     }
     return step->inputs.count > 0;

@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "base/diagnostics.h"
-#include "base/events.h"
-#include "base/process.h"
+#include "os/events.h"
+#include "os/process.h"
 #include "build/state.h"
 
 static bool start(struct build *build, struct job *job)

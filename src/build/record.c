@@ -12,8 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/files.h"
-#include "base/output.h"
+#include "os/files.h"
+#include "os/output.h"
 
 #define HEADING "acceptance-pipeline build record 1"
 
@@ -30,13 +30,13 @@ static struct step *add_step(struct record *record, const char *output)
     struct step *step = APS_NEW(arena, struct step, 1);
     *step = (struct step){.output = output, .source = ""};
     *APS_APPEND(arena, record->steps) = step;
-    index_put(arena, &record->by_output, output, step);
+    aps_map_put(arena, &record->by_output, output, step);
     return step;
 }
 
 struct step *record_step(struct record *record, const char *output, const char *source)
 {
-    struct step *step = index_get(&record->by_output, aps_span_of(output));
+    struct step *step = aps_map_get(&record->by_output, aps_span_of(output));
     if (!step)
         step = add_step(record, output);
     record->changed = record->changed || strcmp(step->source, source) != 0;

@@ -17,7 +17,7 @@ struct step {
 struct record {
     struct contents contents;
     APS_LIST(struct step *) steps;
-    struct index by_output;
+    struct aps_map by_output;
     bool changed;
 };
 

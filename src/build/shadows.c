@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <string.h>
 
-#include "base/files.h"
+#include "os/files.h"
 
 /* Precompiled headers are all listed under this name, which no file can have. */
 #define PRECOMPILED "/"
@@ -47,18 +47,18 @@ static void add_name(struct listings *listings, const struct folder *folder, con
         key = aps_span_of(PRECOMPILED);
     }
     holder->folder = folder;
-    holder->next = index_get(&listings->names, key);
-    index_put(arena, &listings->names, aps_copy(arena, key), holder);
+    holder->next = aps_map_get(&listings->names, key);
+    aps_map_put(arena, &listings->names, aps_copy(arena, key), holder);
 }
 
 static void search_folder(struct listings *listings, struct aps_span path)
 {
     struct aps_arena *arena = listings->contents->arena;
-    struct folder *folder = index_get(&listings->folders, path);
+    struct folder *folder = aps_map_get(&listings->folders, path);
     if (!folder) {
         folder = APS_NEW(arena, struct folder, 1);
         folder->path = aps_copy(arena, path);
-        index_put(arena, &listings->folders, folder->path, folder);
+        aps_map_put(arena, &listings->folders, folder->path, folder);
         DIR *entries = opendir(folder->path);
         for (struct dirent *entry; entries && (entry = readdir(entries));)
             add_name(listings, folder, entry->d_name);
@@ -81,7 +81,7 @@ static void add_if_present(struct contents *contents, const char *folder, const 
 static void add_holders(struct listings *listings, struct aps_span key, const char *name,
                         struct files *found)
 {
-    for (struct holder *holder = index_get(&listings->names, key); holder; holder = holder->next)
+    for (struct holder *holder = aps_map_get(&listings->names, key); holder; holder = holder->next)
         if (holder->folder->search == listings->search)
             add_if_present(listings->contents, holder->folder->path,
                            holder->name ? holder->name : name, found);

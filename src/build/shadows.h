@@ -11,7 +11,7 @@
 /* The folders that this run has listed. Zeroed but for `contents`, it is empty. */
 struct listings {
     struct contents *contents;
-    struct index folders, names;
+    struct aps_map folders, names;
     unsigned search; /* counts the calls */
 };
 

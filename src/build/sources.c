@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/diagnostics.h"
-#include "base/files.h"
-#include "base/search.h"
+#include "os/files.h"
+#include "os/search.h"
 #include "build/state.h"
 
 static bool has_file(struct aps_strings files, const char *file)
@@ -54,7 +54,7 @@ static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
 static void plan(struct build *build, const char *object, const char *source,
                  struct aps_strings *objects)
 {
-    const struct step *known = index_get(&build->record.by_output, aps_span_of(object));
+    const struct step *known = aps_map_get(&build->record.by_output, aps_span_of(object));
     if (!known || !known->used)
         *APS_APPEND(build->arena, build->planned) = record_step(&build->record, object, source);
     build->toolchain->links_cxx = build->toolchain->links_cxx || is_cxx_source(source);
@@ -64,13 +64,13 @@ static void plan(struct build *build, const char *object, const char *source,
 /* A source keeps its number when others come and go, so that it is not compiled again. */
 static const char *object_for(struct build *build, const char *source, size_t number)
 {
-    struct step *step = index_get(&build->object_of_source, aps_span_of(source));
+    struct step *step = aps_map_get(&build->object_of_source, aps_span_of(source));
     if (step && aps_span_starts(aps_span_of(step->output), build->folder))
         return step->output;
     for (;; number++) {
         const char *object =
             aps_format(build->arena, "%s/%zu-%s.o", build->folder, number, aps_base_name(source));
-        if (!index_get(&build->record.by_output, aps_span_of(object)))
+        if (!aps_map_get(&build->record.by_output, aps_span_of(object)))
             return object;
     }
 }

@@ -42,7 +42,7 @@ struct build {
     struct record record;
     struct listings listings;
     struct tool c, cxx, linker;
-    struct index object_of_source;
+    struct aps_map object_of_source;
     APS_LIST(struct step *) planned;
 };
 

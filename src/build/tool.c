@@ -8,8 +8,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "base/files.h"
-#include "base/search.h"
+#include "os/files.h"
+#include "os/search.h"
 #include "build/state.h"
 
 /* Programs above this size are known by their stamp, since reading them takes too long. */

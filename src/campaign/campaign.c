@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/files.h"
-#include "base/usage.h"
 #include "campaign/state.h"
+#include "os/files.h"
+#include "os/usage.h"
 
 /* After a stop, for the workers' after-all hooks, and again for checking the code. */
 #define TIME_TO_WIND_UP (300 * APS_MILLISECOND)

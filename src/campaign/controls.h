@@ -11,7 +11,7 @@
 #define APS_CAMPAIGN_CONTROLS_H
 
 #include "campaign/scope.h"
-#include "ir/verdict.h"
+#include "verdict/verdict.h"
 
 /* A zeroed struct is that of a worker which has run no mutant. */
 struct controls {

@@ -1,6 +1,6 @@
 /* Hands the tasks to the workers, with a control wherever a worker's batch asks for one. */
-#include "base/events.h"
 #include "campaign/batch.h"
+#include "os/events.h"
 
 /* A run that is cut short still confirms the kills that it has, if that is quick. */
 #define TIME_FOR_LAST_CONTROLS APS_SECOND

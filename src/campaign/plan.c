@@ -1,10 +1,10 @@
 #include "campaign/plan.h"
 
-#include "base/files.h"
-#include "base/search.h"
-#include "base/usage.h"
 #include "gherkin/gherkin.h"
 #include "ir/ir.h"
+#include "os/files.h"
+#include "os/search.h"
+#include "os/usage.h"
 
 struct line_pick {
     const char *path;

@@ -2,8 +2,8 @@
 #ifndef APS_CAMPAIGN_PROGRESS_H
 #define APS_CAMPAIGN_PROGRESS_H
 
-#include "base/clock.h"
-#include "ir/verdict.h"
+#include "os/clock.h"
+#include "verdict/verdict.h"
 
 enum progress_style {
     PROGRESS_PLAIN,  /* a line now and then, for a log */

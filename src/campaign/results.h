@@ -5,7 +5,7 @@
 #ifndef APS_CAMPAIGN_RESULTS_H
 #define APS_CAMPAIGN_RESULTS_H
 
-#include "mutate/probing.h"
+#include "probe/probing.h"
 
 struct result {
     const struct mutation *mutation; /* with --probe, its `mutated` is the deciding probe */

@@ -1,9 +1,9 @@
 #include "campaign/schedule.h"
 
-#include "base/events.h"
-#include "base/platform.h"
-#include "runner/compiler.h"
-#include "runner/files.h"
+#include "engine/compiler.h"
+#include "engine/files.h"
+#include "os/events.h"
+#include "os/platform.h"
 
 /* Cores stand idle at the end of each wave, so waves grow; but what is built ahead takes room. */
 enum { MOST_BUILDS_PER_CORE = 32, MOST_WAVE_BYTES = 32 << 20 };

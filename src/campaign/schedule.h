@@ -8,7 +8,7 @@
 #define APS_CAMPAIGN_SCHEDULE_H
 
 #include "campaign/progress.h"
-#include "runner/runner.h"
+#include "engine/runner.h"
 
 /* Trials that wait to be built. */
 struct wave {

@@ -3,8 +3,8 @@
 #define APS_CAMPAIGN_SETTINGS_H
 
 #include "campaign/judge.h"
+#include "engine/runner.h"
 #include "reuse/reuse.h"
-#include "runner/runner.h"
 
 struct settings {
     struct aps_strings features; /* none: those of --program, or else the default one */

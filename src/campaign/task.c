@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "engine/files.h"
 #include "reuse/key.h"
-#include "runner/files.h"
 
 #define SHORTEST_MUTATION_LIMIT (10 * APS_SECOND)
 

@@ -1,7 +1,7 @@
-#include "base/output.h"
-#include "base/usage.h"
 #include "generate/generate.h"
 #include "ir/ir.h"
+#include "os/output.h"
+#include "os/usage.h"
 
 static const char HELP[] = "Usage: acceptance-generator <json-ir> <generated-test-output>\n"
                            "Write the C source of a test program that runs a feature's JSON IR.\n"

@@ -1,12 +1,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
-#include "base/output.h"
-#include "base/usage.h"
 #include "generate/generate.h"
 #include "generate/templates.h"
-#include "runner/installation.h"
+#include "os/files.h"
+#include "os/installation.h"
+#include "os/output.h"
+#include "os/usage.h"
 
 static const char HELP[] =
     "Usage: acceptance-init [--command] [<folder>]\n"

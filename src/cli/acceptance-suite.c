@@ -1,5 +1,5 @@
-#include "base/events.h"
-#include "base/usage.h"
+#include "os/events.h"
+#include "os/usage.h"
 #include "suite/suite.h"
 
 static const char HELP[] =

@@ -1,7 +1,7 @@
-#include "base/output.h"
-#include "base/usage.h"
 #include "ir/ir.h"
 #include "lint/vocabulary.h"
+#include "os/output.h"
+#include "os/usage.h"
 
 static const char HELP[] =
     "Usage: gherkin-ir-dry-checker [--include-exact] <json-ir> <report-output>\n"

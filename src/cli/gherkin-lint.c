@@ -1,8 +1,8 @@
 #include "base/number.h"
-#include "base/output.h"
-#include "base/usage.h"
 #include "gherkin/gherkin.h"
 #include "lint/lint.h"
+#include "os/output.h"
+#include "os/usage.h"
 
 static const char HELP[] =
     "Usage: gherkin-lint [options] <path>...\n"

@@ -1,8 +1,8 @@
-#include "base/output.h"
-#include "base/usage.h"
 #include "campaign/campaign.h"
 #include "cli/mutator_options.h"
 #include "gherkin/gherkin.h"
+#include "os/output.h"
+#include "os/usage.h"
 #include "report/report.h"
 
 static bool save_report(struct aps_arena *arena, const struct report_file *report,

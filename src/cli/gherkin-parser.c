@@ -1,7 +1,7 @@
-#include "base/output.h"
-#include "base/usage.h"
 #include "gherkin/gherkin.h"
 #include "ir/ir.h"
+#include "os/output.h"
+#include "os/usage.h"
 
 static const char HELP[] =
     "Usage: gherkin-parser [options] <feature-file> <json-output>\n"

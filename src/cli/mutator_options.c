@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/usage.h"
 #include "gherkin/gherkin.h"
 #include "ir/tags.h"
+#include "os/usage.h"
 #include "report/report.h"
 
 enum { MOST_WORKERS = 256, MOST_SHARDS = 1000000, MOST_CONFIRMATIONS = 1000 };

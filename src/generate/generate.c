@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/files.h"
-#include "base/output.h"
 #include "generate/templates.h"
 #include "ir/ir.h"
+#include "os/files.h"
+#include "os/output.h"
 
 void template_write_until(FILE *out, const char **rest, const char *marker)
 {

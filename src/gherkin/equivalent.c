@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "gherkin/parser.h"
-#include "ir/trace.h"
+#include "protocol/trace.h"
 
 struct reader {
     struct parser *parser;

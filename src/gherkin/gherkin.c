@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/input.h"
-#include "base/search.h"
 #include "gherkin/parser.h"
+#include "os/input.h"
+#include "os/search.h"
 
 enum { MOST_ERRORS = 20 };
 

@@ -73,3 +73,14 @@ bool aps_may_be_vacuous(const struct aps_scenario *scenario)
             return true;
     return false;
 }
+
+bool aps_is_probe_name(struct aps_span name)
+{
+    struct aps_span rest = aps_span_of(APS_PROBE_NAMES);
+    for (struct aps_span known; aps_span_cut(&rest, ',', &known);) {
+        known = aps_trim(known);
+        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
+            return true;
+    }
+    return false;
+}

@@ -171,4 +171,10 @@ bool aps_is_exempt(const struct aps_scenario *scenario, const char *column, cons
 /* Whether an `equivalent:` line says "(vacuous)". */
 bool aps_may_be_vacuous(const struct aps_scenario *scenario);
 
+/* Whether `name` is a probe's, as aps_exempt() and `equivalent:` lines take it. "all" is one. */
+bool aps_is_probe_name(struct aps_span name);
+
+#define APS_PROBE_NAMES \
+    "higher, lower, negated, wrapped, shorter, longer, altered, reordered, case, other, all"
+
 #endif

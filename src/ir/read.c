@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "base/document.h"
-#include "base/input.h"
 #include "ir/layout.h"
-#include "ir/trace.h"
+#include "os/input.h"
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
 struct reader {

@@ -1,9 +1,9 @@
 #include "ir/ir.h"
 
 #include "base/json.h"
-#include "base/output.h"
 #include "ir/layout.h"
 #include "ir/placeholder.h"
+#include "os/output.h"
 
 struct writer {
     struct aps_json json;

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/input.h"
 #include "ir/execution.h"
 #include "lint/lint.h"
+#include "os/input.h"
 
 enum { CASES_LIMIT_MIB = 16 };
 

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "mutate/formats.h"
 #include "mutate/rules.h"
-#include "mutate/shape.h"
+#include "value/formats.h"
+#include "value/shape.h"
 
 static const char *mutate_part(struct mutator *mutator, const char *value, struct aps_span part)
 {

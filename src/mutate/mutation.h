@@ -2,7 +2,7 @@
 #ifndef APS_MUTATE_MUTATION_H
 #define APS_MUTATE_MUTATION_H
 
-#include "ir/protocol.h"
+#include "protocol/protocol.h"
 
 /* Why a value is left alone. Such a value keeps its ID, and counts as skipped. */
 enum skip {

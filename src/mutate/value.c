@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "mutate/rules.h"
-#include "mutate/shape.h"
+#include "value/shape.h"
 
 static const char *mutate_list(struct mutator *mutator, const char *value)
 {

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/digest.h"
 #include "gherkin/gherkin.h"
+#include "os/digest.h"
 #include "report/report.h"
 #include "report/shard.h"
 #include "report/wording.h"

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "os/input.h"
 #include "report/shard.h"
 
 enum { REPORT_LIMIT_MIB = 1024 };

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/digest.h"
+#include "os/digest.h"
 
 static const char *const SKIP_KEYS[SKIP_CAUSE_COUNT] = {
     [SKIPPED_AS_EQUIVALENT] = "Equivalent",

@@ -2,8 +2,8 @@
 #ifndef APS_REUSE_KEY_H
 #define APS_REUSE_KEY_H
 
-#include "base/digest.h"
-#include "ir/protocol.h"
+#include "os/digest.h"
+#include "protocol/protocol.h"
 
 /*
  * All that a handler can learn from the executions in `scope` that match `tags`: their steps with

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/files.h"
-#include "base/input.h"
-#include "base/output.h"
 #include "base/utf8.h"
+#include "os/files.h"
+#include "os/input.h"
+#include "os/output.h"
 
 #define HEADING "Verdicts of gherkin-mutator, version 1\n"
 

@@ -7,8 +7,8 @@
 #ifndef APS_REUSE_STORE_H
 #define APS_REUSE_STORE_H
 
-#include "base/digest.h"
-#include "ir/protocol.h"
+#include "os/digest.h"
+#include "protocol/protocol.h"
 
 enum { STORE_LIMIT_MIB = 32 };
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/files.h"
+#include "os/files.h"
 
 struct walk {
     struct aps_hasher *hasher;

@@ -3,7 +3,7 @@
 #define APS_REUSE_TREE_H
 
 #include "base/diagnostics.h"
-#include "base/digest.h"
+#include "os/digest.h"
 
 /*
  * Adds names below `path`, bytes, and whether each file may be run; no times and no owners. Hidden

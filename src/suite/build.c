@@ -2,10 +2,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/platform.h"
-#include "build/index.h"
+#include "base/map.h"
 #include "generate/generate.h"
+#include "os/clock.h"
+#include "os/platform.h"
 #include "suite/suite.h"
 
 #define C_SCENARIOS_NAME "scenarios_test"
@@ -27,7 +27,7 @@ static bool add_batches(struct suite *suite, struct build *build, struct members
         count *= 2;
     struct batch *batches = APS_NEW(arena, struct batch, count);
     for (size_t i = 0; i < members.count; i++) {
-        struct batch *batch = &batches[index_hash(aps_span_of(members.items[i].name)) % count];
+        struct batch *batch = &batches[aps_map_hash(aps_span_of(members.items[i].name)) % count];
         aps_strings_add(arena, &batch->names, members.items[i].name);
         aps_strings_add(arena, &batch->ir_texts, members.items[i].ir_text);
     }

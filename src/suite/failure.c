@@ -4,7 +4,7 @@
 
 #include "base/escape.h"
 #include "base/json.h"
-#include "base/output.h"
+#include "os/output.h"
 #include "suite/suite.h"
 
 static void write_junit(FILE *out, const char *cause, const char *details)

@@ -3,12 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
-#include "base/search.h"
 #include "build/contents.h"
 #include "generate/generate.h"
 #include "gherkin/gherkin.h"
 #include "ir/ir.h"
+#include "os/files.h"
+#include "os/search.h"
 #include "suite/suite.h"
 
 #define USUAL_FOLDER "features/"
@@ -83,14 +83,14 @@ static const char *folders_of(struct aps_arena *arena, const char *source)
 }
 
 /* A stem that is taken gets a number. */
-static const char *unique_stem(struct aps_arena *arena, struct index *taken, const char *source)
+static const char *unique_stem(struct aps_arena *arena, struct aps_map *taken, const char *source)
 {
     char *wanted =
         aps_format(arena, "%s%s", folders_of(arena, source), generate_stem(arena, source));
     char *stem = wanted;
-    for (int number = 2; index_get(taken, aps_span_of(stem)); number++)
+    for (int number = 2; aps_map_get(taken, aps_span_of(stem)); number++)
         stem = aps_format(arena, "%s-%d", wanted, number);
-    index_put(arena, taken, stem, stem);
+    aps_map_put(arena, taken, stem, stem);
     return stem;
 }
 
@@ -129,7 +129,7 @@ bool suite_translate(struct suite *suite, struct build *build, struct members *m
     struct aps_arena *arena = suite->arena;
     struct choices choices = {0};
     struct aps_strings files = {0}, whole_files = {0};
-    struct index stems = {0};
+    struct aps_map stems = {0};
     if (suite->features.count == 0)
         return true;
     if (!read_choices(suite, &choices))

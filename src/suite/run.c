@@ -8,15 +8,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/diagnostics.h"
-#include "base/events.h"
-#include "base/files.h"
-#include "base/output.h"
-#include "base/platform.h"
-#include "base/process.h"
-#include "base/usage.h"
 #include "build/contents.h"
+#include "os/clock.h"
+#include "os/events.h"
+#include "os/files.h"
+#include "os/output.h"
+#include "os/platform.h"
+#include "os/process.h"
+#include "os/usage.h"
 #include "suite/suite.h"
 
 static const char *temporary_file(const struct suite *suite, const char *name)

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
 #include "ir/ir.h"
+#include "os/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

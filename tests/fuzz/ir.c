@@ -1,6 +1,6 @@
 /* The IR reader, and the worker protocol's. */
 #include "fuzz.h"
-#include "ir/protocol.h"
+#include "protocol/protocol.h"
 #include "runtime/match/expand.h"
 
 static void expand_every_step(struct aps_arena *arena, const struct aps_feature *feature)

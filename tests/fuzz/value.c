@@ -1,7 +1,7 @@
 #include "mutate/value.h"
 #include "base/utf8.h"
 #include "fuzz.h"
-#include "mutate/changes.h"
+#include "probe/changes.h"
 
 static void require_a_change(struct aps_arena *arena, const char *text, const char *changed)
 {

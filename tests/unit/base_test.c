@@ -1,11 +1,11 @@
 #include <iconv.h>
 #include <string.h>
 
-#include "base/capture.h"
-#include "base/clock.h"
 #include "base/json.h"
 #include "base/utf8.h"
 #include "ir/site.h"
+#include "os/capture.h"
+#include "os/clock.h"
 #include "unit.h"
 
 START_TEST(lists_keep_their_items_as_they_grow)

@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
-#include "mutate/changes.h"
+#include "probe/changes.h"
 #include "unit.h"
 
 enum { SEEDS = 2000 };

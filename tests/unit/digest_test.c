@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/digest.h"
-#include "base/files.h"
+#include "os/digest.h"
+#include "os/files.h"
 #include "unit.h"
 
 /* Runs of the letter a, around the lengths at which the padding takes another block. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "gherkin/gherkin.h"
-#include "mutate/probing.h"
+#include "probe/probing.h"
 #include "unit.h"
 
 static const char SHOP[] = "Feature: Shop\n"

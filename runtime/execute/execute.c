@@ -1,0 +1,305 @@
+#include "runtime/execute/execute.h"
+
+#include "runtime/adapters/libraries.h"
+#include "runtime/device/device.h"
+
+enum action {
+    START_DEVICE,
+    RUN_HOOK,
+    RUN_TEARDOWN_HOOK,
+    RUN_BEFORE_ALL_HOOK,
+    BIND_STEP,
+    RUN_BEFORE_STEP_HOOK,
+    RUN_STEP,
+    RUN_AFTER_STEP_HOOK,
+    RUN_C_SCENARIO,
+    END_C_SCENARIO,
+    CLEAN_UP,
+    VERIFY_MOCKS,
+};
+
+struct move {
+    enum action action;
+    const struct aps_definition *definition;
+    size_t step;
+};
+
+/*
+ * All that is to run, as a list with a cursor. cmocka and Unity jump out of a failed handler to
+ * their own runners, and the list is then taken up again where it was left.
+ */
+struct sequence {
+    struct aps_run *run;
+    APS_LIST(struct move) moves;
+    size_t next;
+    bool was_resumed;
+    const char *name; /* of the execution, for its hooks */
+
+    struct aps_binding binding;
+    size_t bound_step; /* or APS_NO_STEP */
+    const char **changed_place, *changed, *unchanged;
+};
+
+/* A change for Then steps alone is put in and taken out as the steps go by. */
+static void show_change(struct sequence *sequence, bool in_then_step)
+{
+    struct aps_run *run = sequence->run;
+    if (!sequence->changed_place)
+        return;
+    bool shown = in_then_step || !run->task->change.then_only;
+    aps_port_lock();
+    *sequence->changed_place = shown ? sequence->changed : sequence->unchanged;
+    run->watch.text = shown ? sequence->changed_place : NULL;
+    aps_port_unlock();
+}
+
+static void make_change(struct sequence *sequence)
+{
+    struct aps_run *run = sequence->run;
+    const struct aps_change *change = &run->task->change;
+    const struct aps_feature *feature = run->task->execution.feature;
+    if (change->site.kind == APS_SITE_TABLE) {
+        struct aps_feature_step *step = aps_site_step(feature, &change->site);
+        if (change->table)
+            step->table = *change->table;
+        run->watched_table = step;
+    } else if (change->site.kind != APS_SITE_STEP) {
+        const char **place = sequence->changed_place = aps_site_text(feature, &change->site);
+        sequence->changed = change->text ? change->text : *place;
+        sequence->unchanged = change->original ? change->original : *place;
+        run->watch = (struct aps_watch){NULL, change->site.kind == APS_SITE_ARGUMENT,
+                                        change->site.start, change->site.length};
+        show_change(sequence, false);
+    }
+}
+
+static bool is_left_out(const struct aps_task *task, size_t step)
+{
+    return task->change.is_made && task->change.site.kind == APS_SITE_STEP &&
+           aps_site_step(task->execution.feature, &task->change.site) ==
+               aps_execution_step(&task->execution, step);
+}
+
+static void begin_step(struct sequence *sequence, size_t step)
+{
+    struct aps_run *run = sequence->run;
+    const struct aps_binding *binding = &sequence->binding;
+    aps_set_current(run, (struct aps_current){.binding = *binding, .step_index = step});
+    aps_begin_part(run,
+                   (struct aps_event){
+                       .part = {APS_PART_STEP, binding->handler ? binding->handler->id : 0, step},
+                       .name = aps_span_of(binding->step->written_keyword),
+                       .text = aps_span_of(binding->expansion.text),
+                   });
+    aps_port_lock();
+    aps_note_binding(run);
+    aps_port_unlock();
+}
+
+static void bind_step(struct sequence *sequence, size_t step)
+{
+    struct aps_run *run = sequence->run;
+    const struct aps_execution *execution = &run->task->execution;
+    if (is_left_out(run->task, step)) {
+        aps_note_mutant_read(run);
+        return;
+    }
+    if (run->task->change.then_only)
+        show_change(sequence, aps_step_role(execution, step) == APS_KEYWORD_THEN);
+    aps_port_lock();
+    sequence->binding = aps_bind(&run->arena, run->host->registry, execution, step);
+    aps_port_unlock();
+    if (sequence->binding.handler) {
+        sequence->bound_step = step;
+        return;
+    }
+    begin_step(sequence, step);
+    aps_note_stop(run, (struct aps_stop){.status = sequence->binding.status,
+                                         .message = sequence->binding.problem});
+}
+
+static void run_step(struct sequence *sequence, size_t step)
+{
+    struct aps_run *run = sequence->run;
+    const struct aps_feature_step *written = sequence->binding.step;
+    begin_step(sequence, step);
+    run->called = sequence->binding.handler;
+    aps_call(run, run->called->body);
+
+    /* A change may keep a handler from asking, as a count of 0 does. That is no check failing. */
+    if (run->task->change.is_made)
+        return;
+    const char *neglect = NULL;
+    if (written->table.count && !run->current.asked_for_table)
+        neglect = "the handler never asked about this step's data table";
+    else if (written->doc_string.text && !run->current.asked_for_doc_string)
+        neglect = "the handler never asked about this step's doc string";
+    if (neglect && !run->log->has_stopped)
+        aps_note_stop(run, (struct aps_stop){.status = APS_TEST_FAILED, .message = neglect});
+}
+
+static void run_c_scenario(struct sequence *sequence, const struct aps_definition *scenario)
+{
+    struct aps_run *run = sequence->run;
+    run->is_in_c_scenario = true;
+    aps_run_body(run, scenario, APS_NO_STEP, sequence->name);
+}
+
+/* It stays the next move until no cleanup is left, so that one that fails spares the others. */
+static void clean_up(struct sequence *sequence)
+{
+    struct aps_run *run = sequence->run;
+    sequence->next--;
+    aps_set_current(run, (struct aps_current){.step_index = APS_NO_STEP, .sentence = ""});
+    aps_begin_part(run, (struct aps_event){.part = {APS_PART_CLEANUPS, 0, APS_NO_STEP}});
+    while (aps_has_cleanups(&run->step))
+        aps_call(run, aps_run_next_cleanup);
+    sequence->next++;
+}
+
+static bool is_due(const struct sequence *sequence, const struct move *move)
+{
+    const struct aps_log *log = sequence->run->log;
+    if (sequence->run->is_cut_short)
+        return false;
+    switch (move->action) {
+    case RUN_TEARDOWN_HOOK:
+    case END_C_SCENARIO:
+    case CLEAN_UP:
+        return true;
+    case RUN_BEFORE_ALL_HOOK: /* each after-all hook will run, and may count on its partner */
+        return !log->has_stopped || log->has_failed;
+    case RUN_AFTER_STEP_HOOK:
+        return sequence->bound_step == move->step;
+    case RUN_BEFORE_STEP_HOOK:
+    case RUN_STEP:
+        return sequence->bound_step == move->step && !log->has_stopped;
+    default:
+        return !log->has_stopped;
+    }
+}
+
+static void make_move(struct sequence *sequence, const struct move *move)
+{
+    struct aps_run *run = sequence->run;
+    switch (move->action) {
+    case START_DEVICE:
+        aps_call(run, aps_start_device);
+        break;
+    case BIND_STEP:
+        bind_step(sequence, move->step);
+        break;
+    case RUN_STEP:
+        run_step(sequence, move->step);
+        break;
+    case RUN_BEFORE_STEP_HOOK:
+    case RUN_AFTER_STEP_HOOK:
+        aps_run_hook(run, move->definition, move->step, sequence->binding.expansion.text);
+        break;
+    case RUN_C_SCENARIO:
+        run_c_scenario(sequence, move->definition);
+        break;
+    case END_C_SCENARIO:
+        run->is_in_c_scenario = false;
+        aps_end_c_step(run);
+        break;
+    case CLEAN_UP:
+        clean_up(sequence);
+        break;
+    case VERIFY_MOCKS:
+        aps_verify_global_mocks(run);
+        break;
+    default:
+        show_change(sequence, false);
+        aps_run_hook(run, move->definition, APS_NO_STEP, sequence->name);
+    }
+}
+
+static void make_moves(void *context)
+{
+    struct sequence *sequence = context;
+    sequence->was_resumed = true;
+    while (sequence->next < sequence->moves.count) {
+        const struct move *move = &sequence->moves.items[sequence->next++];
+        if (is_due(sequence, move))
+            make_move(sequence, move);
+    }
+}
+
+static void run_sequence(struct sequence *sequence)
+{
+    struct aps_run *run = sequence->run;
+    run->log->stage = APS_RUNNING;
+    while (sequence->next < sequence->moves.count) {
+        sequence->was_resumed = false;
+        aps_run_under_libraries(run, make_moves, sequence);
+        if (!sequence->was_resumed) /* Unity's setUp() has failed, and would again */
+            make_moves(sequence);
+    }
+    run->log->stage = APS_FINISHED;
+}
+
+static void add_move(struct sequence *sequence, enum action action,
+                     const struct aps_definition *definition, size_t step)
+{
+    *APS_APPEND(&sequence->run->arena, sequence->moves) = (struct move){action, definition, step};
+}
+
+static void add_hooks(struct sequence *sequence, enum action action, struct aps_definitions hooks,
+                      size_t step)
+{
+    bool in_reverse = action == RUN_TEARDOWN_HOOK || action == RUN_AFTER_STEP_HOOK;
+    for (size_t i = 0; i < hooks.count; i++)
+        add_move(sequence, action, &hooks.items[in_reverse ? hooks.count - 1 - i : i], step);
+}
+
+void aps_execute(struct aps_run *run)
+{
+    const struct aps_task *task = run->task;
+    const struct aps_registry *registry = run->host->registry;
+    struct sequence sequence = {.run = run, .bound_step = APS_NO_STEP};
+    aps_run_open(run);
+    if (registry->before.count || registry->after.count || task->c_scenario)
+        sequence.name = aps_execution_name(&run->arena, &task->execution);
+    if (task->change.is_made)
+        make_change(&sequence);
+
+    if (run->host->device)
+        add_move(&sequence, START_DEVICE, NULL, APS_NO_STEP);
+    add_hooks(&sequence, RUN_HOOK, registry->before, APS_NO_STEP);
+    if (task->c_scenario) {
+        add_move(&sequence, RUN_C_SCENARIO, task->c_scenario, APS_NO_STEP);
+        add_move(&sequence, END_C_SCENARIO, NULL, APS_NO_STEP);
+    }
+    for (size_t step = 0; aps_execution_step(&task->execution, step); step++) {
+        add_move(&sequence, BIND_STEP, NULL, step);
+        add_hooks(&sequence, RUN_BEFORE_STEP_HOOK, registry->before_step, step);
+        add_move(&sequence, RUN_STEP, NULL, step);
+        add_hooks(&sequence, RUN_AFTER_STEP_HOOK, registry->after_step, step);
+    }
+    add_hooks(&sequence, RUN_TEARDOWN_HOOK, registry->after, APS_NO_STEP);
+    add_move(&sequence, CLEAN_UP, NULL, APS_NO_STEP);
+    add_move(&sequence, VERIFY_MOCKS, NULL, APS_NO_STEP);
+
+    run_sequence(&sequence);
+    aps_run_close(run);
+}
+
+void aps_run_before_all(struct aps_run *run)
+{
+    struct sequence sequence = {.run = run, .name = ""};
+    aps_run_open(run);
+    add_hooks(&sequence, RUN_BEFORE_ALL_HOOK, run->host->registry->before_all, APS_NO_STEP);
+    run_sequence(&sequence);
+}
+
+void aps_run_after_all(struct aps_run *run)
+{
+    struct sequence sequence = {.run = run, .name = ""};
+    aps_run_open(run);
+    add_hooks(&sequence, RUN_TEARDOWN_HOOK, run->host->registry->after_all, APS_NO_STEP);
+    if (sequence.moves.count || aps_has_cleanups(&run->step))
+        add_move(&sequence, CLEAN_UP, NULL, APS_NO_STEP);
+    run_sequence(&sequence);
+    aps_run_close(run);
+}

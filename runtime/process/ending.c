@@ -1,0 +1,160 @@
+#include "runtime/process/ending.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/platform.h"
+#include "os/usage.h"
+#include "runtime/core/if_linked.h"
+#include "runtime/execute/run.h"
+
+/* Linux has 64 signals, and valgrind keeps the last for itself. */
+enum { LAST_WATCHED_SIGNAL = 63 };
+
+APS_IF_LINKED(void aps_gcov_dump(void), "__gcov_dump");
+APS_IF_LINKED(void aps_gcov_exit(void), "__gcov_exit");
+APS_IF_LINKED(int aps_llvm_profile_write(void), "__llvm_profile_write_file");
+APS_IF_LINKED(void aps_check_for_leaks(void), "__lsan_do_leak_check");
+
+static struct aps_log *reported_log;
+static pid_t reporting_process;
+static uint64_t earlier_library_loads;
+static bool needs_whole_exit;
+
+static bool is_reporting(void)
+{
+    return reported_log && getpid() == reporting_process;
+}
+
+/* The system then keeps no account of them. */
+static bool ignores_children(void)
+{
+    struct sigaction action;
+    sigaction(SIGCHLD, NULL, &action);
+    return action.sa_handler == SIG_IGN || action.sa_flags & SA_NOCLDWAIT;
+}
+
+bool aps_has_had_children(void)
+{
+    struct rusage children;
+    siginfo_t unused;
+    return getrusage(RUSAGE_CHILDREN, &children) != 0 || children.ru_minflt > 0 ||
+           waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0 || ignores_children();
+}
+
+bool aps_has_reached_outside(void)
+{
+    return aps_has_had_children() || aps_library_load_count() != earlier_library_loads;
+}
+
+static void write_coverage(void)
+{
+    if (aps_gcov_dump)
+        aps_gcov_dump();
+    else if (aps_gcov_exit)
+        aps_gcov_exit();
+    if (aps_llvm_profile_write)
+        aps_llvm_profile_write();
+}
+
+/* Exit handlers run last in, first out, so this one stands between the later and the earlier. */
+static void finish_exit(int status)
+{
+    if (is_reporting()) {
+        reported_log->ran_alone = !aps_has_reached_outside();
+        if (aps_memory_ran_out() && aps_running)
+            aps_note_stop(aps_running,
+                          (struct aps_stop){.status = APS_TEST_IO_ERROR,
+                                            .message = "the runtime ran out of memory"});
+        if (status < 0)
+            status = reported_log->stage != APS_FINISHED;
+    }
+    if (needs_whole_exit || status < 0)
+        return;
+    fflush(NULL);
+    write_coverage();
+    if (aps_check_for_leaks)
+        aps_check_for_leaks();
+    _exit(status);
+}
+
+void aps_spare_earlier_exit_handlers(void)
+{
+    /* Only its own destructor can write the coverage data of a shared library. */
+    needs_whole_exit = aps_library_offers("__gcov_master") || aps_library_offers("__gcov_dump") ||
+                       aps_library_offers("__llvm_profile_filename") ||
+                       aps_library_offers("lprofDirMode");
+    earlier_library_loads = aps_library_load_count();
+    aps_on_exit(finish_exit);
+}
+
+void aps_report_end_to(struct aps_log *log)
+{
+    reported_log = log;
+    reporting_process = getpid();
+}
+
+static bool was_sent_by_another(int number, const siginfo_t *info)
+{
+    /* Code that saves and restores a handler with signal() drops SA_SIGINFO, and so `info`. */
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || !(action.sa_flags & SA_SIGINFO))
+        return false;
+    bool was_sent = info->si_code == SI_USER || info->si_code == SI_QUEUE;
+#ifdef SI_TKILL
+    was_sent = was_sent || info->si_code == SI_TKILL;
+#endif
+    return was_sent && info->si_pid != reporting_process;
+}
+
+static void note_deadly_signal(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (is_reporting()) {
+        reported_log->signalled_from_outside = was_sent_by_another(number, info);
+        reported_log->ran_alone = !aps_has_had_children();
+        if (ftrylockfile(stdout) == 0) /* the last thing that a test printed says the most */
+            fflush(stdout);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static bool is_deadly(int number)
+{
+    static const int harmless[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    for (size_t i = 0; i < APS_COUNT(harmless); i++)
+        if (harmless[i] == number)
+            return false;
+    return true;
+}
+
+void aps_watch_signals(void)
+{
+    const struct sigaction watching = {.sa_sigaction = note_deadly_signal, .sa_flags = SA_SIGINFO};
+    for (int number = 1; number <= LAST_WATCHED_SIGNAL; number++) {
+        struct sigaction action;
+        if (number != SIGKILL && number != SIGSTOP && is_deadly(number) &&
+            sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            sigaction(number, &watching, NULL);
+    }
+}
+
+static void refuse_exit(void)
+{
+    struct aps_run *run = aps_running;
+    if (!run || getpid() != run->process)
+        return;
+    fprintf(stderr, "%s failed: exit() was called before the execution's end\n",
+            run->task ? aps_execution_name(&run->arena, &run->task->execution) : "a global hook");
+    fflush(NULL);
+    _exit(APS_EXIT_FAILURE);
+}
+
+void aps_forbid_exit_in_executions(void)
+{
+    atexit(refuse_exit);
+}

@@ -1,0 +1,60 @@
+/*
+ * The far side of a slot: the processes that run the global hooks and fork the executions. They and
+ * the test program exchange single bytes over a socket, and all else through shared memory.
+ */
+#ifndef APS_RUNTIME_PROCESS_FORKER_H
+#define APS_RUNTIME_PROCESS_FORKER_H
+
+#include <sys/types.h>
+
+#include "os/capture.h"
+#include "runtime/execute/log.h"
+#include "runtime/execute/task.h"
+
+/* The socket's end means that the test program has died. */
+enum aps_message {
+    APS_PLEASE_RUN = 'r', /* the task in the exchange */
+    APS_PLEASE_CANCEL = 'c',
+    APS_PLEASE_FINISH = 'f', /* run the after-all hooks, and exit */
+    APS_IS_DONE = 'd',       /* with the before-all hooks, or with a task */
+};
+
+struct aps_exchange {
+    char output[APS_OUTPUT_LIMIT + 1];
+    char hooks_scratch_dir[PATH_MAX], scratch_dir[PATH_MAX];
+    bool hooks_started_threads, forker_was_dismissed;
+
+    struct aps_task task; /* its texts are in the log */
+    _Atomic pid_t execution;
+    int wait_status;
+    int start_error; /* an errno, or 0 */
+    bool was_cancelled;
+};
+
+enum aps_output_route {
+    APS_PASS_OUTPUT_ON, /* executions write to our own stdout and stderr */
+    APS_CAPTURE_OUTPUT, /* its start and its end go into the exchange */
+    APS_SPOOL_OUTPUT,   /* captured, and all of it also appended to the spool */
+};
+
+/* In the spool, this many bytes follow, which were written to that descriptor. */
+struct aps_spooled {
+    int descriptor;
+    size_t length;
+};
+
+struct aps_forker {
+    struct aps_host host;
+    struct aps_exchange *exchange;
+    struct aps_log *log;
+    enum aps_output_route route;
+    int socket, spool;
+};
+
+/* In a fresh fork of the test program. */
+_Noreturn void aps_become_slot(struct aps_forker *forker, pid_t test_program);
+
+/* Removes the folder if it is one of ours, and empties the path. */
+void aps_remove_scratch_dir(const struct aps_host *host, char *path);
+
+#endif

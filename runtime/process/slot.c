@@ -1,0 +1,354 @@
+#include "runtime/process/slot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "os/clock.h"
+#include "os/events.h"
+#include "os/platform.h"
+#include "os/process.h"
+#include "protocol/protocol.h"
+
+/* Only the pages that an execution touches are ever backed by memory. */
+enum { LOG_CAPACITY = 32 << 20 };
+
+#define TIME_TO_CANCEL (5 * APS_SECOND)
+
+/* The log follows the exchange, so that an execution mostly touches one page of the two. */
+struct shared {
+    struct aps_exchange exchange;
+    _Alignas(max_align_t) char log[sizeof(struct aps_log) + LOG_CAPACITY];
+};
+
+static int open_spool(const struct aps_host *host)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/aps-output-XXXXXX", host->scratch_root);
+    int spool = mkstemp(path);
+    if (spool >= 0) {
+        unlink(path);
+        fcntl(spool, F_SETFD, FD_CLOEXEC);
+    }
+    return spool;
+}
+
+bool aps_slot_init(struct aps_slot *slot, struct aps_host host, enum aps_output_route route,
+                   bool no_fork)
+{
+    *slot = (struct aps_slot){
+        .forker = {.host = host, .route = route, .socket = -1, .spool = -1},
+        .no_fork = no_fork,
+    };
+    struct shared *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return false;
+    slot->forker.exchange = &shared->exchange;
+    slot->forker.log = (struct aps_log *)shared->log;
+    if (route != APS_SPOOL_OUTPUT)
+        return true;
+    slot->spooled.spool = slot->forker.spool = open_spool(&host);
+    return slot->forker.spool >= 0;
+}
+
+void aps_slot_release(struct aps_slot *slot)
+{
+    if (slot->forker.exchange)
+        munmap(slot->forker.exchange, sizeof(struct shared));
+    aps_close(&slot->forker.spool);
+    aps_arena_release(&slot->arena);
+}
+
+static void begin(struct aps_slot *slot, enum aps_slot_state state, int64_t deadline, int64_t limit)
+{
+    struct aps_exchange *exchange = slot->forker.exchange;
+    aps_log_reset(slot->forker.log, LOG_CAPACITY);
+    exchange->output[0] = '\0';
+    exchange->wait_status = exchange->start_error = 0;
+    exchange->was_cancelled = false;
+
+    slot->state = state;
+    slot->has_ended = slot->no_fork;
+    slot->ending = (struct aps_ending){.started = aps_now()};
+    slot->cancelled_as = APS_TEST_PASSED;
+    slot->deadline = deadline;
+    slot->limit = limit;
+}
+
+static void send_message(const struct aps_slot *slot, char message)
+{
+    while (write(slot->forker.socket, &message, 1) < 0 && errno == EINTR)
+        continue;
+}
+
+static void fail_to_start(struct aps_slot *slot, int error)
+{
+    slot->forker.exchange->start_error = error;
+    slot->has_ended = true;
+}
+
+static void set_worker_variable(int worker)
+{
+    char number[16];
+    snprintf(number, sizeof number, "%d", worker);
+    setenv(APS_WORKER_VARIABLE, number, true);
+}
+
+void aps_slot_open(struct aps_slot *slot, int64_t limit, void (*leave_behind)(void *),
+                   void *context)
+{
+    struct aps_forker *forker = &slot->forker;
+    begin(slot, APS_SLOT_OPENING, aps_time_sum(aps_now(), limit), limit);
+    forker->exchange->forker_was_dismissed = false;
+    fflush(NULL);
+    if (slot->no_fork) {
+        set_worker_variable(forker->host.worker);
+        slot->hooks = (struct aps_run){.host = &forker->host,
+                                       .log = forker->log,
+                                       .scratch_dir = forker->exchange->hooks_scratch_dir};
+        aps_run_before_all(&slot->hooks);
+        return;
+    }
+    int ends[2] = {-1, -1};
+    pid_t test_program = getpid();
+    pid_t child = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
+    if (child < 0)
+        fail_to_start(slot, errno);
+    aps_close(&ends[child == 0 ? 0 : 1]);
+    int own_end = ends[child == 0 ? 1 : 0];
+    fcntl(own_end, F_SETFD, FD_CLOEXEC);
+    if (child == 0) {
+        struct aps_forker far_side = *forker;
+        far_side.socket = own_end;
+        leave_behind(context);
+        set_worker_variable(forker->host.worker);
+        aps_become_slot(&far_side, test_program);
+    }
+    forker->socket = own_end;
+    if (child > 0) {
+        setpgid(child, child);
+        aps_spare_child(child);
+        slot->process = child;
+    }
+}
+
+/* The forker is older than the job, so all that the task points to goes into the shared memory. */
+struct sharing {
+    struct aps_log *log;
+    bool fits;
+};
+
+static void *share(struct sharing *sharing, const void *bytes, size_t size)
+{
+    void *copy = sharing->fits ? aps_log_reserve(sharing->log, size) : NULL;
+    sharing->fits = copy;
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+static const char *share_text(struct sharing *sharing, const char *text)
+{
+    return text ? share(sharing, text, strlen(text) + 1) : NULL;
+}
+
+static const struct aps_table *share_table(struct sharing *sharing, const struct aps_table *table)
+{
+    struct aps_table copy = {share(sharing, table->items, table->count * sizeof *table->items),
+                             table->count};
+    for (size_t r = 0; sharing->fits && r < copy.count; r++) {
+        struct aps_cells *row = &copy.items[r];
+        row->items = share(sharing, row->items, row->count * sizeof *row->items);
+        for (size_t c = 0; sharing->fits && c < row->count; c++)
+            row->items[c].text = share_text(sharing, row->items[c].text);
+    }
+    return share(sharing, &copy, sizeof copy);
+}
+
+static bool share_task(const struct aps_forker *forker, struct aps_task task)
+{
+    struct sharing sharing = {forker->log, true};
+    struct aps_change *change = &task.change;
+    task.ir_file.path = share_text(&sharing, task.ir_file.path);
+    change->site.key = share_text(&sharing, change->site.key);
+    change->text = share_text(&sharing, change->text);
+    change->original = share_text(&sharing, change->original);
+    if (change->table)
+        change->table = share_table(&sharing, change->table);
+    forker->exchange->task = task;
+    return sharing.fits;
+}
+
+void aps_slot_start(struct aps_slot *slot, const struct aps_task *task, int64_t deadline,
+                    int64_t limit)
+{
+    const struct aps_forker *forker = &slot->forker;
+    begin(slot, APS_SLOT_BUSY, deadline, limit);
+    if (slot->no_fork)
+        aps_execute(&(struct aps_run){.host = &forker->host,
+                                      .task = task,
+                                      .log = forker->log,
+                                      .scratch_dir = forker->exchange->scratch_dir});
+    else if (share_task(forker, *task))
+        send_message(slot, APS_PLEASE_RUN);
+    else
+        fail_to_start(slot, E2BIG);
+}
+
+void aps_slot_close(struct aps_slot *slot, int64_t limit)
+{
+    const struct aps_registry *registry = slot->forker.host.registry;
+    begin(slot, APS_SLOT_CLOSING, aps_time_sum(aps_now(), limit), limit);
+    if (!registry->before_all.count && !registry->after_all.count)
+        slot->forker.log->stage = APS_FINISHED;
+    if (slot->no_fork)
+        aps_run_after_all(&slot->hooks);
+    else
+        send_message(slot, APS_PLEASE_FINISH);
+}
+
+bool aps_slot_is_working(const struct aps_slot *slot)
+{
+    return slot->state != APS_SLOT_CLOSED && slot->state != APS_SLOT_IDLE;
+}
+
+void aps_slot_signal(const struct aps_slot *slot, int signal)
+{
+    if (slot->process <= 0)
+        return;
+    kill(-slot->process, signal);
+    /* It is read only now, since an execution leaves the slot's group only after it is written. */
+    pid_t execution = slot->forker.exchange->execution;
+    if (execution > 1)
+        kill(-execution, signal);
+}
+
+/* Nothing that the slot started outlives it, since its orphans come to this process. */
+static void end_process(struct aps_slot *slot)
+{
+    aps_slot_signal(slot, SIGKILL);
+    slot->ending.wait_status = aps_process_finish(slot->process);
+    aps_forget_child(slot->process);
+    aps_kill_orphans();
+    slot->forker.exchange->execution = slot->process = 0;
+    slot->has_ended = true;
+}
+
+void aps_slot_cancel(struct aps_slot *slot, enum aps_test_status as)
+{
+    if (slot->has_ended || slot->cancelled_as != APS_TEST_PASSED)
+        return;
+    slot->cancelled_as = as;
+    slot->deadline = aps_now() + TIME_TO_CANCEL;
+    if (slot->state == APS_SLOT_BUSY)
+        send_message(slot, APS_PLEASE_CANCEL);
+    else
+        end_process(slot);
+}
+
+void aps_slot_check(struct aps_slot *slot, bool socket_is_readable)
+{
+    if (slot->has_ended)
+        return;
+    char message = '\0';
+    if (socket_is_readable && read(slot->forker.socket, &message, 1) <= 0)
+        aps_close(&slot->forker.socket); /* the process is on its way out */
+
+    bool is_overdue = aps_now() >= slot->deadline;
+    if (message == APS_IS_DONE) {
+        slot->ending.wait_status = slot->forker.exchange->wait_status;
+        slot->has_ended = true;
+    } else if (aps_process_has_ended(slot->process) ||
+               (is_overdue && slot->cancelled_as != APS_TEST_PASSED)) {
+        end_process(slot);
+    } else if (is_overdue) {
+        aps_slot_cancel(slot, APS_TEST_TIMED_OUT);
+    }
+}
+
+static const char *describe_timeout(const struct aps_slot *slot, struct aps_arena *arena)
+{
+    bool may_miss_threads =
+        slot->state == APS_SLOT_BUSY && slot->forker.exchange->hooks_started_threads;
+    return aps_format(arena, "timed out after %s%s", aps_format_limit(arena, slot->limit),
+                      may_miss_threads ? "; the threads that a before-all hook started do not "
+                                         "exist in an execution, which is a fork"
+                                       : "");
+}
+
+static void explain_ending(struct aps_slot *slot, struct aps_arena *arena)
+{
+    const struct aps_exchange *exchange = slot->forker.exchange;
+    struct aps_ending *ending = &slot->ending;
+    bool is_gone = !slot->no_fork && slot->process == 0;
+    bool hooks_were_running = slot->forker.log->stage != APS_STARTING;
+
+    if (exchange->start_error) {
+        ending->cut = APS_TEST_NOT_STARTED;
+        ending->cut_note =
+            aps_format(arena, "cannot run the execution: %s", strerror(exchange->start_error));
+    } else if (slot->cancelled_as != APS_TEST_PASSED && (is_gone || exchange->was_cancelled)) {
+        ending->cut = slot->cancelled_as;
+        ending->cut_note = ending->cut == APS_TEST_TIMED_OUT ? describe_timeout(slot, arena)
+                                                             : "the run was interrupted";
+    } else if (is_gone &&
+               (slot->state == APS_SLOT_BUSY || !hooks_were_running ||
+                (slot->state == APS_SLOT_OPENING && slot->forker.log->stage == APS_FINISHED))) {
+        ending->cut = APS_TEST_LOST;
+        ending->cut_note = aps_format(arena, "the process that starts the executions %s",
+                                      aps_describe_status(arena, ending->wait_status));
+    }
+    ending->output = aps_utf8_repair(
+        arena, (struct aps_span){exchange->output, strnlen(exchange->output, APS_OUTPUT_LIMIT)});
+}
+
+struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *arena)
+{
+    const struct aps_forker *forker = &slot->forker;
+    explain_ending(slot, arena);
+    struct aps_outcome outcome =
+        aps_fold_events(arena, forker->host.registry, forker->log, &slot->ending);
+    outcome.worker = forker->host.worker;
+    if (aps_test_fails(outcome.status)) {
+        aps_attach_files(arena, &outcome, slot->files_for_failure);
+        aps_attach_files(arena, &outcome, outcome.files_for_failure);
+    }
+    for (size_t i = 0; slot->state == APS_SLOT_OPENING && i < outcome.files_for_failure.count; i++)
+        aps_strings_add(&slot->arena, &slot->files_for_failure,
+                        aps_copy(&slot->arena, aps_span_of(outcome.files_for_failure.items[i])));
+    if (forker->spool >= 0) {
+        slot->spooled.start = slot->spooled.end;
+        slot->spooled.end = lseek(forker->spool, 0, SEEK_CUR);
+    }
+    aps_remove_scratch_dir(&forker->host, forker->exchange->scratch_dir);
+
+    bool stays_open = slot->no_fork ? slot->state != APS_SLOT_CLOSING : slot->process > 0;
+    slot->state = stays_open ? APS_SLOT_IDLE : APS_SLOT_CLOSED;
+    if (!stays_open) {
+        aps_remove_scratch_dir(&forker->host, forker->exchange->hooks_scratch_dir);
+        aps_close(&slot->forker.socket);
+        slot->files_for_failure = (struct aps_strings){0};
+    }
+    return outcome;
+}
+
+void aps_replay_output(struct aps_spool_range range, FILE *out)
+{
+    struct aps_spooled heading;
+    while (range.start < range.end &&
+           pread(range.spool, &heading, sizeof heading, range.start) == sizeof heading) {
+        char *bytes = aps_allocated(malloc(heading.length));
+        ssize_t length =
+            pread(range.spool, bytes, heading.length, range.start + (off_t)sizeof heading);
+        FILE *stream = heading.descriptor == STDERR_FILENO ? stderr : out;
+        fflush(out);
+        fwrite(bytes, 1, length > 0 ? (size_t)length : 0, stream);
+        free(bytes);
+        range.start += (off_t)(sizeof heading + heading.length);
+    }
+}

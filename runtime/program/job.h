@@ -1,0 +1,16 @@
+/* One job of the worker protocol: runs its executions, and says what they show. */
+#ifndef APS_RUNTIME_PROGRAM_JOB_H
+#define APS_RUNTIME_PROGRAM_JOB_H
+
+#include "protocol/protocol.h"
+#include "runtime/program/runner.h"
+
+/* The runner must be set up. */
+struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
+                             const struct aps_job *job);
+
+/* An infrastructure error. */
+struct aps_answer aps_refuse_job(const struct aps_job *job, enum aps_reason reason,
+                                 const char *error);
+
+#endif

@@ -1,0 +1,325 @@
+#include "runtime/program/runner.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/clock.h"
+#include "os/events.h"
+#include "os/platform.h"
+#include "runtime/process/ending.h"
+#include "runtime/program/preparation.h"
+
+/* After Ctrl-C the after-all hooks still run, but nobody wants to wait long for them. */
+#define TIME_FOR_LAST_HOOKS (1500 * APS_MILLISECOND)
+
+struct attempt {
+    struct aps_outcome outcome;
+    struct aps_spool_range output;
+};
+
+/* An execution of the batch, until its outcomes have been handed on. */
+struct entry {
+    struct aps_arena arena;
+    APS_LIST(struct attempt) attempts;
+    size_t handed_on;
+    bool is_over;
+};
+
+struct loop {
+    struct aps_runner *runner;
+    const struct aps_batch *batch;
+    int64_t deadline; /* if the limit is shared */
+    struct entry *entries;
+    size_t *entry_in_slot;
+    size_t started, first_open;
+    bool is_stopping, is_unheard;
+};
+
+static void forward_pause(int signal, void *context)
+{
+    const struct aps_runner *runner = context;
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        aps_slot_signal(&runner->slots[i], signal == SIGTSTP ? SIGSTOP : signal);
+}
+
+const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_settings settings)
+{
+    const struct aps_program *program = settings.program;
+    size_t slots = settings.slots;
+    *runner = (struct aps_runner){.settings = settings,
+                                  .set_up_started_program =
+                                      aps_has_had_children() || aps_has_unloaded_library()};
+    runner->settings.slots = 0;
+    runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
+    runner->watched = APS_NEW(&runner->arena, struct pollfd, slots + 2);
+
+    struct aps_host host = {.registry = &program->registry,
+                            .device = program->device.command ? &program->device : NULL};
+    const char *fault = aps_prepare_process(&runner->arena, program->options.no_fork, &host);
+    for (size_t i = 0; !fault && i < slots; i++) {
+        host.worker = settings.first_worker + (int)i;
+        runner->settings.slots++;
+        if (!aps_slot_init(&runner->slots[i], host, settings.route, program->options.no_fork))
+            fault = aps_cannot_set_up(&runner->arena);
+    }
+    if (!fault && !program->options.no_fork)
+        aps_events_on_pause(forward_pause, runner);
+    return fault;
+}
+
+static bool is_awaited(const struct aps_slot *slot)
+{
+    return aps_slot_is_working(slot) && !slot->has_ended;
+}
+
+static void wait_for_slots(struct aps_runner *runner)
+{
+    size_t count = runner->settings.slots;
+    int64_t deadline = APS_NEVER;
+    for (size_t i = 0; i < count; i++) {
+        const struct aps_slot *slot = &runner->slots[i];
+        runner->watched[i] =
+            (struct pollfd){is_awaited(slot) ? slot->forker.socket : -1, POLLIN, 0};
+        if (is_awaited(slot))
+            deadline = aps_earlier(deadline, slot->deadline);
+    }
+    runner->watched[count] = (struct pollfd){.fd = runner->settings.answer_pipe};
+    aps_events_wait(runner->watched, count + 1, deadline);
+    if (runner->watched[count].revents) {
+        runner->settings.answer_pipe = -1;
+        runner->is_deserted = true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_awaited(&runner->slots[i]))
+            aps_slot_check(&runner->slots[i], runner->watched[i].revents);
+}
+
+static void cancel_all(struct aps_runner *runner)
+{
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        if (aps_slot_is_working(&runner->slots[i]))
+            aps_slot_cancel(&runner->slots[i], APS_TEST_INTERRUPTED);
+}
+
+/* The same spelling with two sizes means two types, whose users would overwrite each other. */
+static void check_worlds(struct aps_runner *runner, struct aps_arena *arena,
+                         struct aps_outcome *outcome)
+{
+    for (size_t i = 0; i < outcome->worlds.count; i++) {
+        struct aps_world_type made = outcome->worlds.items[i];
+        const struct aps_world_type *known = runner->worlds.items;
+        size_t left = runner->worlds.count;
+        for (; left && strcmp(known->spelling, made.spelling) != 0; left--)
+            known++;
+        if (!left) {
+            made.spelling = aps_copy(&runner->arena, aps_span_of(made.spelling));
+            made.file = aps_copy(&runner->arena, aps_span_of(made.file));
+            *APS_APPEND(&runner->arena, runner->worlds) = made;
+        } else if (known->size != made.size) {
+            outcome->status = APS_TEST_NOT_STARTED;
+            outcome->message = aps_format(
+                arena, "the world '%s' has two sizes: %zu bytes at %s:%d, and %zu at %s:%d",
+                known->spelling, known->size, known->file, known->line, made.size, made.file,
+                made.line);
+        }
+    }
+}
+
+/* Waits for the slot's global hooks, and passes on how they went. */
+static struct aps_outcome finish_hooks(struct aps_runner *runner, struct aps_slot *slot,
+                                       struct aps_arena *arena)
+{
+    enum aps_global_hooks which =
+        slot->state == APS_SLOT_OPENING ? APS_BEFORE_ALL_HOOKS : APS_AFTER_ALL_HOOKS;
+    bool was_stopping = aps_stop_signal() && which == APS_AFTER_ALL_HOOKS;
+    while (!slot->has_ended) {
+        if (aps_stop_signal() && !was_stopping)
+            aps_slot_cancel(slot, APS_TEST_INTERRUPTED);
+        else
+            wait_for_slots(runner);
+    }
+    struct aps_outcome outcome = aps_slot_finish(slot, arena);
+    if (outcome.parts.count || aps_test_fails(outcome.status))
+        runner->settings.hooks_done(runner->settings.context, which, &outcome);
+    return outcome;
+}
+
+static void leave_behind(void *context)
+{
+    struct aps_runner *runner = context;
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        aps_close(&runner->slots[i].forker.socket);
+    aps_close(&runner->settings.job_pipe);
+    aps_leave_stdout_behind();
+}
+
+bool aps_runner_set_up(struct aps_runner *runner)
+{
+    for (size_t i = 0; i < runner->settings.slots && !runner->set_up_failed; i++)
+        if (runner->slots[i].state == APS_SLOT_CLOSED)
+            aps_slot_open(&runner->slots[i], runner->settings.program->options.timeout,
+                          leave_behind, runner);
+
+    for (size_t i = 0; i < runner->settings.slots; i++) {
+        if (runner->slots[i].state != APS_SLOT_OPENING)
+            continue;
+        struct aps_arena arena = {0};
+        struct aps_outcome outcome = finish_hooks(runner, &runner->slots[i], &arena);
+        runner->set_up_failed |= aps_test_fails(outcome.status);
+        runner->set_up_started_program |= outcome.started_program;
+        runner->set_up_time += outcome.parts.count ? outcome.duration : 0;
+        if (outcome.status == APS_TEST_SKIPPED)
+            runner->skip_all = aps_copy(&runner->arena, aps_span_of(outcome.message));
+        aps_arena_release(&arena);
+    }
+    return !runner->set_up_failed;
+}
+
+static void start_entry(struct loop *loop, size_t slot, size_t index)
+{
+    const struct aps_batch *batch = loop->batch;
+    struct aps_task task = batch->task;
+    task.execution = batch->executions.items[index];
+    task.c_scenario = aps_c_scenario_of(loop->runner->settings.program, &task.execution);
+    if (batch->is_next && index == loop->first_open)
+        batch->is_next(batch->context, &batch->executions.items[index]);
+
+    loop->entry_in_slot[slot] = index;
+    int64_t deadline =
+        batch->limit_is_shared ? loop->deadline : aps_time_sum(aps_now(), batch->limit);
+    aps_slot_start(&loop->runner->slots[slot], &task, deadline, batch->limit);
+}
+
+/* A step that is missing or not written would only fail again. */
+static bool is_worth_retrying(enum aps_test_status status)
+{
+    return status == APS_TEST_FAILED || status == APS_TEST_REJECTED || status == APS_TEST_CRASHED ||
+           status == APS_TEST_EXITED || status == APS_TEST_TIMED_OUT;
+}
+
+static void hand_on(struct loop *loop)
+{
+    const struct aps_batch *batch = loop->batch;
+    while (loop->first_open < loop->started) {
+        struct entry *entry = &loop->entries[loop->first_open];
+        const struct aps_execution *execution = &batch->executions.items[loop->first_open];
+        for (; entry->handed_on < entry->attempts.count && !loop->is_unheard; entry->handed_on++) {
+            const struct attempt *attempt = &entry->attempts.items[entry->handed_on];
+            if (batch->is_next)
+                batch->is_next(batch->context, execution);
+            if (!batch->done(batch->context, execution, &attempt->outcome, attempt->output))
+                loop->is_stopping = loop->is_unheard = true;
+        }
+        if (!entry->is_over)
+            return;
+        aps_arena_release(&entry->arena);
+        loop->first_open++;
+    }
+}
+
+static void finish_attempt(struct loop *loop, size_t slot_index)
+{
+    struct aps_slot *slot = &loop->runner->slots[slot_index];
+    size_t index = loop->entry_in_slot[slot_index];
+    struct entry *entry = &loop->entries[index];
+    struct aps_outcome outcome = aps_slot_finish(slot, &entry->arena);
+    check_worlds(loop->runner, &entry->arena, &outcome);
+    outcome.started_program |= loop->runner->set_up_started_program;
+    outcome.attempt = entry->attempts.count;
+    outcome.will_retry = outcome.attempt < loop->batch->retries && !loop->is_stopping &&
+                         is_worth_retrying(outcome.status) && slot->state == APS_SLOT_IDLE;
+    *APS_APPEND(&entry->arena, entry->attempts) = (struct attempt){outcome, slot->spooled};
+    entry->is_over = !outcome.will_retry;
+    hand_on(loop);
+    if (outcome.will_retry)
+        start_entry(loop, slot_index, index);
+}
+
+static void skip_next(struct loop *loop)
+{
+    struct entry *entry = &loop->entries[loop->started++];
+    APS_APPEND(&entry->arena, entry->attempts)->outcome = (struct aps_outcome){
+        .status = APS_TEST_SKIPPED,
+        .message = loop->runner->skip_all,
+        .output = "",
+        .started = aps_now(),
+    };
+    entry->is_over = true;
+    hand_on(loop);
+}
+
+static bool has_more_to_start(const struct loop *loop)
+{
+    return loop->started < loop->batch->executions.count && !loop->is_stopping;
+}
+
+static void start_more(struct loop *loop)
+{
+    struct aps_runner *runner = loop->runner;
+    for (size_t i = 0; i < runner->settings.slots && has_more_to_start(loop); i++) {
+        if (runner->slots[i].state == APS_SLOT_CLOSED && !aps_runner_set_up(runner))
+            loop->is_stopping = true;
+        while (runner->skip_all && has_more_to_start(loop))
+            skip_next(loop);
+        if (runner->slots[i].state == APS_SLOT_IDLE && has_more_to_start(loop))
+            start_entry(loop, i, loop->started++);
+    }
+}
+
+static bool has_ended_attempt(const struct aps_runner *runner)
+{
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        if (runner->slots[i].state == APS_SLOT_BUSY && runner->slots[i].has_ended)
+            return true;
+    return false;
+}
+
+void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch)
+{
+    struct aps_arena arena = {0};
+    struct loop loop = {
+        .runner = runner,
+        .batch = batch,
+        .deadline = aps_time_sum(aps_now(), batch->limit),
+        .entries = APS_NEW(&arena, struct entry, batch->executions.count),
+        .entry_in_slot = APS_NEW(&arena, size_t, runner->settings.slots),
+        .is_stopping = runner->set_up_failed || runner->is_deserted || aps_stop_signal(),
+    };
+    for (start_more(&loop); loop.first_open < loop.started; start_more(&loop)) {
+        if (!has_ended_attempt(runner))
+            wait_for_slots(runner);
+        if (aps_stop_signal() || runner->is_deserted)
+            loop.is_stopping = true;
+        for (size_t i = 0; i < runner->settings.slots; i++)
+            if (runner->slots[i].state == APS_SLOT_BUSY && runner->slots[i].has_ended)
+                finish_attempt(&loop, i);
+        if (loop.is_stopping)
+            cancel_all(runner);
+    }
+    aps_arena_release(&arena);
+}
+
+bool aps_runner_close(struct aps_runner *runner)
+{
+    const struct aps_options *options = &runner->settings.program->options;
+    bool is_hurried = aps_stop_signal() || runner->is_deserted;
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        if (runner->slots[i].state == APS_SLOT_IDLE)
+            aps_slot_close(&runner->slots[i], is_hurried ? TIME_FOR_LAST_HOOKS : options->timeout);
+
+    bool passed = true;
+    for (size_t i = 0; i < runner->settings.slots; i++) {
+        struct aps_arena arena = {0};
+        if (runner->slots[i].state == APS_SLOT_CLOSING)
+            passed &= !aps_test_fails(finish_hooks(runner, &runner->slots[i], &arena).status);
+        aps_arena_release(&arena);
+    }
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        aps_slot_release(&runner->slots[i]);
+    if (runner->settings.slots)
+        aps_kill_orphans();
+    runner->settings.slots = 0;
+    aps_arena_release(&runner->arena);
+    return passed;
+}

@@ -1,0 +1,21 @@
+/* A hash table from strings to pointers, in an arena. */
+#ifndef APS_BASE_MAP_H
+#define APS_BASE_MAP_H
+
+#include "base/text.h"
+
+/* A zeroed struct is empty. */
+struct aps_map {
+    struct aps_map_slot *slots;
+    size_t capacity, count;
+};
+
+/* NULL if the key is not there. */
+void *aps_map_get(const struct aps_map *map, struct aps_span key);
+
+/* The key is borrowed, and `value` is not NULL. An earlier value is replaced. */
+void aps_map_put(struct aps_arena *arena, struct aps_map *map, const char *key, void *value);
+
+uint64_t aps_map_hash(struct aps_span key);
+
+#endif

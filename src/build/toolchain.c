@@ -1,0 +1,210 @@
+#include "build/toolchain.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/diagnostics.h"
+#include "os/events.h"
+#include "os/files.h"
+#include "os/platform.h"
+#include "config.h"
+#include "protocol/protocol.h"
+#include "build/flags.h"
+#include "os/installation.h"
+
+#define TEMPORARY_NAME "aps-run-"
+
+/* acceptance.mk names its build folder here, so that the mutator finds the same objects. */
+#define SHARED_FOLDER_VARIABLE "APS_BUILD_FOLDER"
+
+extern char **environ;
+
+static bool chooses_linker(struct aps_strings flags)
+{
+    for (size_t i = 0; i < flags.count; i++)
+        if (aps_span_starts(aps_span_of(flags.items[i]), "-fuse-ld"))
+            return true;
+    return false;
+}
+
+/* Without CXX, the C compiler's driver compiles C++ too, so that both come from one family. */
+static bool read_compilers(struct toolchain *toolchain, struct aps_strings own_flags)
+{
+    struct aps_arena *arena = toolchain->arena;
+    struct aps_strings cc = {0}, cxx = {0}, shared = {0}, c_flags = {0}, cxx_flags = {0};
+    if (!flags_read(arena, &cc, "CC") || !flags_read(arena, &cxx, "CXX") ||
+        !flags_read(arena, &shared, "CPPFLAGS") || !flags_read(arena, &c_flags, "CFLAGS") ||
+        !flags_read(arena, &cxx_flags, "CXXFLAGS"))
+        return false;
+    if (cc.count == 0)
+        aps_strings_add(arena, &cc, "cc");
+    shared = flags_without_listing(arena, shared);
+    c_flags = flags_without_listing(arena, c_flags);
+    cxx_flags = flags_without_listing(arena, cxx_flags);
+
+    const struct aps_strings for_c[] = {cc, shared, c_flags, own_flags};
+    const struct aps_strings for_cxx[] = {
+        cxx.count ? cxx : cc,
+        shared,
+        flags_for_cxx(arena, cxx_flags.count ? cxx_flags : c_flags),
+        own_flags,
+    };
+    for (size_t i = 0; i < APS_COUNT(for_c); i++) {
+        aps_strings_extend(arena, &toolchain->compiler, for_c[i]);
+        aps_strings_extend(arena, &toolchain->cxx_compiler, for_cxx[i]);
+    }
+    toolchain->instrumenting = flags_that_instrument(arena, c_flags);
+    toolchain->cxx_is_chosen = cxx.count > 0;
+    return true;
+}
+
+/* Our prefix comes last, since it may also hold an old installed copy of the user's library. */
+static bool read_flags(struct toolchain *toolchain, const char *argv0)
+{
+    struct aps_arena *arena = toolchain->arena;
+    struct aps_strings own_flags = {0}, *libraries = &toolchain->libraries;
+    const char *header = installed_file(arena, argv0, "include/acceptance.h");
+    const char *front = installed_file(arena, argv0, "lib/libacceptance_main.a");
+    const char *runtime = installed_file(arena, argv0, "lib/libacceptance.a");
+    if (!header || !front || !runtime)
+        return false;
+    aps_strings_add(arena, &own_flags, aps_format(arena, "-I%s", aps_folder_of(arena, header)));
+    aps_strings_add(arena, &own_flags, "-pipe");
+
+    /* Our main() and assertions must win over those in a library of the user's. */
+    aps_strings_add(arena, libraries, front);
+    if (!flags_split(arena, &own_flags, argv0, APS_RUNTIME_CFLAGS) ||
+        !read_compilers(toolchain, own_flags) ||
+        !flags_read(arena, &toolchain->link_flags, "LDFLAGS") ||
+        !flags_read(arena, libraries, "LDLIBS"))
+        return false;
+    aps_strings_add(arena, libraries, front);
+    aps_strings_add(arena, libraries, runtime);
+    toolchain->linker_is_chosen = chooses_linker(toolchain->compiler) ||
+                                  chooses_linker(toolchain->cxx_compiler) ||
+                                  chooses_linker(toolchain->link_flags);
+    return flags_split(arena, libraries, argv0, APS_RUNTIME_LIBS);
+}
+
+/* A compiler that is killed leaves files behind, and its messages go into reports. */
+static char **compiler_environment(struct aps_arena *arena, const char *temporary)
+{
+    struct aps_strings entries = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (!aps_span_starts(aps_span_of(*entry), "TMPDIR=") &&
+            !aps_span_starts(aps_span_of(*entry), "LC_ALL="))
+            aps_strings_add(arena, &entries, *entry);
+    aps_strings_add(arena, &entries, aps_format(arena, "TMPDIR=%s", temporary));
+    aps_strings_add(arena, &entries, "LC_ALL=C");
+    aps_strings_add(arena, &entries, NULL);
+    return (char **)entries.items;
+}
+
+bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct pool *pool,
+                    const char *argv0)
+{
+    *toolchain = (struct toolchain){.arena = arena, .pool = pool};
+    const char *shared = getenv(SHARED_FOLDER_VARIABLE);
+    if (shared && *shared)
+        toolchain->shared_folder = aps_copy(arena, aps_span_of(shared));
+    unsetenv(SHARED_FOLDER_VARIABLE); /* a test may run the mutator on another project */
+    if (!read_flags(toolchain, argv0))
+        return false;
+    if (!aps_events_init())
+        return aps_complain(aps_base_name(argv0), "cannot set up: %s", strerror(errno));
+    signal(SIGXFSZ, SIG_IGN);
+    aps_adopt_orphans();
+
+    char *temporary = aps_format(arena, "%s/" TEMPORARY_NAME "XXXXXX", aps_temporary_root());
+    if (!mkdtemp(temporary) || !(toolchain->temporary = aps_real_path(arena, temporary)))
+        return aps_complain(aps_temporary_root(), "cannot make a temporary folder: %s",
+                            strerror(errno));
+    setenv(APS_SCRATCH_VARIABLE, toolchain->temporary, true);
+    toolchain->environment = compiler_environment(arena, toolchain->temporary);
+    return true;
+}
+
+void toolchain_note_temporary(struct toolchain *toolchain, const char *note)
+{
+    const char *left = aps_real_path(toolchain->arena, note);
+    struct stat status;
+    if (left && aps_span_starts(aps_span_of(aps_base_name(left)), TEMPORARY_NAME) &&
+        lstat(left, &status) == 0 && status.st_uid == getuid())
+        aps_remove_tree(left);
+    if (lstat(note, &status) == 0 && S_ISLNK(status.st_mode))
+        unlink(note);
+    if (symlink(toolchain->temporary, note) == 0)
+        toolchain->note = note;
+}
+
+void toolchain_close(struct toolchain *toolchain)
+{
+    if (!toolchain->temporary)
+        return;
+    aps_kill_orphans();
+    aps_remove_tree(toolchain->temporary);
+    if (toolchain->note)
+        unlink(toolchain->note);
+}
+
+const char *as_operand(struct aps_arena *arena, const char *path)
+{
+    return path[0] == '-' || path[0] == '@' ? aps_format(arena, "./%s", path) : path;
+}
+
+bool is_cxx_source(const char *path)
+{
+    static const char *const suffixes[] = {".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"};
+    for (size_t i = 0; i < APS_COUNT(suffixes); i++)
+        if (aps_ends_with(path, suffixes[i]))
+            return true;
+    return false;
+}
+
+bool is_library(const char *path)
+{
+    return aps_ends_with(path, ".a") || aps_ends_with(path, ".so");
+}
+
+struct aps_strings toolchain_compiler_for(const struct toolchain *toolchain, const char *source)
+{
+    struct aps_strings command = {0};
+    aps_strings_extend(toolchain->arena, &command,
+                       is_cxx_source(source) ? toolchain->cxx_compiler : toolchain->compiler);
+    return command;
+}
+
+struct aps_strings toolchain_link_command(struct aps_arena *arena,
+                                          const struct toolchain *toolchain,
+                                          const char *test_source, struct aps_strings objects,
+                                          const char *program, const char *linker_flag)
+{
+    bool cxx = toolchain->links_cxx;
+    struct aps_strings command = {0};
+    aps_strings_extend(arena, &command, cxx ? toolchain->cxx_compiler : toolchain->compiler);
+    if (cxx)
+        aps_strings_extend(arena, &command, toolchain->instrumenting);
+    aps_strings_extend(arena, &command, toolchain->link_flags);
+    if (linker_flag)
+        aps_strings_add(arena, &command, linker_flag);
+    if (test_source && cxx) {
+        /* A generated test is valid C++ too, and these flags may be wrong for C. */
+        const char *words[] = {"-x", "c++", as_operand(arena, test_source), "-x", "none"};
+        aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    } else if (test_source) {
+        aps_strings_add(arena, &command, as_operand(arena, test_source));
+    }
+    aps_strings_extend(arena, &command, objects);
+    aps_strings_extend(arena, &command, toolchain->libraries);
+    if (cxx && !toolchain->cxx_is_chosen) {
+        aps_strings_add(arena, &command, "-lstdc++");
+        aps_strings_add(arena, &command, "-lm");
+    }
+    aps_strings_add(arena, &command, "-o");
+    aps_strings_add(arena, &command, as_operand(arena, program));
+    return command;
+}

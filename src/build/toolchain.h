@@ -1,0 +1,50 @@
+/* The system's compilers, with the flags that make would give them. No shell sees a path. */
+#ifndef APS_BUILD_TOOLCHAIN_H
+#define APS_BUILD_TOOLCHAIN_H
+
+#include "os/pool.h"
+
+struct toolchain {
+    struct aps_arena *arena;
+    struct pool *pool;
+    struct aps_strings compiler;      /* CC, CPPFLAGS, CFLAGS and our own */
+    struct aps_strings cxx_compiler;  /* CXX, CPPFLAGS, CXXFLAGS and our own */
+    struct aps_strings instrumenting; /* those of CFLAGS that a link needs too */
+    struct aps_strings link_flags, libraries;
+    bool links_cxx;            /* set by a build that has a C++ source */
+    bool cxx_is_chosen;        /* by the user, with CXX */
+    bool linker_is_chosen;     /* by the user, with -fuse-ld */
+    const char *temporary;     /* a private folder, removed with all that is left in it */
+    const char *note;          /* a link to it, or NULL */
+    const char *shared_folder; /* where make keeps objects, or NULL */
+    const char *first_errors;  /* what the first command that failed in a build printed */
+    char **environment;
+};
+
+/* Also prepares this process to supervise others. Reports a failure on stderr. */
+bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct pool *pool,
+                    const char *argv0);
+void toolchain_close(struct toolchain *toolchain);
+
+/*
+ * Removes the temporary folder of an earlier run that was killed, and leaves a link to this run's
+ * at `note`. The caller holds a lock on the folder of `note`.
+ */
+void toolchain_note_temporary(struct toolchain *toolchain, const char *note);
+
+/* The compiler and its flags, in a list that may be appended to. */
+struct aps_strings toolchain_compiler_for(const struct toolchain *toolchain, const char *source);
+
+/* `test_source` is NULL if there are only objects, and `linker_flag` for the default linker. */
+struct aps_strings toolchain_link_command(struct aps_arena *arena,
+                                          const struct toolchain *toolchain,
+                                          const char *test_source, struct aps_strings objects,
+                                          const char *program, const char *linker_flag);
+
+/* Keeps a path that starts with a dash from being read as an option. */
+const char *as_operand(struct aps_arena *arena, const char *path);
+
+bool is_cxx_source(const char *path);
+bool is_library(const char *path);
+
+#endif

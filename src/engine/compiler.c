@@ -1,0 +1,77 @@
+#include "engine/compiler.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "os/process.h"
+
+#define BASELINE_BUILD_LIMIT (600 * APS_SECOND)
+#define SHORTEST_BUILD_LIMIT (10 * APS_SECOND)
+
+/* Linking is most of a mutant's cost. The flag is dropped if the baseline does not link with it. */
+#define FAST_LINKER "-fuse-ld=gold"
+
+static int64_t build_limit(const struct trial *trial)
+{
+    if (trial->kind == TRIAL_BASELINE)
+        return BASELINE_BUILD_LIMIT;
+    return aps_later(SHORTEST_BUILD_LIMIT, aps_time_times(trial->subject->build_time, 10));
+}
+
+static void spawn_compiler(struct runner *runner, struct trial *trial)
+{
+    struct aps_strings command =
+        toolchain_link_command(&trial->arena, &runner->toolchain, trial->files.test_source,
+                               runner->objects, trial->files.program, trial->subject->linker_flag);
+    trial->started = aps_now();
+    trial->compiler = pool_spawn(&runner->pool, command, runner->toolchain.environment, CAPTURED);
+    if (!trial->compiler) {
+        trial_fail(trial, APS_COMPILE, "cannot run the compiler %s: %s", command.items[0],
+                   strerror(errno));
+        return;
+    }
+    trial->compiler->deadline = trial->started + build_limit(trial);
+    trial->state = BUILDING;
+}
+
+void compiler_start(struct runner *runner, struct trial *trial)
+{
+    if (trial->kind == TRIAL_BASELINE && !runner->toolchain.linker_is_chosen)
+        trial->subject->linker_flag = FAST_LINKER;
+    spawn_compiler(runner, trial);
+}
+
+void compiler_poll(struct runner *runner, struct trial *trial)
+{
+    struct child *compiler = trial->compiler;
+    if (!compiler->ended)
+        return;
+    const char *output = aps_capture_take(&compiler->output, &trial->arena);
+    bool timed_out = compiler->timed_out;
+    int status = compiler->status;
+    pool_release(&runner->pool, compiler);
+    trial->compiler = NULL;
+
+    if (trial->kind == TRIAL_BASELINE)
+        trial->subject->build_time = aps_now() - trial->started;
+    if (timed_out) {
+        trial_fail(trial, APS_TIMEOUT, "the compiler timed out after %s",
+                   aps_format_limit(&trial->arena, build_limit(trial)));
+    } else if (status == 0) {
+        trial->state = TO_RUN;
+    } else if (trial->kind == TRIAL_BASELINE && trial->subject->linker_flag) {
+        trial->subject->linker_flag = NULL;
+        spawn_compiler(runner, trial);
+    } else {
+        trial_fail(trial, APS_COMPILE, "the compiler %s",
+                   aps_describe_status(&trial->arena, status));
+        trial->answer.output = output;
+    }
+}
+
+void compiler_stop(struct runner *runner, struct trial *trial)
+{
+    pool_release(&runner->pool, trial->compiler);
+    trial->compiler = NULL;
+    trial->state = TO_BUILD;
+}

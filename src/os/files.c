@@ -1,0 +1,82 @@
+#include "os/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { OPEN_FOLDERS = 16 };
+
+const char *aps_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *aps_folder_of(struct aps_arena *arena, const char *path)
+{
+    return dirname(aps_copy(arena, aps_span_of(path)));
+}
+
+const char *aps_real_path(struct aps_arena *arena, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *copy = real ? aps_copy(arena, aps_span_of(real)) : NULL;
+    free(real);
+    return copy;
+}
+
+bool aps_exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool aps_same_file(const char *left, const char *right)
+{
+    struct stat a, b;
+    return stat(left, &a) == 0 && stat(right, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool aps_make_folders(const char *path)
+{
+    char *partial = aps_allocated(strdup(path));
+    for (char *slash = partial; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static int unlock_folder(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)walk;
+    bool locked = (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
+    return locked && chmod(path, S_IRWXU) == 0;
+}
+
+/* Tests leave read-only folders behind, which must be unlocked before they can be emptied. */
+bool aps_remove_tree(const char *path)
+{
+    while (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0)
+        if (nftw(path, unlock_folder, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT) != 1)
+            return false;
+    return true;
+}
+
+const char *aps_temporary_root(void)
+{
+    const char *root = getenv("TMPDIR");
+    return root && *root ? root : "/tmp";
+}

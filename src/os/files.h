@@ -1,0 +1,21 @@
+/* Paths and folders. On failure, errno says why. */
+#ifndef APS_OS_FILES_H
+#define APS_OS_FILES_H
+
+#include "base/text.h"
+
+const char *aps_base_name(const char *path);
+const char *aps_folder_of(struct aps_arena *arena, const char *path);
+
+/* Absolute, with links followed; NULL if there is no such file. */
+const char *aps_real_path(struct aps_arena *arena, const char *path);
+
+bool aps_exists(const char *path);
+bool aps_same_file(const char *left, const char *right);
+bool aps_make_folders(const char *path);
+bool aps_remove_tree(const char *path);
+
+/* $TMPDIR, or else /tmp. */
+const char *aps_temporary_root(void);
+
+#endif

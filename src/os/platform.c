@@ -1,0 +1,306 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "os/platform.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/files.h"
+
+#ifdef __linux__
+#include <link.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#pragma weak dlsym /* before glibc 2.34 it is in a library that programs need not link */
+#endif
+
+struct children {
+    pid_t pids[512];
+    size_t count;
+};
+
+static struct children spared;
+
+/* Without stdio's streams, so that a signal handler can call it. */
+static struct children list_children(void)
+{
+    struct children children = {0};
+    char path[64], text[APS_COUNT(children.pids) * 8];
+    snprintf(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
+    int list = open(path, O_RDONLY | O_CLOEXEC);
+    if (list < 0)
+        return children;
+    ssize_t length = read(list, text, sizeof text - 1);
+    close(list);
+    text[length > 0 ? length : 0] = '\0';
+
+    /* A number that was cut short has no space after it. */
+    for (char *at = text; children.count < APS_COUNT(children.pids) && strchr(at, ' '); at++)
+        children.pids[children.count++] = (pid_t)strtol(at, &at, 10);
+    return children;
+}
+
+void aps_adopt_orphans(void)
+{
+    spared = list_children();
+#ifdef __linux__
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+}
+
+void aps_die_with_parent(void)
+{
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+void aps_spare_child(pid_t child)
+{
+    if (spared.count < APS_COUNT(spared.pids))
+        spared.pids[spared.count++] = child;
+}
+
+void aps_forget_child(pid_t child)
+{
+    for (size_t i = 0; i < spared.count; i++)
+        if (spared.pids[i] == child)
+            spared.pids[i] = spared.pids[--spared.count];
+}
+
+static bool is_spared(pid_t child)
+{
+    for (size_t i = 0; i < spared.count; i++)
+        if (spared.pids[i] == child)
+            return true;
+    return false;
+}
+
+/* Each one that dies may leave children of its own to us. */
+void aps_kill_orphans(void)
+{
+    siginfo_t unused;
+    for (bool any = true; any && waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;) {
+        struct children children = list_children();
+        any = false;
+        for (size_t i = 0; i < children.count; i++)
+            if (!is_spared(children.pids[i]) && kill(children.pids[i], SIGKILL) == 0)
+                any = waitpid(children.pids[i], NULL, 0) > 0 || any;
+    }
+}
+
+#ifdef __linux__
+static void end_all(int number)
+{
+    (void)number;
+    aps_kill_orphans();
+    kill(0, SIGKILL);
+}
+
+void aps_end_all_with_parent(pid_t parent, bool on)
+{
+    sigaction(SIGPWR, &(struct sigaction){.sa_handler = on ? end_all : SIG_DFL}, NULL);
+    prctl(PR_SET_PDEATHSIG, on ? SIGPWR : 0);
+    if (on && getppid() != parent)
+        end_all(SIGPWR);
+}
+
+size_t aps_thread_count(void)
+{
+    struct stat tasks;
+    bool is_known = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 2;
+    return is_known ? (size_t)tasks.st_nlink - 2 : 1;
+}
+
+static int take_load_count(struct dl_phdr_info *library, size_t size, void *count)
+{
+    (void)size;
+    *(uint64_t *)count = library->dlpi_adds;
+    return 1;
+}
+
+uint64_t aps_library_load_count(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(take_load_count, &count);
+    return count;
+}
+
+static int take_unload_count(struct dl_phdr_info *library, size_t size, void *count)
+{
+    (void)size;
+    *(uint64_t *)count = library->dlpi_subs;
+    return 1;
+}
+
+bool aps_has_unloaded_library(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(take_unload_count, &count);
+    return count > 0;
+}
+
+struct library_list {
+    struct aps_arena *arena;
+    struct aps_strings paths;
+};
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *context)
+{
+    (void)size;
+    struct library_list *list = context;
+    if (strchr(library->dlpi_name, '/'))
+        aps_strings_add(list->arena, &list->paths,
+                        aps_copy(list->arena, aps_span_of(library->dlpi_name)));
+    return 0;
+}
+
+struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
+{
+    struct library_list list = {.arena = arena};
+    dl_iterate_phdr(add_library, &list);
+    return list.paths;
+}
+
+/* It reads through the kernel, since a sanitizer forbids the gaps between variables. */
+static void visit_words(uintptr_t address, uintptr_t end, aps_word_visitor *visit)
+{
+    int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    if (memory < 0)
+        return;
+    uintptr_t words[1024];
+    ssize_t got;
+    while (address < end && (got = pread(memory, words, sizeof words, (off_t)address)) > 0)
+        for (size_t i = 0; i < (size_t)got / sizeof *words; i++, address += sizeof *words)
+            if (words[i] && address < end)
+                visit(address, words[i]);
+    close(memory);
+}
+
+/* The first object is the program itself. */
+static int take_program(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    struct dl_phdr_info *program = context;
+    program->dlpi_addr = object->dlpi_addr;
+    program->dlpi_phdr = object->dlpi_phdr;
+    program->dlpi_phnum = object->dlpi_phnum;
+    return 1;
+}
+
+void aps_visit_globals(aps_word_visitor *visit)
+{
+    struct dl_phdr_info program = {0};
+    dl_iterate_phdr(take_program, &program);
+    for (size_t i = 0; i < program.dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &program.dlpi_phdr[i];
+        uintptr_t start = program.dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W))
+            visit_words(start - start % sizeof start, start + segment->p_memsz, visit);
+    }
+}
+#else
+void aps_end_all_with_parent(pid_t parent, bool on)
+{
+    (void)parent, (void)on;
+}
+
+size_t aps_thread_count(void)
+{
+    return 1;
+}
+
+/* It never repeats, so no execution passes for one that loaded nothing. */
+uint64_t aps_library_load_count(void)
+{
+    static uint64_t calls;
+    return ++calls;
+}
+
+bool aps_has_unloaded_library(void)
+{
+    return true;
+}
+
+struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
+{
+    (void)arena;
+    return (struct aps_strings){0};
+}
+
+void aps_visit_globals(aps_word_visitor *visit)
+{
+    (void)visit;
+}
+#endif
+
+static void (*exit_function)(int status);
+
+#ifdef __GLIBC__
+static void call_exit_function(int status, void *unused)
+{
+    (void)unused;
+    exit_function(status);
+}
+
+void aps_on_exit(void (*function)(int status))
+{
+    exit_function = function;
+    on_exit(call_exit_function, NULL);
+}
+
+bool aps_library_offers(const char *symbol)
+{
+    return dlsym && dlsym(RTLD_NEXT, symbol);
+}
+#else
+static void call_exit_function(void)
+{
+    exit_function(-1);
+}
+
+void aps_on_exit(void (*function)(int status))
+{
+    exit_function = function;
+    atexit(call_exit_function);
+}
+
+bool aps_library_offers(const char *symbol)
+{
+    return dlsym(RTLD_NEXT, symbol);
+}
+#endif
+
+size_t aps_core_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (size_t)online : 1;
+}
+
+void aps_return_free_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+const char *aps_executable_path(struct aps_arena *arena, const char *argv0)
+{
+    const char *path = aps_real_path(arena, "/proc/self/exe");
+    return path ? path : aps_real_path(arena, argv0);
+}

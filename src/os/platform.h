@@ -1,0 +1,55 @@
+/* Every call beyond POSIX. On other systems than Linux, each does less or nothing. */
+#ifndef APS_OS_PLATFORM_H
+#define APS_OS_PLATFORM_H
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Makes this process the parent of descendants that lose theirs. */
+void aps_adopt_orphans(void);
+
+/* Kills and reaps every child but those from before that, such as a shell's `>(tee log)`. */
+void aps_kill_orphans(void);
+
+/* Keeps a child from being taken for an orphan, until the second call. */
+void aps_spare_child(pid_t child);
+void aps_forget_child(pid_t child);
+
+void aps_die_with_parent(void);
+
+/* While this is on, the parent's death kills this process, its group and all its descendants. */
+void aps_end_all_with_parent(pid_t parent, bool on);
+
+/* Of this process; 1 where that cannot be known. */
+size_t aps_thread_count(void);
+
+/* Like atexit(), but the function is told the exit status, or -1 where that cannot be known. */
+void aps_on_exit(void (*function)(int status));
+
+/* How often a shared library has been loaded into this process so far. */
+uint64_t aps_library_load_count(void);
+
+/* Such a library has run, but is no longer in the list below. */
+bool aps_has_unloaded_library(void);
+
+/* The paths of those that are loaded now. */
+struct aps_strings aps_loaded_libraries(struct aps_arena *arena);
+
+/* Whether a shared library, and not the program itself, offers the symbol. */
+bool aps_library_offers(const char *symbol);
+
+/* Shows each word of the program's own global variables that is not zero, with its address. */
+typedef void aps_word_visitor(uintptr_t address, uintptr_t word);
+void aps_visit_globals(aps_word_visitor *visit);
+
+/* The cores that this process may run on. */
+size_t aps_core_count(void);
+
+/* Hands freed memory back to the system, since every page makes fork() slower. */
+void aps_return_free_memory(void);
+
+/* The running program's file, or NULL. */
+const char *aps_executable_path(struct aps_arena *arena, const char *argv0);
+
+#endif

@@ -1,0 +1,28 @@
+/* Turns the files and folders named on a command line into a list of files. */
+#ifndef APS_OS_SEARCH_H
+#define APS_OS_SEARCH_H
+
+#include "base/text.h"
+
+/*
+ * A file stands for itself, and a folder for the files below it that end in `suffix`, in any
+ * case. They come in byte order, less hidden ones. A file that is reached twice is listed once.
+ * Failures are reported on stderr.
+ */
+bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const char *suffix,
+                    struct aps_strings *files);
+
+/* The same, with a function that chooses among a folder's files. */
+bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
+                       bool (*matches)(const char *path), struct aps_strings *files);
+
+/*
+ * Reads `path:LINE`: returns the path and sets the line. That is 0 if there is none, or if the
+ * whole text names a file.
+ */
+const char *aps_split_line(struct aps_arena *arena, const char *text, int *line);
+
+/* The file that a shell would run for this word, or NULL. */
+const char *aps_find_program(struct aps_arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,182 @@
+/* Changes to numbers, and to the fields of dates, times, versions and addresses. */
+#include <string.h>
+
+#include "probe/changer.h"
+#include "value/formats.h"
+
+enum { MOST_FIELDS_PROBED = 16 };
+
+static void add_number(struct changer *changer, struct change change)
+{
+    if (!change.text)
+        return;
+    change.text = aps_splice(changer->arena, changer->shape.text, changer->shape.core, change.text);
+    add_change(changer, change);
+}
+
+/* "100,200,300" may be a list as well, and each change to that list is another number too. */
+static void add_changes_as_list(struct changer *changer)
+{
+    struct shape number = changer->shape;
+    struct aps_span whole = number.numeral.whole;
+    if (number.numeral.separator != ',' || whole.length != number.core.length ||
+        whole.length % 4 != 3)
+        return;
+    struct spans groups = digit_runs(changer->arena, whole);
+    for (size_t i = 0; i < groups.count; i++)
+        if (groups.items[i].start[0] == '0')
+            return;
+    changer->shape.kind = SHAPE_LIST;
+    changer->shape.parts = groups;
+    add_part_changes(changer);
+    changer->shape = number;
+}
+
+/* No accessor reads "10 km", and the sscanf("%d km") that does cannot tell that 2^32 overflows. */
+static void add_wrapped_numbers(struct changer *changer)
+{
+    const struct numeral *numeral = &changer->shape.numeral;
+    int widest = numeral->unit.length || numeral->currency.length ? 16 : 32;
+    for (int bits = 8; bits <= widest; bits *= 2)
+        add_number(changer, (struct change){
+                                .kind = PROBE_WRAPPED,
+                                .text = numeral_plus(changer->arena, numeral, INT64_C(1) << bits),
+                                .is_extreme = true});
+}
+
+/* A number in hexadecimal or binary stands for bits, so it is given no sign. */
+void add_number_changes(struct changer *changer)
+{
+    struct aps_arena *arena = changer->arena;
+    const struct numeral *numeral = &changer->shape.numeral;
+    bool is_zero = numeral_is_zero(numeral), is_bits = numeral->radix != 10;
+
+    add_number(changer, (struct change){.kind = PROBE_HIGHER,
+                                        .text = numeral_next(arena, numeral, 1),
+                                        .is_near = true});
+    if (!is_zero || !is_bits)
+        add_number(changer, (struct change){.kind = PROBE_LOWER,
+                                            .text = numeral_next(arena, numeral, -1),
+                                            .is_near = true,
+                                            .is_extreme = is_zero});
+    if (!is_zero && (!is_bits || numeral->sign.length))
+        add_number(changer, (struct change){.kind = PROBE_NEGATED,
+                                            .text = numeral_times(arena, numeral, -1),
+                                            .is_extreme = true});
+    if (numeral_is_integer(numeral))
+        add_wrapped_numbers(changer);
+    add_changes_as_list(changer);
+}
+
+static const char *thousandfold(struct aps_arena *arena, const struct numeral *numeral)
+{
+    if (!numeral_is_zero(numeral))
+        return numeral_times(arena, numeral, 1000);
+    struct numeral thousand = *numeral;
+    thousand.whole = aps_span_of("1");
+    return numeral_times(arena, &thousand, 1000);
+}
+
+/* Zero has no thousandfold, so it gets 1000. */
+void add_far_number_changes(struct changer *changer)
+{
+    const struct numeral *numeral = &changer->shape.numeral;
+    bool is_negative = numeral_is_negative(numeral);
+    if (!numeral_is_zero(numeral))
+        add_number(changer, (struct change){.kind = is_negative ? PROBE_HIGHER : PROBE_LOWER,
+                                            .name = "zero",
+                                            .text = numeral_times(changer->arena, numeral, 0),
+                                            .is_extreme = true});
+    add_number(changer, (struct change){.kind = is_negative ? PROBE_LOWER : PROBE_HIGHER,
+                                        .name = "thousandfold",
+                                        .text = thousandfold(changer->arena, numeral),
+                                        .is_extreme = true});
+}
+
+const char *with_field_moved(struct aps_arena *arena, const struct shape *shape, size_t field,
+                             int distance)
+{
+    struct aps_span digits = shape->parts.items[field];
+    bool is_padded = digits.start[0] == '0' || shape->is_hex || (shape->formats & ~FORMAT_IPV4);
+    struct numeral numeral = numeral_of_digits(digits, shape->is_hex ? 16 : 10, is_padded);
+    char *moved = aps_copy(arena, aps_span_of(numeral_plus(arena, &numeral, distance)));
+    bool has_fixed_width = (shape->formats & FORMAT_ISO_MOMENT) ||
+                           (shape->is_hex && (digits.length == 2 || digits.length == 4));
+    if (moved[0] == '-' || (has_fixed_width && strlen(moved) > digits.length))
+        return NULL;
+    for (char *digit = moved; shape->is_hex && !strpbrk(shape->text, "ABCDEF") && *digit; digit++)
+        *digit = (char)aps_lower(*digit);
+
+    const char *text = aps_splice(arena, shape->text, digits, moved);
+    struct aps_span core = {text + (shape->core.start - shape->text),
+                            shape->core.length + strlen(moved) - digits.length};
+    return keeps_formats(aps_copy(arena, core), shape->formats) ? text : NULL;
+}
+
+/* Adds the first of these moves that leaves the value valid. */
+static void add_move(struct changer *changer, size_t field, int direction, const int *distances,
+                     size_t count)
+{
+    const char *text = NULL;
+    for (size_t i = 0; i < count && !text; i++)
+        text = with_field_moved(changer->arena, &changer->shape, field, direction * distances[i]);
+    if (text)
+        add_change(changer, (struct change){.kind = direction > 0 ? PROBE_HIGHER : PROBE_LOWER,
+                                            .text = text});
+}
+
+/* The nearest month on that side that has the day. A name of three letters stays one. */
+static void add_month_move(struct changer *changer, struct aps_span word, int direction)
+{
+    struct aps_arena *arena = changer->arena;
+    const char *core = aps_copy(arena, changer->shape.core);
+    for (int month = month_named(word) + direction; month >= 1 && month <= 12; month += direction) {
+        char *name = in_case_of(arena, word, month_name(month));
+        if (word.length == 3 && !aps_span_is_any_case(word, "may"))
+            name[3] = '\0';
+        if (formats_of(aps_splice(arena, core, first_word(core), name))) {
+            add_splice(changer, direction > 0 ? PROBE_HIGHER : PROBE_LOWER, word, name);
+            return;
+        }
+    }
+}
+
+/* A month's name is a field, and so is "am" or "pm". */
+static void add_word_moves(struct changer *changer)
+{
+    struct aps_span word = first_word(changer->shape.core.start);
+    if (changer->shape.formats & FORMAT_NAMED_MONTH) {
+        add_month_move(changer, word, 1);
+        add_month_move(changer, word, -1);
+    } else if ((changer->shape.formats & FORMAT_CLOCK) && word.length) {
+        bool is_morning = aps_span_is_any_case(word, "am");
+        add_splice(changer, is_morning ? PROBE_HIGHER : PROBE_LOWER, word,
+                   in_case_of(changer->arena, word, is_morning ? "pm" : "am"));
+    }
+}
+
+/* The 31st needs a month that has one, and 29 February a leap year. */
+void add_field_changes(struct changer *changer)
+{
+    static const int distances[] = {1, 2, 4, 8};
+    size_t count = changer->shape.parts.count;
+    for (size_t field = 0; field < count; field++) {
+        if (field >= MOST_FIELDS_PROBED - 1 && field + 1 < count)
+            continue;
+        add_move(changer, field, 1, distances, APS_COUNT(distances));
+        add_move(changer, field, -1, distances, APS_COUNT(distances));
+    }
+    add_word_moves(changer);
+}
+
+/* The weightiest field moves as far as it can: the first, or a year that is written last. */
+void add_far_field_changes(struct changer *changer)
+{
+    static const int distances[] = {100, 48, 20, 16, 12, 8, 6, 4, 2};
+    const struct shape *shape = &changer->shape;
+    bool ends_in_year =
+        shape->formats & (FORMAT_DAY_FIRST | FORMAT_MONTH_FIRST | FORMAT_NAMED_MONTH);
+    size_t field = ends_in_year ? shape->parts.count - 1 : 0;
+    add_move(changer, field, 1, distances, APS_COUNT(distances));
+    add_move(changer, field, -1, distances, APS_COUNT(distances));
+}

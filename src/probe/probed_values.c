@@ -1,0 +1,371 @@
+/*
+ * Lists what probing decides, in reading order: a feature's backgrounds, then each scenario's
+ * steps, its examples and the scenario itself. The first rows of tables come last of all, for the
+ * reason that mutation.h gives.
+ */
+
+#include <string.h>
+
+#include "mutate/finder.h"
+#include "probe/changes.h"
+#include "probe/peers.h"
+#include "probe/plan.h"
+
+struct lister {
+    struct aps_arena *arena;
+    struct probed_values values;
+    struct peer_index peers;
+    const struct observations *observations; /* of the feature that is being listed */
+    bool has_unread_header;                  /* the table of the step that is being listed */
+};
+
+const char *role_name(enum role role)
+{
+    static const char *const names[] = {
+        [ROLE_INPUT] = "input", [ROLE_EXPECTATION] = "expectation", [ROLE_SCENARIO] = "scenario"};
+    return names[role];
+}
+
+/* An execution that holds the site: one that ran, if any did. */
+static struct aps_execution execution_holding(const struct aps_feature *feature,
+                                              const struct aps_trace *trace,
+                                              const struct aps_site *site)
+{
+    if (trace)
+        return aps_execution_at(feature, trace->scenario, trace->row);
+    return first_execution_of(feature, site);
+}
+
+/* The step that decides the value's role, as aps_execution_step() counts; or APS_NO_STEP. */
+static size_t deciding_step(const struct mutation *value, const struct aps_execution *execution)
+{
+    const struct aps_site *site = &value->site;
+    if (site->kind == APS_SITE_CELL) {
+        size_t then = step_naming(value, true);
+        return then != APS_NO_STEP ? then : step_naming(value, false);
+    }
+    if (!execution->scenario)
+        return APS_NO_STEP;
+    if (site->kind == APS_SITE_SCENARIO)
+        return first_own_then(execution);
+    if (site->section == APS_IN_BACKGROUND)
+        return site->step;
+    if (site->section == APS_IN_RULE)
+        return value->feature->background.count + site->step;
+    return aps_background_length(execution) + site->step;
+}
+
+/* The first read in a step of the value's role, or else the first time that one was given it. */
+static const struct observed_use *main_use_of(struct observed_uses uses, enum role role)
+{
+    const struct observed_use *given = NULL;
+    for (size_t i = 0; i < uses.count; i++) {
+        const struct observed_use *each = &uses.items[i];
+        if (!each->handler || each->is_in_then != (role == ROLE_EXPECTATION))
+            continue;
+        if (each->use->kind == APS_USE_READ)
+            return each;
+        if (each->use->kind == APS_USE_GIVEN && !given)
+            given = each;
+    }
+    return given;
+}
+
+static const struct observed_use *find_role(const struct lister *lister, struct probed_value *value,
+                                            struct observed_uses uses)
+{
+    const struct mutation *mutation = &value->mutation;
+    const struct aps_trace *trace = first_trace_of(lister->observations, &mutation->site);
+    struct aps_execution execution = execution_holding(mutation->feature, trace, &mutation->site);
+    size_t step = deciding_step(mutation, &execution);
+    if (mutation->site.kind == APS_SITE_SCENARIO)
+        value->role = ROLE_SCENARIO;
+    else if (is_used(uses, true) ||
+             (step != APS_NO_STEP && aps_step_role(&execution, step) == APS_KEYWORD_THEN))
+        value->role = ROLE_EXPECTATION;
+
+    const struct observed_use *main_use = main_use_of(uses, value->role);
+    if (main_use) {
+        value->handler = main_use->handler;
+        value->name = main_use->use->name;
+    } else if (trace && step < trace->handlers.count) {
+        value->handler = &trace->handlers.items[step];
+    }
+    return main_use;
+}
+
+static unsigned exempted_by_scenario(const struct probed_value *value, const char *heading)
+{
+    const struct aps_scenario *scenario = scenario_of(&value->mutation);
+    enum aps_site_kind kind = value->mutation.site.kind;
+    if (!scenario || scenario->equivalences.count == 0 || kind == APS_SITE_TABLE)
+        return 0;
+    if (kind == APS_SITE_SCENARIO)
+        return aps_may_be_vacuous(scenario) ? ALL_PROBES : 0;
+    if (value->role == ROLE_INPUT && heading && aps_is_equivalent(scenario, heading))
+        return ALL_PROBES;
+
+    unsigned exempt = 0;
+    for (unsigned probe = 1; probe & ALL_PROBES; probe <<= 1)
+        if (aps_is_exempt(scenario, heading, value->mutation.original, probe_kind_name(probe)))
+            exempt |= probe;
+    return exempt;
+}
+
+/* `skip` is a first guess for a value with exemptions; settle_exemptions() has the last word. */
+static void add_value(void *context, struct mutation found, const char *heading)
+{
+    struct lister *lister = context;
+    struct probed_value *value = APS_APPEND(lister->arena, lister->values);
+    struct mutation *mutation = &value->mutation;
+    *mutation = found;
+    mutation->id = lister->values.count;
+    mutation->is_probed = true;
+    if (found.site.kind == APS_SITE_TABLE_CELL && lister->has_unread_header) {
+        mutation->is_header = found.site.row == 0;
+        mutation->column = heading;
+    }
+
+    struct observed_uses uses = uses_of(lister->observations, &found.site);
+    struct coverage coverage = coverage_of(lister->observations, &found.site);
+    const struct observed_use *main_use = find_role(lister, value, uses);
+    unsigned by_scenario = exempted_by_scenario(value, heading);
+    value->exempt = by_scenario | (value->role == ROLE_EXPECTATION ? exempted_in_expectation(uses)
+                                                                   : exempted_probes(uses));
+    value->is_selected = coverage.is_selected && !mutation->is_header;
+    mutation->is_round_trip = found.site.kind == APS_SITE_CELL && value->role == ROLE_EXPECTATION &&
+                              (is_used(uses, false) || step_naming(&found, false) != APS_NO_STEP);
+    if (is_label(&found))
+        mutation->skip = SKIPPED_AS_LABEL;
+    else if (!coverage.runs)
+        mutation->skip = SKIPPED_WITH_EXECUTION;
+    else if (value->exempt)
+        mutation->skip = by_scenario ? SKIPPED_AS_EQUIVALENT : SKIPPED_AS_EXEMPT;
+
+    bool is_text = found.site.kind != APS_SITE_TABLE && found.site.kind != APS_SITE_SCENARIO;
+    if (is_text && value->is_selected)
+        offer_as_peer(&lister->peers, &lister->values, lister->values.count - 1, uses, main_use);
+}
+
+static bool is_read(const struct lister *lister, struct aps_site cell, size_t row)
+{
+    cell.row = row;
+    struct observed_uses uses = uses_of(lister->observations, &cell);
+    return is_used(uses, true) || is_used(uses, false);
+}
+
+/*
+ * A handler that counts rows itself often starts at the second. The first is then taken for a
+ * header if it has a word above a number, a date or a truth value.
+ */
+static bool has_unread_header(const struct lister *lister, struct aps_site cell,
+                              struct aps_table table)
+{
+    struct aps_arena scratch = {0};
+    bool has_heading = false, is_unread = table.count > 1;
+    cell.kind = APS_SITE_TABLE_CELL;
+    for (; is_unread && cell.column < table.items[0].count; cell.column++) {
+        enum shape_kind above = read_shape(&scratch, table.items[0].items[cell.column].text).kind;
+        enum shape_kind below = read_shape(&scratch, table.items[1].items[cell.column].text).kind;
+        bool is_typed = below == SHAPE_NUMBER || below == SHAPE_FIELDS || below == SHAPE_TRUTH;
+        is_unread = !is_read(lister, cell, 0);
+        has_heading = has_heading || (above == SHAPE_TEXT && is_typed && is_read(lister, cell, 1));
+    }
+    aps_arena_release(&scratch);
+    return is_unread && has_heading;
+}
+
+static bool is_kept_by_scenario(const struct lister *lister, struct aps_site cell,
+                                const char *heading, const char *text)
+{
+    if (cell.section != APS_IN_SCENARIO)
+        return false;
+    const struct aps_scenario *scenario =
+        &lister->observations->observed->feature->scenarios.items[cell.scenario];
+    return aps_is_exempt(scenario, heading, text, probe_kind_name(PROBE_ALTERED));
+}
+
+static bool may_alter(const struct lister *lister, struct aps_site cell, struct aps_table table,
+                      size_t row)
+{
+    const char *text = table.items[row].items[cell.column].text;
+    cell.row = row;
+    return is_read(lister, cell, row) && !strchr(text, '<') &&
+           !is_kept_by_scenario(lister, cell, table.items[0].items[cell.column].text, text) &&
+           !(exempted_probes(uses_of(lister->observations, &cell)) & PROBE_ALTERED);
+}
+
+static struct table_layout layout_of(const struct lister *lister, struct aps_site cell,
+                                     struct aps_table table, bool has_header)
+{
+    size_t first = has_header;
+    cell.kind = APS_SITE_TABLE_CELL;
+    for (; first < table.count && cell.column < table.items[0].count; cell.column++)
+        if (may_alter(lister, cell, table, first) &&
+            may_alter(lister, cell, table, table.count - 1))
+            return (struct table_layout){has_header, true, cell.column};
+    return (struct table_layout){.has_header = has_header};
+}
+
+static void add_steps(struct lister *lister, struct finder *finder, struct aps_site site,
+                      struct aps_steps steps, enum step_part part)
+{
+    for (; site.step < steps.count; site.step++) {
+        struct aps_table table = steps.items[site.step].table;
+        lister->has_unread_header = has_unread_header(lister, site, table);
+        bool has_header = find_step_values(finder, site, part) || lister->has_unread_header;
+        if (part == FIRST_ROWS || table.count == 0)
+            continue;
+
+        struct aps_site rows = site;
+        rows.kind = APS_SITE_TABLE;
+        struct aps_position at =
+            table.items[0].count ? table.items[0].items[0].at : steps.items[site.step].at;
+        add_value(lister,
+                  value_at(finder, rows, (struct aps_cell){table_text(lister->arena, table), at}),
+                  NULL);
+        lister->values.items[lister->values.count - 1].layout =
+            layout_of(lister, site, table, has_header);
+    }
+}
+
+static bool is_in_first_row(const struct aps_scenario *scenario, const char *text)
+{
+    for (size_t i = 0; i < scenario->steps.count; i++) {
+        struct aps_table table = scenario->steps.items[i].table;
+        for (size_t column = 0; table.count && column < table.items[0].count; column++)
+            if (strcmp(table.items[0].items[column].text, text) == 0)
+                return true;
+    }
+    return false;
+}
+
+static bool was_listed(const struct lister *lister, size_t first, const char *text)
+{
+    for (size_t i = first; i < lister->values.count; i++)
+        if (strcmp(lister->values.items[i].mutation.original, text) == 0)
+            return true;
+    return false;
+}
+
+/* The parser has checked the rest, but it cannot know what a step's arguments are. */
+static void find_idle_exemptions(struct lister *lister, struct aps_site site, size_t first_value)
+{
+    const struct aps_feature *feature = lister->observations->observed->feature;
+    const struct aps_scenario *scenario = &feature->scenarios.items[site.scenario];
+    if (!first_trace_of(lister->observations, &site))
+        return;
+    for (size_t i = 0; i < scenario->equivalences.count; i++) {
+        const struct aps_equivalence *line = &scenario->equivalences.items[i];
+        for (size_t e = 0; e < line->exemptions.count; e++) {
+            const char *text = line->exemptions.items[e].text;
+            if (text && !was_listed(lister, first_value, text) && !is_in_first_row(scenario, text))
+                *APS_APPEND(lister->arena, lister->values.idle_exemptions) =
+                    (struct idle_exemption){feature->source, line->at, text};
+        }
+    }
+}
+
+static void add_feature(struct lister *lister, enum step_part part)
+{
+    const struct aps_feature *feature = lister->observations->observed->feature;
+    const struct aps_survey *survey = &lister->observations->observed->survey;
+    struct finder finder = {
+        lister->arena, feature, survey->background_sites.items, survey->background_sites.count,
+        add_value,     lister};
+    add_steps(lister, &finder, (struct aps_site){.section = APS_IN_BACKGROUND}, feature->background,
+              part);
+    for (size_t i = 0; i < feature->rules.count; i++)
+        add_steps(lister, &finder, (struct aps_site){.section = APS_IN_RULE, .rule = i},
+                  feature->rules.items[i].background, part);
+
+    finder.surveyed = survey->sites.items;
+    finder.surveyed_count = survey->sites.count;
+    for (size_t i = 0; i < feature->scenarios.count; i++) {
+        const struct aps_scenario *scenario = &feature->scenarios.items[i];
+        struct aps_site site = {.kind = APS_SITE_SCENARIO, .scenario = i};
+        size_t first_value = lister->values.count;
+        add_steps(lister, &finder, site, scenario->steps, part);
+        if (part == FIRST_ROWS)
+            continue;
+        find_example_values(&finder, i);
+        find_idle_exemptions(lister, site, first_value);
+        add_value(lister, value_at(&finder, site, (struct aps_cell){scenario->name, scenario->at}),
+                  NULL);
+    }
+}
+
+/* A value is skipped only if its exemptions leave no probe, and that depends on its peers. */
+static void settle_exemptions(struct probed_value *value)
+{
+    enum skip *skip = &value->mutation.skip;
+    if ((*skip != SKIPPED_AS_EQUIVALENT && *skip != SKIPPED_AS_EXEMPT) ||
+        value->exempt == ALL_PROBES)
+        return;
+    struct aps_arena scratch = {0};
+    if (changes_of(&scratch, value).count)
+        *skip = NOT_SKIPPED;
+    aps_arena_release(&scratch);
+}
+
+/* The runs of values that belong to one feature: all but its first rows, and those. */
+struct ranges {
+    size_t first[2], end[2];
+};
+
+static void lend_values(struct aps_arena *arena, struct probed_value *values,
+                        const struct aps_feature *feature, const struct ranges *ranges)
+{
+    struct aps_arena scratch = {0};
+    struct value_list shared = {0};
+    struct probed_value **scenarios =
+        APS_NEW(&scratch, struct probed_value *, feature->scenarios.count);
+    for (size_t i = ranges->first[0]; i < ranges->end[0]; i++)
+        if (values[i].role == ROLE_SCENARIO)
+            scenarios[values[i].mutation.site.scenario] = &values[i];
+
+    for (size_t r = 0; r < APS_COUNT(ranges->first); r++) {
+        for (struct probed_value *value = values + ranges->first[r];
+             value < values + ranges->end[r]; value++) {
+            const struct aps_site *site = &value->mutation.site;
+            if (!value->is_selected || value->mutation.skip || value->role == ROLE_SCENARIO)
+                continue;
+            if (site->section == APS_IN_SCENARIO)
+                *APS_APPEND(arena, scenarios[site->scenario]->parts) = value;
+            else
+                *APS_APPEND(arena, shared) = value;
+        }
+    }
+    for (size_t i = 0; i < feature->scenarios.count; i++)
+        scenarios[i]->background_parts = shared;
+    aps_arena_release(&scratch);
+}
+
+struct probed_values list_probed_values(struct aps_arena *arena,
+                                        const struct observed_feature *features, size_t count,
+                                        const char *tags)
+{
+    static const enum step_part parts[] = {ALL_BUT_FIRST_ROWS, FIRST_ROWS};
+    struct aps_arena scratch = {0};
+    struct lister lister = {.arena = arena};
+    struct observations *observations = APS_NEW(&scratch, struct observations, count);
+    struct ranges *ranges = APS_NEW(&scratch, struct ranges, count);
+    for (size_t i = 0; i < count; i++)
+        observations[i] = index_observations(&scratch, &features[i], tags);
+
+    for (size_t p = 0; p < APS_COUNT(parts); p++) {
+        for (size_t i = 0; i < count; i++) {
+            lister.observations = &observations[i];
+            ranges[i].first[p] = lister.values.count;
+            add_feature(&lister, parts[p]);
+            ranges[i].end[p] = lister.values.count;
+        }
+    }
+    assign_peers(&lister.peers, arena, &lister.values);
+    for (size_t i = 0; i < lister.values.count; i++)
+        settle_exemptions(&lister.values.items[i]);
+    for (size_t i = 0; i < count; i++)
+        lend_values(arena, lister.values.items, features[i].feature, &ranges[i]);
+    aps_arena_release(&scratch);
+    return lister.values;
+}

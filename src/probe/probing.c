@@ -1,0 +1,244 @@
+/* Chooses a value's next probe from the answers so far. decide.c says what they add up to. */
+#include "probe/probing.h"
+
+#include <stdlib.h>
+
+#include "probe/decide.h"
+#include "probe/edge.h"
+#include "probe/plan.h"
+
+enum stage {
+    CHANGING,  /* the value's own changes */
+    BISECTING, /* an input that was killed from afar */
+    BORROWING, /* a scenario runs the changes of its values */
+    OMITTING,  /* and then leaves out its steps */
+    DECIDED,
+};
+
+struct probing {
+    const struct probed_value *value;
+    enum stage stage;
+    struct aps_arena arena;
+    struct probe_runs runs;
+    int64_t duration;
+
+    /* The value whose changes are being run. A scenario goes through many. */
+    const struct probed_value *changed;
+    struct aps_arena change_arena;
+    struct changes changes;
+    size_t next_change;
+
+    struct value_list lenders;
+    struct probes omissions;
+    size_t next_lender, next_omission;
+
+    struct edge_search search;
+    const char *edge;
+
+    bool is_waiting; /* for the answer to `probe`, which makes `change` */
+    struct probe probe;
+    struct change change;
+};
+
+static void turn_to(struct probing *probing, const struct probed_value *value)
+{
+    aps_arena_release(&probing->change_arena);
+    probing->changed = value;
+    probing->changes = changes_of(&probing->change_arena, value);
+    probing->next_change = 0;
+}
+
+struct probing *probing_start(const struct probed_value *value)
+{
+    struct probing *probing = aps_allocated(calloc(1, sizeof *probing));
+    probing->value = value;
+    probing->stage = value->role == ROLE_SCENARIO ? BORROWING : CHANGING;
+    turn_to(probing, value);
+    if (value->role == ROLE_SCENARIO) {
+        probing->lenders = values_to_borrow(&probing->arena, value);
+        probing->omissions = omissions_of(&probing->arena, value);
+    }
+    return probing;
+}
+
+static bool prepare(struct probing *probing, struct change change)
+{
+    probing->change = change;
+    probing->probe = probe_for(&probing->change_arena, probing->changed, &change);
+    return true;
+}
+
+static bool prepare_change(struct probing *probing)
+{
+    return probing->next_change < probing->changes.count &&
+           prepare(probing, probing->changes.items[probing->next_change++]);
+}
+
+static bool prepare_bisection(struct probing *probing)
+{
+    const char *text = edge_search_next(&probing->search, &probing->arena);
+    if (text)
+        return prepare(probing, (struct change){.name = "edge", .text = text});
+    probing->edge = edge_found(&probing->search, &probing->arena);
+    return false;
+}
+
+static bool prepare_borrowed(struct probing *probing)
+{
+    while (!prepare_change(probing)) {
+        if (probing->next_lender == probing->lenders.count)
+            return false;
+        turn_to(probing, probing->lenders.items[probing->next_lender++]);
+    }
+    if (probing->probe.site.section != APS_IN_SCENARIO)
+        probing->probe.scope = &probing->value->mutation.site;
+    return true;
+}
+
+static bool prepare_omission(struct probing *probing)
+{
+    if (probing->next_omission == probing->omissions.count)
+        return false;
+    probing->probe = probing->omissions.items[probing->next_omission++];
+    probing->change = (struct change){.name = probing->probe.name, .text = probing->probe.value};
+    return true;
+}
+
+static bool prepare_next(struct probing *probing)
+{
+    switch (probing->stage) {
+    case CHANGING:
+        return prepare_change(probing);
+    case BISECTING:
+        return prepare_bisection(probing);
+    case BORROWING:
+        return prepare_borrowed(probing);
+    default:
+        return prepare_omission(probing);
+    }
+}
+
+const struct probe *probing_next(struct probing *probing)
+{
+    while (!probing->is_waiting && probing->stage != DECIDED) {
+        probing->is_waiting = prepare_next(probing);
+        if (!probing->is_waiting)
+            probing->stage = probing->stage == BORROWING ? OMITTING : DECIDED;
+    }
+    return probing->is_waiting ? &probing->probe : NULL;
+}
+
+static const char *keep(struct aps_arena *arena, const char *text)
+{
+    return text && *text ? aps_copy(arena, aps_span_of(text)) : "";
+}
+
+static void keep_run(struct probing *probing, struct probe_run run)
+{
+    run.change.text = keep(&probing->arena, run.change.text);
+    run.change.table = NULL;
+    run.output = keep(&probing->arena, run.output);
+    run.error = keep(&probing->arena, run.error);
+    *APS_APPEND(&probing->arena, probing->runs) = run;
+}
+
+static bool passed_nearby(const struct probing *probing, enum probe_kind side)
+{
+    for (size_t i = 0; i < probing->runs.count; i++) {
+        const struct probe_run *run = &probing->runs.items[i];
+        if (run->change.is_near && run->change.kind == side)
+            return run->status == APS_SURVIVED;
+    }
+    return false;
+}
+
+/* Each step toward a timeout could take the whole time limit, so that edge is not looked for. */
+static bool start_bisection(struct probing *probing, const struct probe_run *kill)
+{
+    return !kill->change.is_near && kill->reason != APS_TIMEOUT &&
+           edge_search_start(&probing->search, &probing->arena, probing->value->mutation.original,
+                             kill->change.text) &&
+           passed_nearby(probing, probing->search.fails > 0 ? PROBE_HIGHER : PROBE_LOWER);
+}
+
+static void record_change(struct probing *probing, const struct probe_run *run)
+{
+    keep_run(probing, *run);
+    if (is_breakdown(run) || run->reason == APS_UNUSED_COLUMN)
+        probing->stage = DECIDED;
+    else if (probing->value->role == ROLE_INPUT && is_true_kill(run))
+        probing->stage = start_bisection(probing, run) ? BISECTING : DECIDED;
+}
+
+/* An error costs the edge, but not the kill that came before it. */
+static void record_bisection(struct probing *probing, const struct probe_run *run)
+{
+    if (run->status == APS_ERROR || run->reason == APS_TIMEOUT)
+        probing->stage = DECIDED;
+    else
+        edge_search_record(&probing->search, run->status == APS_SURVIVED);
+}
+
+/* A borrowed probe that tells nothing about the scenario is listed under its value alone. */
+static void record_for_scenario(struct probing *probing, const struct probe_run *run)
+{
+    if (probing->stage == OMITTING || proves_scenario(run) || run->status == APS_ERROR)
+        keep_run(probing, *run);
+    if (proves_scenario(run) || is_breakdown(run))
+        probing->stage = DECIDED;
+    else if (run->reason == APS_UNUSED_COLUMN ||
+             (probing->changed->role == ROLE_INPUT && is_true_kill(run)))
+        probing->next_change = probing->changes.count;
+}
+
+void probing_record(struct probing *probing, const struct aps_answer *answer)
+{
+    struct probe_run run = {
+        .change = probing->change,
+        .status = answer->status,
+        .reason = answer->reason,
+        .output = answer->output,
+        .error = answer->error,
+        .then_failed = answer->then_failed,
+    };
+    if (run.change.is_malformed && is_true_kill(&run) && !run.then_failed)
+        run.reason = APS_INVALID_VALUE;
+    probing->is_waiting = false;
+    probing->duration = aps_time_sum(probing->duration, answer->duration);
+    if (probing->stage == CHANGING)
+        record_change(probing, &run);
+    else if (probing->stage == BISECTING)
+        record_bisection(probing, &run);
+    else
+        record_for_scenario(probing, &run);
+}
+
+struct probed_result probing_finish(struct probing *probing, struct aps_arena *arena)
+{
+    bool is_decided = !probing_next(probing) || probing->stage == BISECTING;
+    struct decision decision = {APS_ERROR, APS_INTERRUPTED, NULL};
+    if (is_decided)
+        decision = decide(probing->value->role, probing->runs);
+    struct probed_result result = {
+        .status = decision.status,
+        .reason = decision.reason,
+        .mutated = "",
+        .output = keep(arena, decision.run ? decision.run->output : NULL),
+        .error = keep(arena, decision.run ? decision.run->error : NULL),
+        .duration = probing->duration,
+        .probes = {APS_NEW(arena, struct probe_outcome, probing->runs.count), probing->runs.count},
+        .edge = probing->edge ? keep(arena, probing->edge) : NULL,
+        .edge_is_tested = probing->edge && column_holds(probing->value, probing->edge),
+    };
+    for (size_t i = 0; i < probing->runs.count; i++) {
+        const struct probe_run *run = &probing->runs.items[i];
+        result.probes.items[i] = (struct probe_outcome){
+            run->change.name, keep(arena, run->change.text), run->status, run->reason};
+        if (run == decision.run)
+            result.mutated = result.probes.items[i].value;
+    }
+    aps_arena_release(&probing->change_arena);
+    aps_arena_release(&probing->arena);
+    free(probing);
+    return result;
+}

@@ -1,0 +1,311 @@
+#include "protocol/protocol.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/document.h"
+#include "base/random.h"
+#include "base/utf8.h"
+#include "ir/ir.h"
+#include "ir/tags.h"
+
+static const char *const OUTCOMES[APS_STATUS_COUNT] = {
+    [APS_KILLED] = "test_failure",
+    [APS_SURVIVED] = "test_success",
+    [APS_ERROR] = "infrastructure_error",
+};
+
+static void write_if_set(struct aps_json *json, const char *key, const char *text)
+{
+    if (text)
+        aps_json_string(json, key, text);
+}
+
+static void write_if_true(struct aps_json *json, const char *key, bool value)
+{
+    if (value)
+        aps_json_bool(json, key, true);
+}
+
+static void write_sites(struct aps_json *json, const char *key, const struct aps_site *sites,
+                        size_t count)
+{
+    if (count == 0)
+        return;
+    aps_json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        aps_site_write(json, NULL, &sites[i]);
+    aps_json_close(json, ']');
+}
+
+static void write_table(struct aps_json *json, const char *key, const struct aps_table *table)
+{
+    aps_json_open(json, key, '[');
+    for (size_t row = 0; row < table->count; row++) {
+        aps_json_open(json, NULL, '[');
+        for (size_t column = 0; column < table->items[row].count; column++)
+            aps_json_string(json, NULL, table->items[row].items[column].text);
+        aps_json_close(json, ']');
+    }
+    aps_json_close(json, ']');
+}
+
+const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature)
+{
+    struct aps_arena scratch = {0};
+    struct aps_feature anywhere = *feature;
+    anywhere.source = NULL;
+    const char *text =
+        aps_ir_text(&scratch, &anywhere, &(struct aps_diagnostics){.keeper = &scratch});
+    uint64_t hash = aps_hash(APS_HASH_START, text ? text : "");
+    aps_arena_release(&scratch);
+    return aps_format(arena, "%016" PRIx64, hash);
+}
+
+void aps_job_write(FILE *out, const struct aps_job *job)
+{
+    struct aps_arena arena = {0};
+    struct aps_json json = {.out = out, .one_line = true};
+    aps_json_open(&json, NULL, '{');
+    aps_json_string(&json, "id", job->id);
+    write_if_set(&json, "feature_json", job->feature_json);
+    write_if_true(&json, "built_in", !job->feature_json);
+    write_if_set(&json, "generated_dir", job->generated_dir);
+    write_if_set(&json, "work_dir", job->work_dir);
+    write_if_set(&json, "timeout", job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
+    write_if_set(&json, "only", job->only);
+    write_if_set(&json, "tags", job->tags);
+    if (job->mutated)
+        aps_site_write(&json, "mutated", &job->site);
+    write_if_set(&json, "patch", job->patch);
+    write_if_true(&json, "baseline", job->is_baseline);
+    write_if_true(&json, "survey", job->wants_survey);
+    write_if_true(&json, "traces", job->wants_traces);
+    write_if_true(&json, "features", job->wants_features);
+    if (job->feature)
+        aps_json_integer(&json, "feature", (int64_t)job->feature);
+    if (job->table_patch)
+        write_table(&json, "table", job->table_patch);
+    write_if_true(&json, "then_only", job->then_only);
+    write_if_set(&json, "original", job->original);
+    write_if_true(&json, "until_failure", job->until_failure);
+    aps_json_close(&json, '}');
+    aps_arena_release(&arena);
+}
+
+static void write_baseline_findings(struct aps_json *json, const struct aps_answer *answer)
+{
+    const struct aps_survey *survey = &answer->survey;
+    if (answer->durations.count) {
+        aps_json_open(json, "durations", '[');
+        for (size_t i = 0; i < answer->durations.count; i++)
+            aps_json_integer(json, NULL, answer->durations.items[i]);
+        aps_json_close(json, ']');
+    }
+    write_sites(json, "survey", survey->sites.items, survey->sites.count);
+    write_sites(json, "background_survey", survey->background_sites.items,
+                survey->background_sites.count);
+    write_sites(json, "skipped", answer->skipped.items, answer->skipped.count);
+    if (answer->traces.count) {
+        aps_json_open(json, "traces", '[');
+        for (size_t i = 0; i < answer->traces.count; i++)
+            aps_trace_write(json, &answer->traces.items[i]);
+        aps_json_close(json, ']');
+    }
+    if (answer->libraries.count)
+        aps_json_strings(json, "libraries", answer->libraries);
+}
+
+static void write_features(struct aps_json *json, const struct aps_answer *answer)
+{
+    if (answer->features.count == 0)
+        return;
+    aps_json_open(json, "features", '[');
+    for (size_t i = 0; i < answer->features.count; i++) {
+        aps_json_open(json, NULL, '{');
+        aps_json_string(json, "source", answer->features.items[i].source);
+        aps_json_string(json, "fingerprint", answer->features.items[i].fingerprint);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
+static void write_failure(struct aps_json *json, const struct aps_first_failure *failure)
+{
+    aps_json_open(json, "failure", '{');
+    aps_json_string(json, "message", failure->message);
+    aps_json_string(json, "step", failure->step);
+    aps_json_integer(json, "line", failure->line);
+    write_if_true(json, "in_global_hook", failure->in_global_hook);
+    aps_json_close(json, '}');
+}
+
+void aps_answer_write(FILE *out, const struct aps_answer *answer)
+{
+    struct aps_json json = {.out = out, .one_line = true};
+    aps_json_open(&json, NULL, '{');
+    aps_json_string(&json, "id", answer->id);
+    aps_json_string(&json, "outcome", OUTCOMES[answer->status]);
+    aps_json_string(&json, "output", answer->output);
+    aps_json_string(&json, "error", answer->error);
+    aps_json_integer(&json, "duration", answer->duration);
+    write_if_set(&json, "reason", answer->reason ? aps_reason_name(answer->reason) : NULL);
+    write_if_true(&json, "reached", answer->reached_mutant);
+    write_if_true(&json, "then_failed", answer->then_failed);
+    write_if_true(&json, "started_program", answer->started_program);
+    if (answer->set_up_time)
+        aps_json_integer(&json, "set_up_time", answer->set_up_time);
+    if (answer->failure.message)
+        write_failure(&json, &answer->failure);
+    write_baseline_findings(&json, answer);
+    write_features(&json, answer);
+    aps_json_close(&json, '}');
+}
+
+static const char *read_if_set(const struct aps_node *object, const char *key)
+{
+    struct aps_node node = aps_optional(object, key);
+    const char *text = aps_node_string(node);
+    return *text ? text : NULL;
+}
+
+static const struct aps_table *read_table(const struct aps_node *array)
+{
+    struct aps_arena *arena = array->document->arena;
+    struct aps_table *table = APS_NEW(arena, struct aps_table, 1);
+    APS_EACH (row, aps_elements(array)) {
+        struct aps_cells cells = {0};
+        APS_EACH (cell, aps_elements(&row))
+            APS_APPEND(arena, cells)->text = aps_node_string(cell);
+        *APS_APPEND(arena, *table) = cells;
+        if (cells.count != table->items[0].count)
+            aps_node_fault(&row, "must have as many cells as the first row");
+    }
+    return table;
+}
+
+static void read_change(const struct aps_node *root, struct aps_job *job)
+{
+    struct aps_node mutated = aps_optional(root, "mutated"), patch = aps_optional(root, "patch");
+    struct aps_node table = aps_optional(root, "table"), original = aps_optional(root, "original");
+    job->mutated = mutated.value;
+    if (job->mutated)
+        job->site = aps_site_read(&mutated);
+    job->patch = patch.value ? aps_node_string(patch) : NULL;
+    job->table_patch = table.value ? read_table(&table) : NULL;
+    job->original = original.value ? aps_node_string(original) : NULL;
+    job->then_only = aps_node_bool(aps_optional(root, "then_only"));
+    if (job->patch && !job->mutated)
+        aps_node_fault(&patch, "needs \"mutated\" to say where");
+}
+
+static void read_job(const struct aps_node *root, void *message)
+{
+    struct aps_job *job = message;
+    job->id = aps_node_string(aps_required(root, "id"));
+    if (!aps_node_bool(aps_optional(root, "built_in")))
+        job->feature_json = aps_node_string(aps_required(root, "feature_json"));
+    job->only = read_if_set(root, "only");
+    job->tags = read_if_set(root, "tags");
+    job->is_baseline = aps_node_bool(aps_optional(root, "baseline"));
+    job->wants_survey = aps_node_bool(aps_optional(root, "survey"));
+    job->wants_traces = aps_node_bool(aps_optional(root, "traces"));
+    job->wants_features = aps_node_bool(aps_optional(root, "features"));
+    job->feature = (size_t)aps_node_natural(aps_optional(root, "feature"), INT32_MAX);
+    job->until_failure = aps_node_bool(aps_optional(root, "until_failure"));
+    read_change(root, job);
+
+    const char *timeout = read_if_set(root, "timeout");
+    if (timeout && !aps_parse_limit(timeout, &job->timeout))
+        aps_node_fault(root, "the timeout '%s' is not a duration", timeout);
+    if (job->tags && aps_tags_fault(job->tags))
+        aps_node_fault(root, "in the tags, %s", aps_tags_fault(job->tags));
+}
+
+static enum aps_status read_outcome(struct aps_node node)
+{
+    const char *name = aps_node_string(node);
+    for (enum aps_status status = 0; status < APS_STATUS_COUNT; status++)
+        if (strcmp(name, OUTCOMES[status]) == 0)
+            return status;
+    aps_node_fault(&node, "is not an outcome");
+    return APS_ERROR;
+}
+
+static void read_baseline_findings(const struct aps_node *root, struct aps_answer *answer)
+{
+    struct aps_arena *arena = root->document->arena;
+    struct aps_node durations = aps_optional(root, "durations");
+    APS_EACH (item, aps_elements(&durations))
+        *APS_APPEND(arena, answer->durations) = aps_node_natural(item, APS_NEVER);
+    struct aps_node survey = aps_optional(root, "survey");
+    APS_EACH (item, aps_elements(&survey))
+        *APS_APPEND(arena, answer->survey.sites) = aps_site_read(&item);
+    struct aps_node background_survey = aps_optional(root, "background_survey");
+    APS_EACH (item, aps_elements(&background_survey))
+        *APS_APPEND(arena, answer->survey.background_sites) = aps_site_read(&item);
+    struct aps_node skipped = aps_optional(root, "skipped");
+    APS_EACH (item, aps_elements(&skipped))
+        *APS_APPEND(arena, answer->skipped) = aps_site_read(&item);
+    struct aps_node traces = aps_optional(root, "traces");
+    APS_EACH (item, aps_elements(&traces))
+        *APS_APPEND(arena, answer->traces) = aps_trace_read(&item);
+    answer->libraries = aps_node_strings(aps_optional(root, "libraries"));
+}
+
+static void read_answer(const struct aps_node *root, void *message)
+{
+    struct aps_answer *answer = message;
+    struct aps_arena *arena = root->document->arena;
+    answer->id = aps_node_string(aps_required(root, "id"));
+    answer->status = read_outcome(aps_required(root, "outcome"));
+    answer->reason =
+        aps_reason_named(aps_node_string(aps_optional(root, "reason")), answer->status);
+    answer->output = aps_node_string(aps_optional(root, "output"));
+    answer->error = aps_node_string(aps_optional(root, "error"));
+    answer->duration = aps_json_natural(aps_optional(root, "duration").value);
+    answer->reached_mutant = aps_node_bool(aps_optional(root, "reached"));
+    answer->then_failed = aps_node_bool(aps_optional(root, "then_failed"));
+    answer->started_program = aps_node_bool(aps_optional(root, "started_program"));
+    answer->set_up_time = aps_node_natural(aps_optional(root, "set_up_time"), APS_NEVER);
+    read_baseline_findings(root, answer);
+
+    struct aps_node failure = aps_optional(root, "failure");
+    if (failure.value)
+        answer->failure = (struct aps_first_failure){
+            .message = aps_node_string(aps_required(&failure, "message")),
+            .step = aps_node_string(aps_optional(&failure, "step")),
+            .line = (int)aps_node_natural(aps_optional(&failure, "line"), INT32_MAX),
+            .in_global_hook = aps_node_bool(aps_optional(&failure, "in_global_hook")),
+        };
+
+    struct aps_node features = aps_optional(root, "features");
+    APS_EACH (item, aps_elements(&features))
+        *APS_APPEND(arena, answer->features) = (struct aps_built_in_feature){
+            aps_node_string(aps_required(&item, "source")),
+            aps_node_string(aps_required(&item, "fingerprint")),
+        };
+}
+
+static const char *read_message(struct aps_arena *arena, struct aps_span line,
+                                void (*read)(const struct aps_node *, void *), void *message)
+{
+    struct aps_diagnostics diagnostics = {.keeper = arena};
+    char *text = aps_utf8_repair(arena, line);
+    aps_json_repair(text);
+    aps_document_read(arena, text, &diagnostics, read, message);
+    return diagnostics.cause;
+}
+
+const char *aps_job_read(struct aps_arena *arena, struct aps_span line, struct aps_job *job)
+{
+    *job = (struct aps_job){.id = ""};
+    return read_message(arena, line, read_job, job);
+}
+
+const char *aps_answer_read(struct aps_arena *arena, struct aps_span line,
+                            struct aps_answer *answer)
+{
+    *answer = (struct aps_answer){.id = "", .status = APS_ERROR, .output = "", .error = ""};
+    return read_message(arena, line, read_answer, answer);
+}

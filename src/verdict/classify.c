@@ -1,0 +1,40 @@
+#include "verdict/classify.h"
+
+static const enum aps_reason REASONS[APS_TEST_STATUS_COUNT] = {
+    [APS_TEST_PASSED] = APS_NO_REASON,
+    [APS_TEST_SKIPPED] = APS_SKIPPED,
+    [APS_TEST_PENDING] = APS_SKIPPED, /* a step that is not written has checked nothing */
+    [APS_TEST_FAILED] = APS_ASSERTION,
+    [APS_TEST_REJECTED] = APS_INVALID_VALUE,
+    [APS_TEST_UNDEFINED] = APS_UNDEFINED_STEP,
+    [APS_TEST_AMBIGUOUS] = APS_UNDEFINED_STEP,
+    [APS_TEST_CRASHED] = APS_CRASH,
+    [APS_TEST_EXITED] = APS_EXIT,
+    [APS_TEST_TIMED_OUT] = APS_TIMEOUT,
+    [APS_TEST_INTERRUPTED] = APS_INTERRUPTED,
+    [APS_TEST_IO_ERROR] = APS_IO,
+    [APS_TEST_NOT_STARTED] = APS_START,
+    [APS_TEST_LOST] = APS_WORKER,
+};
+
+enum aps_reason aps_classify(struct aps_evidence evidence)
+{
+    enum aps_reason reason = REASONS[evidence.status];
+    if (!evidence.is_mutant)
+        return reason;
+    if (evidence.status != APS_TEST_PASSED)
+        return aps_status_of(reason) == APS_KILLED && !evidence.reached ? APS_UNRELATED : reason;
+    if (evidence.read)
+        return APS_NO_EFFECT;
+    return evidence.is_named ? APS_UNREAD : APS_UNUSED_COLUMN;
+}
+
+bool aps_test_fails(enum aps_test_status status)
+{
+    return status != APS_TEST_PASSED && status != APS_TEST_SKIPPED;
+}
+
+bool aps_test_refused(enum aps_test_status status)
+{
+    return REASONS[status] == APS_INVALID_VALUE || REASONS[status] == APS_UNDEFINED_STEP;
+}

@@ -1,0 +1,45 @@
+/* What a test did is one thing, and what that means for a mutant is another. This joins the two. */
+#ifndef APS_VERDICT_CLASSIFY_H
+#define APS_VERDICT_CLASSIFY_H
+
+#include "verdict/verdict.h"
+
+enum aps_test_status {
+    APS_TEST_PASSED,
+    APS_TEST_SKIPPED,
+    APS_TEST_PENDING,
+
+    APS_TEST_FAILED,   /* an assertion, or an exception */
+    APS_TEST_REJECTED, /* an accessor or aps_reject() refused a value */
+    APS_TEST_UNDEFINED,
+    APS_TEST_AMBIGUOUS,
+    APS_TEST_CRASHED,
+    APS_TEST_EXITED,
+
+    APS_TEST_TIMED_OUT,
+    APS_TEST_INTERRUPTED, /* by a signal from outside */
+    APS_TEST_IO_ERROR,
+    APS_TEST_NOT_STARTED,
+    APS_TEST_LOST, /* the process or the device that ran it is gone, or makes no sense */
+
+    APS_TEST_STATUS_COUNT
+};
+
+struct aps_evidence {
+    enum aps_test_status status;
+    bool is_mutant;
+    bool reached; /* the mutated value was read, or matched against patterns, before the end */
+    bool read;
+    bool is_named; /* by a step */
+};
+
+/* The one place that gives a run its reason. An unmutated run that passed has none. */
+enum aps_reason aps_classify(struct aps_evidence evidence);
+
+/* All but a pass and a skip fail a run. */
+bool aps_test_fails(enum aps_test_status status);
+
+/* Whether the value was turned down before it could have an effect. */
+bool aps_test_refused(enum aps_test_status status);
+
+#endif

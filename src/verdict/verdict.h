@@ -1,0 +1,48 @@
+/* How a mutation can end, and why. docs/verdicts.md says what each one promises. */
+#ifndef APS_VERDICT_VERDICT_H
+#define APS_VERDICT_VERDICT_H
+
+#include <stdbool.h>
+
+enum aps_status { APS_KILLED, APS_SURVIVED, APS_ERROR, APS_STATUS_COUNT };
+
+enum aps_reason {
+    APS_NO_REASON,
+
+    APS_ASSERTION,
+    APS_CRASH,
+    APS_EXIT,
+    APS_INVALID_VALUE,
+    APS_UNDEFINED_STEP,
+
+    APS_UNUSED_COLUMN,
+    APS_UNREAD,
+    APS_NO_EFFECT,
+    APS_LOOSE,
+    APS_VACUOUS,
+
+    APS_BASELINE,
+    APS_CONTROL,
+    APS_UNRELATED,
+    APS_IO,
+    APS_COMPILE,
+    APS_START,
+    APS_TIMEOUT,
+    APS_INTERRUPTED,
+    APS_WORKER,
+    APS_FLAKY,
+    APS_SKIPPED,
+
+    APS_REASON_COUNT
+};
+
+const char *aps_status_name(enum aps_status status);
+const char *aps_reason_name(enum aps_reason reason);
+
+/* The status that a reason other than APS_NO_REASON belongs to. */
+enum aps_status aps_status_of(enum aps_reason reason);
+
+/* APS_NO_REASON unless `name` is a reason for that status. A timeout may also be a kill. */
+enum aps_reason aps_reason_named(const char *name, enum aps_status status);
+
+#endif
