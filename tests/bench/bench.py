@@ -4,6 +4,7 @@ It exits with 1 if a "must" is missed.
 """
 
 import argparse
+import importlib
 import os
 import sys
 import tempfile
@@ -11,31 +12,18 @@ from typing import Optional
 
 sys.dont_write_bytecode = True
 
-import building
-import device
-import engines
-import probing
-import vocabulary
-from measure import PREFIX, Row, Unavailable
+from measure import HERE, PREFIX, Row, Unavailable
 
-DEFAULT_SECTIONS = {
-    "unchanged": building.unchanged,
-    "edit": building.edit,
-    "first-build": building.first_build,
-    "jobs": building.jobs,
-    "fork": engines.fork_engine,
-    "compile": engines.compile_engine,
-    "probe": probing.cost,
-    "planted": probing.exposure,
-    "reuse": probing.reuse,
-    "device": device.execution,
-    "similar": vocabulary.similar_steps,
-}
-SECTIONS = {**DEFAULT_SECTIONS, "scale": engines.scale, "cucumber": engines.cucumber}
+# A file of this folder offers its sections by name, each a function from a number of rounds to rows.
+MODULES = [importlib.import_module(path.stem) for path in sorted(HERE.glob("*.py")) if path.stem != "bench"]
+DEFAULT_SECTIONS = {name: run for module in MODULES for name, run in getattr(module, "SECTIONS", {}).items()}
+ON_REQUEST = {name: run for module in MODULES for name, run in getattr(module, "SECTIONS_ON_REQUEST", {}).items()}
+SECTIONS = {**DEFAULT_SECTIONS, **ON_REQUEST}
 
 
 def read_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Sections: {', '.join(SECTIONS)}. The last two run only with --only.")
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Sections: {', '.join(DEFAULT_SECTIONS)}. "
+                                     f"Only with --only: {', '.join(ON_REQUEST)}.")
     parser.add_argument("--rounds", type=int, default=3, help="how often to take each measurement (3)")
     parser.add_argument("--only", action="append", choices=SECTIONS, metavar="SECTION", help="run this section; repeatable")
     parser.add_argument("--without", action="append", default=[], metavar="TEXT",

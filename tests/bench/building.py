@@ -98,3 +98,6 @@ def jobs(rounds: int) -> list[Row]:
     one, two = medians(rounds, {"make acceptance, 32 rows, steps of 20 ms": lambda: with_jobs(1),
                                 "the same with --jobs 2": lambda: with_jobs(2)})
     return [Row("Speed-up of --jobs 2 on steps that sleep", one / two, must=1.9, higher_is_better=True)]
+
+
+SECTIONS = {"unchanged": unchanged, "edit": edit, "first-build": first_build, "jobs": jobs}

@@ -34,3 +34,6 @@ def execution(rounds: int) -> list[Row]:
         "the emulator, on an empty main": lambda: statistics.mean(run(*EMULATOR, "-kernel", "empty.elf").seconds for _ in range(10)),
     })
     return [Row("Execution on a device / the emulator's bare start", ours / bare, must=1.3)]
+
+
+SECTIONS = {"device": execution}

@@ -84,3 +84,7 @@ def cucumber(rounds: int) -> list[Row]:
         "fork engine, one worker, each of 200 mutations": lambda: each_mutation(200, *FORK),
     })
     return [Row("cucumber-js / compile engine", theirs / compiled), Row("cucumber-js / fork engine", theirs / forked)]
+
+
+SECTIONS = {"fork": fork_engine, "compile": compile_engine}
+SECTIONS_ON_REQUEST = {"scale": scale, "cucumber": cucumber}

@@ -58,3 +58,6 @@ def reuse(rounds: int) -> list[Row]:
         "make acceptance, the same 10 rows": lambda: expect("10 passed, 0 failed", make(root, "acceptance")).seconds,
     })
     return [Row("Unchanged make probe at hard / make acceptance", reused / plain, must=1.3)]
+
+
+SECTIONS = {"probe": cost, "planted": exposure, "reuse": reuse}

@@ -33,3 +33,6 @@ def similar_steps(rounds: int) -> list[Row]:
         "5,000 distinct steps, from 10 words": lambda: check(10),
     })
     return [Row("gherkin-ir-dry-checker, 5,000 distinct steps", max(times), unit=" s", must=1)]
+
+
+SECTIONS = {"similar": similar_steps}

@@ -118,7 +118,7 @@ START_TEST(paths_are_read_as_they_are_written)
 }
 END_TEST
 
-void add_base_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, lists_keep_their_items_as_they_grow);
     tcase_add_test(tests, escapes_that_no_string_can_hold_are_repaired);

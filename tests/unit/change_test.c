@@ -328,7 +328,7 @@ START_TEST(a_peer_in_another_order_is_tried_only_if_order_counts)
 }
 END_TEST
 
-void add_change_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, each_shape_has_its_changes);
     tcase_add_test(tests, other_takes_two_peers_that_mean_something_else);

@@ -129,7 +129,7 @@ START_TEST(an_error_keeps_its_own_reason)
 }
 END_TEST
 
-void add_controls_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, neighbouring_mutants_share_a_control);
     tcase_add_test(tests, a_control_follows_a_mutant_that_may_have_skipped_its_cleanups);

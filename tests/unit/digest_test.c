@@ -63,7 +63,7 @@ START_TEST(a_file_has_the_digest_of_its_bytes)
 }
 END_TEST
 
-void add_digest_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, digests_are_those_of_sha_256, 0, APS_COUNT(RUNS));
     tcase_add_test(tests, bytes_may_come_in_any_pieces);

@@ -46,7 +46,7 @@ START_TEST(a_bad_expression_is_faulted_where_it_goes_wrong)
 }
 END_TEST
 
-void add_expression_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, not_binds_tighter_than_and_and_that_than_or);
     tcase_add_test(tests, a_bad_tag_expression_has_a_fault);

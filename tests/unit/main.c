@@ -7,19 +7,19 @@ static void release_arena(void)
     aps_arena_release(&arena);
 }
 
+TCase *unit_tests(void)
+{
+    static TCase *tests;
+    if (!tests)
+        tests = tcase_create("all");
+    return tests;
+}
+
 int main(void)
 {
-    TCase *tests = tcase_create("all");
+    TCase *tests = unit_tests();
     tcase_set_timeout(tests, 120);
     tcase_add_checked_fixture(tests, NULL, release_arena);
-    add_base_tests(tests);
-    add_digest_tests(tests);
-    add_value_tests(tests);
-    add_change_tests(tests);
-    add_probing_tests(tests);
-    add_expression_tests(tests);
-    add_progress_tests(tests);
-    add_controls_tests(tests);
 
     Suite *suite = suite_create("unit");
     suite_add_tcase(suite, tests);

@@ -251,7 +251,7 @@ START_TEST(bisection_finds_the_edge)
 }
 END_TEST
 
-void add_probing_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, values_have_roles_and_handlers);
     tcase_add_test(tests, ids_do_not_depend_on_tags_or_on_headers);

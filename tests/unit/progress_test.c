@@ -18,7 +18,7 @@ START_TEST(a_log_gets_a_line_every_thirty_seconds)
 }
 END_TEST
 
-void add_progress_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_log_gets_a_line_every_thirty_seconds);
 }

@@ -9,13 +9,15 @@
 /* Released after each test. */
 extern struct aps_arena arena;
 
-void add_base_tests(TCase *tests);
-void add_digest_tests(TCase *tests);
-void add_value_tests(TCase *tests);
-void add_change_tests(TCase *tests);
-void add_probing_tests(TCase *tests);
-void add_expression_tests(TCase *tests);
-void add_progress_tests(TCase *tests);
-void add_controls_tests(TCase *tests);
+TCase *unit_tests(void);
+
+/* Opens the function in which a file adds its tests. It runs before main(). */
+#define UNIT_TESTS(tests)                                      \
+    static void add_tests(TCase *);                            \
+    __attribute__((constructor)) static void enter_tests(void) \
+    {                                                          \
+        add_tests(unit_tests());                               \
+    }                                                          \
+    static void add_tests(TCase *(tests))
 
 #endif

@@ -252,7 +252,7 @@ START_TEST(the_choices_are_pinned)
 }
 END_TEST
 
-void add_value_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_value_keeps_its_form);
     tcase_add_loop_test(tests, the_full_dialect_keeps_more_forms, 0, APS_COUNT(FULL_SHAPES));
