@@ -42,6 +42,8 @@ struct runner_settings {
     const char *run_under, *device;
     const char *worker, *generated_dir; /* another implementation's */
     int64_t execution_limit;            /* in a baseline */
+    bool unconfined;
+    uint64_t mutation_memory, mutation_disk; /* in bytes; 0: from the baseline's */
 };
 
 struct runner {

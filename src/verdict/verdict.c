@@ -28,6 +28,7 @@ static const struct {
     [APS_WORKER] = {"worker", APS_ERROR},
     [APS_FLAKY] = {"flaky", APS_ERROR},
     [APS_SKIPPED] = {"skipped", APS_ERROR},
+    [APS_CONFINED] = {"confined", APS_ERROR},
 };
 
 const char *aps_status_name(enum aps_status status)

@@ -32,6 +32,7 @@ enum aps_reason {
     APS_WORKER,
     APS_FLAKY,
     APS_SKIPPED,
+    APS_CONFINED, /* it was refused a call, or stopped at a limit */
 
     APS_REASON_COUNT
 };
