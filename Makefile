@@ -19,11 +19,15 @@ VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' configure.ac)
 LEAST_CJSON = 1.7.0
 LEAST_PCRE2 = 10.30
 LEAST_CHECK = 0.13.0
+LEAST_NETTLE = 3.4
+LEAST_SECCOMP = 2.5.0
 REQUIRES = libcjson >= $(LEAST_CJSON), libpcre2-8 >= $(LEAST_PCRE2), check >= $(LEAST_CHECK)
 
 BUILD_NEEDS = command:$(firstword $(CC)):build-essential command:$(PKG_CONFIG):pkg-config \
     library:libcjson@$(LEAST_CJSON):libcjson-dev library:libpcre2-8@$(LEAST_PCRE2):libpcre2-dev \
-    library:check@$(LEAST_CHECK):check
+    library:check@$(LEAST_CHECK):check library:nettle@$(LEAST_NETTLE):nettle-dev \
+    $(if $(LINUX),library:libseccomp@$(LEAST_SECCOMP):libseccomp-dev)
+OPTIONAL_NEEDS = $(if $(LIBCLANG),,library:libclang:libclang-dev)
 TEST_NEEDS = command:python3:python3 command:c++:build-essential
 
 # Asked for on first use, since 'make deps' may install them in this same run. Check goes last.
@@ -32,9 +36,23 @@ PACKAGES = libcjson libpcre2-8 check
 PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null)
 
+# What only our commands link. A user's test program needs none of it.
+SYSTEM = $(call once,SYSTEM,$(CC) -dumpmachine 2>/dev/null || uname -s | tr A-Z a-z)
+LINUX = $(findstring linux,$(SYSTEM))
+COMMAND_PACKAGES = nettle $(if $(LINUX),libseccomp)
+COMMAND_CFLAGS = $(call once,COMMAND_CFLAGS,$(PKG_CONFIG) --cflags $(COMMAND_PACKAGES) 2>/dev/null)
+COMMAND_LIBS = $(call once,COMMAND_LIBS,$(PKG_CONFIG) --libs $(COMMAND_PACKAGES) 2>/dev/null)
+
+# The prefix of libclang, or empty to build without it. It is slow to load, so the linker leaves it
+# out of each command that does not call it.
+LIBCLANG ?= $(call once,LIBCLANG,src/tools/libclang.sh $(CC))
+LIBCLANG_CFLAGS = $(addprefix -isystem ,$(filter-out /usr/include,$(LIBCLANG:%=%/include)))
+LIBCLANG_LIBS = $(if $(LIBCLANG),$(ONLY_IF_CALLED) -L$(LIBCLANG)/lib -Xlinker -rpath -Xlinker $(LIBCLANG)/lib -lclang)
+ONLY_IF_CALLED = -Xlinker $(if $(findstring darwin,$(SYSTEM)),-dead_strip_dylibs,--as-needed)
+
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -include src/base/system.h $(WARNINGS) \
-    -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS)
+    -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS) $(COMMAND_CFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fexceptions $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
@@ -43,11 +61,11 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMANDS = $(filter-out acceptance-suite,$(patsubst src/cli/%.c,%,$(wildcard src/cli/*-*.c)))
 RUNTIME_ROOMS = core match process execute adapters program format device
 RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
-RUNTIME_SOURCES = $(filter-out src/os/pool.c src/os/installation.c, \
+RUNTIME_SOURCES = $(filter-out src/os/digest.c src/os/pool.c src/os/installation.c, \
     $(wildcard src/base/*.c src/os/*.c src/ir/*.c src/protocol/*.c)) \
     src/verdict/verdict.c src/verdict/classify.c $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
-SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c)) $(RUNTIME_OWN)
+SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c src/*/*/*.c)) $(RUNTIME_OWN)
 EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*)
 INTERNALS = $(BUILD)/obj/libinternals.a
 
@@ -65,7 +83,7 @@ DATA = $(patsubst runtime/%,%,$(wildcard runtime/include/*)) \
 all: $(addprefix $(BUILD)/,$(PROGRAMS) $(DATA))
 
 deps:
-	@PKG_CONFIG='$(PKG_CONFIG)' src/tools/deps.sh install $(BUILD_NEEDS) $(TEST_NEEDS)
+	@PKG_CONFIG='$(PKG_CONFIG)' src/tools/deps.sh install $(BUILD_NEEDS) $(OPTIONAL_NEEDS) $(TEST_NEEDS)
 
 # Rewritten only when it changes, and then everything is rebuilt.
 $(BUILD)/obj/config.h: FORCE | $(filter deps clean,$(MAKECMDGOALS))
@@ -74,9 +92,11 @@ $(BUILD)/obj/config.h: FORCE | $(filter deps clean,$(MAKECMDGOALS))
 	@printf '%s\n' '#define APS_VERSION "$(VERSION)"' \
 	    '#define APS_RUNTIME_CFLAGS "$(subst \,\\,$(strip $(PACKAGE_CFLAGS)))"' \
 	    '#define APS_RUNTIME_LIBS "$(subst \,\\,$(strip $(PACKAGE_LIBS)))"' \
+	    '#define APS_HAVE_LIBCLANG $(if $(LIBCLANG),1,0)' '#define APS_LIBCLANG_PREFIX "$(LIBCLANG)"' \
 	    "/* flags: $$(echo $(call acceptance_quote,$(COMPILE) $(LINK)) | cksum) */" >$@.$$$$ && \
 	if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
+$(BUILD)/obj/src/source/%.o: private SOURCE_FLAGS += $(LIBCLANG_CFLAGS)
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/config.h
 	@mkdir -p $(@D)
 	$(call quiet,CC,$<)$(COMPILE) -MMD -MP -c $< -o $@
@@ -138,7 +158,7 @@ silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V)$(silent),,@echo '  $(1) $(2)' >&2; )
 copy = @mkdir -p $(@D) && cp $< $@
 fill_in = @mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/; s/@REQUIRES@/$(REQUIRES)/' $< >$@
-link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(PACKAGE_LIBS) -o $@
+link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(COMMAND_LIBS) $(PACKAGE_LIBS) $(LIBCLANG_LIBS) -o $@
 
 ROOT = $(call acceptance_quote,$(DESTDIR)$(PREFIX))
 
@@ -191,4 +211,4 @@ print-mutate-command:
 
 include tests/tests.mk
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

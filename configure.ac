@@ -35,6 +35,15 @@ NEED_LIBRARY([check], [check], [#include <check.h>], [TTest test; (void)test; ch
     [0.13.0])
 NEED_LIBRARY([libpcre2-8], [libpcre2-dev], [#define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>], [pcre2_match_data_create(PCRE2_ENDANCHORED > 0, 0);], [10.30])
+NEED_LIBRARY([nettle], [nettle-dev], [#include <nettle/sha2.h>], [struct sha256_ctx hash; sha256_init(&hash);],
+    [3.4])
+AS_CASE([`$CC -dumpmachine`], [*linux*], [
+    NEED_LIBRARY([libseccomp], [libseccomp-dev], [#include <seccomp.h>], [seccomp_notify_fd(0);], [2.5.0])])
+
+AC_ARG_VAR([LIBCLANG], [the prefix of libclang, or empty to build without source mutation])
+AC_MSG_CHECKING([for libclang])
+LIBCLANG=${LIBCLANG-`"$srcdir/src/tools/libclang.sh" $CC`}
+AC_MSG_RESULT([${LIBCLANG:-no; source mutation needs libclang-dev}])
 
 AC_CONFIG_FILES([build/config.mk:templates/config.mk.in])
 AC_OUTPUT

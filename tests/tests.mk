@@ -30,7 +30,7 @@ C_FILES = $(shell find src runtime templates step_handlers tests examples -name 
 
 # How far the static analyser follows each function. Its own limit, 225000, takes several times as long.
 TIDY_NODES ?= 15000
-TIDY_FLAGS = $(SOURCE_FLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
+TIDY_FLAGS = $(SOURCE_FLAGS) $(LIBCLANG_CFLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
     -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 DEVICE_FILES = $(wildcard examples/firmware/boards/*.c)
