@@ -36,16 +36,26 @@ static size_t *unreused_beside(const struct task_context *context, const struct 
     return &context->unreused[subject][mutation->site.scenario];
 }
 
+/* Stored keys hold this text, so an option that is not given adds nothing to it. */
+static const char *options_in_words(struct aps_arena *arena, const struct settings *settings)
+{
+    const struct runner_settings *runner = &settings->runner;
+    const char *text =
+        aps_format(arena, "%zu %d %" PRId64 " %s", settings->kill_rules.confirmations,
+                   settings->kill_rules.kill_on_timeout, settings->mutation_timeout,
+                   runner->worker && settings->tags ? settings->tags : "");
+    if (runner->unconfined || runner->mutation_memory || runner->mutation_disk)
+        text = aps_format(arena, "%s\n%d %" PRIu64 " %" PRIu64, text, runner->unconfined,
+                          runner->mutation_memory, runner->mutation_disk);
+    return text;
+}
+
 void task_context_init(struct task_context *context, struct campaign *campaign)
 {
-    const struct settings *settings = campaign->settings;
     struct subjects subjects = campaign->plan.subjects;
     *context = (struct task_context){
         .campaign = campaign,
-        .options =
-            aps_format(campaign->arena, "%zu %d %" PRId64 " %s", settings->kill_rules.confirmations,
-                       settings->kill_rules.kill_on_timeout, settings->mutation_timeout,
-                       settings->runner.worker && settings->tags ? settings->tags : ""),
+        .options = options_in_words(campaign->arena, campaign->settings),
         .unreused = APS_NEW(campaign->arena, size_t *, subjects.count),
     };
     for (size_t i = 0; i < subjects.count; i++)

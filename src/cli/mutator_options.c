@@ -34,6 +34,9 @@ enum {
     MUTATION_TIMEOUT,
     KILL_ON_TIMEOUT,
     CONFIRM,
+    UNCONFINED,
+    MUTATION_MEMORY,
+    MUTATION_DISK,
     RUNNER_WORKER,
     GENERATED_DIR,
     LEVEL,
@@ -70,6 +73,9 @@ static const struct option OPTIONS[] = {
     {"mutation-timeout", required_argument, NULL, MUTATION_TIMEOUT},
     {"kill-on-timeout", no_argument, NULL, KILL_ON_TIMEOUT},
     {"confirm", required_argument, NULL, CONFIRM},
+    {"unconfined", no_argument, NULL, UNCONFINED},
+    {"mutation-memory", required_argument, NULL, MUTATION_MEMORY},
+    {"mutation-disk", required_argument, NULL, MUTATION_DISK},
     {"runner-worker", required_argument, NULL, RUNNER_WORKER},
     {"generated-dir", required_argument, NULL, GENERATED_DIR},
     {"level", required_argument, NULL, LEVEL},
@@ -85,9 +91,10 @@ static const struct option OPTIONS[] = {
 
 /* A replay of one mutation needs these too. */
 static const int REPLAYED[] = {
-    FEATURE, NO_FEATURES,      DIALECT,         STRICT,   SCOPE,         PROBE,
-    TAGS,    HANDLERS,         PROGRAM,         WORK_DIR, WHOLE_FEATURE, RUN_UNDER,
-    DEVICE,  MUTATION_TIMEOUT, KILL_ON_TIMEOUT, CONFIRM,  RUNNER_WORKER, GENERATED_DIR};
+    FEATURE,    NO_FEATURES,      DIALECT,         STRICT,   SCOPE,         PROBE,
+    TAGS,       HANDLERS,         PROGRAM,         WORK_DIR, WHOLE_FEATURE, RUN_UNDER,
+    DEVICE,     MUTATION_TIMEOUT, KILL_ON_TIMEOUT, CONFIRM,  RUNNER_WORKER, GENERATED_DIR,
+    UNCONFINED, MUTATION_MEMORY,  MUTATION_DISK};
 
 static const int ALLOWED_WITH_MERGE[] = {DO_NOT_INFER, JSON, REPORT, MIN_SCORE, MERGE};
 
@@ -233,6 +240,32 @@ static const char *take_limit(int64_t *setting, const char *value)
     return aps_parse_limit(value, setting) ? NULL : APS_LIMIT_EXAMPLES;
 }
 
+/* As in 512M, 1.5GiB or 4096. Every unit is a power of 1024. */
+static const char *take_size(struct aps_arena *arena, uint64_t *setting, const char *value)
+{
+    static const char *const units[][3] = {{"", "b", "b"},
+                                           {"k", "kb", "kib"},
+                                           {"m", "mb", "mib"},
+                                           {"g", "gb", "gib"},
+                                           {"t", "tb", "tib"}};
+    size_t length = strspn(value, APS_DIGITS ".");
+    const char *digits = aps_copy(arena, (struct aps_span){value, length});
+    struct aps_span unit = aps_span_of(value + length + strspn(value + length, " "));
+    struct aps_decimal number;
+    double bytes = 0;
+    if (aps_scan_decimal(digits, &number))
+        aps_to_double(digits, &bytes);
+    for (size_t i = 0; i < APS_COUNT(units); i++, bytes *= 1024) {
+        for (size_t j = 0; j < APS_COUNT(units[i]); j++) {
+            if (aps_span_is_any_case(unit, units[i][j]) && bytes >= 1 && bytes < 0x1p62) {
+                *setting = (uint64_t)bytes;
+                return NULL;
+            }
+        }
+    }
+    return "use a size such as 512M or 2G";
+}
+
 static const char *take_value(struct mutator_options *options, int option, const char *value)
 {
     struct settings *run = &options->run;
@@ -261,6 +294,10 @@ static const char *take_value(struct mutator_options *options, int option, const
         return take_limit(&run->timeout, value);
     case MUTATION_TIMEOUT:
         return take_limit(&run->mutation_timeout, value);
+    case MUTATION_MEMORY:
+        return take_size(options->arena, &run->runner.mutation_memory, value);
+    case MUTATION_DISK:
+        return take_size(options->arena, &run->runner.mutation_disk, value);
     case STATUS_INTERVAL:
         return take_limit(&run->status_interval, value);
     case REPORT:
@@ -303,6 +340,7 @@ static const char *take_option(void *context, int option, const char *value)
     options->run.probe |= option == PROBE;
     options->run.whole_feature |= option == WHOLE_FEATURE;
     options->run.kill_rules.kill_on_timeout |= option == KILL_ON_TIMEOUT;
+    options->run.runner.unconfined |= option == UNCONFINED;
     options->run.list |= option == LIST;
     options->json |= option == JSON;
     options->merge |= option == MERGE;

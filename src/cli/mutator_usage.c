@@ -34,6 +34,9 @@ const char MUTATOR_HELP[] =
     "  --mutation-timeout DURATION  for one test run (10 times the unmutated, at least 10s)\n"
     "  --kill-on-timeout            count a mutant that runs out of that time as killed\n"
     "  --confirm N                  run each kill N more times, to catch flaky tests (0)\n"
+    "  --mutation-memory SIZE       for one mutant (10 times the unmutated, at least 256M)\n"
+    "  --mutation-disk SIZE         likewise, for the files that it writes\n"
+    "  --unconfined                 let mutants do what the unmutated tests never did\n"
     "  --runner-worker COMMAND      use another implementation's worker\n"
     "  --generated-dir PATH         where that worker's generated tests are\n"
     "\n"
@@ -84,6 +87,9 @@ const char *find_conflict(const struct mutator_options *options)
         return "--probe reads all of Gherkin, so it cannot take --dialect portable";
     if (run->runner.program && run->runner.engine == &compile_engine)
         return "--program compiles nothing, so it cannot take --engine compile";
+    if (run->runner.unconfined && (run->runner.mutation_memory || run->runner.mutation_disk))
+        return "--unconfined sets no limits, so it cannot take --mutation-memory or "
+               "--mutation-disk";
     if (run->runner.generated_dir && !run->runner.worker)
         return "--generated-dir is for --runner-worker";
     return run->runner.worker ? conflict_with_foreign_worker(run) : NULL;
