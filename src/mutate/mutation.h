@@ -11,6 +11,7 @@ enum skip {
     SKIPPED_AS_LABEL,       /* only the scenario's title names its column */
     SKIPPED_AS_EXEMPT,      /* by aps_exempt() */
     SKIPPED_WITH_EXECUTION, /* every execution that holds it called aps_skip() */
+    SKIPPED_AS_CONFINED,    /* confinement stopped the runs that would have decided it */
     SKIP_CAUSE_COUNT
 };
 

@@ -21,12 +21,24 @@ bool proves_scenario(const struct probe_run *run)
 
 bool is_breakdown(const struct probe_run *run)
 {
-    return run->status == APS_ERROR && run->reason != APS_TIMEOUT && run->reason != APS_SKIPPED;
+    return run->status == APS_ERROR && run->reason != APS_TIMEOUT && run->reason != APS_SKIPPED &&
+           run->reason != APS_CONFINED;
+}
+
+static bool is_confined(const struct probe_run *run)
+{
+    return run->reason == APS_CONFINED;
+}
+
+/* A sound handler may well go too far with an extreme value, so the others speak for it. */
+static bool leaves_doubt(const struct probe_run *run)
+{
+    return is_confined(run) && !run->change.is_extreme;
 }
 
 static bool is_error(const struct probe_run *run)
 {
-    return run->status == APS_ERROR;
+    return run->status == APS_ERROR && !is_confined(run);
 }
 
 static bool is_kill(const struct probe_run *run)
@@ -87,8 +99,8 @@ static const struct probe_run *first_of(struct probe_runs runs,
 /* One probe that passes is enough to survive, even if another timed out. */
 static struct decision decide_expectation(struct probe_runs runs)
 {
-    struct decision decision =
-        by(FIRST_OF(runs, was_read, is_pass, is_error, is_true_kill, is_kill));
+    struct decision decision = by(FIRST_OF(runs, was_read, is_pass, is_error, leaves_doubt,
+                                           is_true_kill, is_kill, is_confined));
     if (decision.status != APS_SURVIVED || !decision.run)
         return decision;
     if (first(runs, is_true_kill) || (was_read(decision.run) && first(runs, shows_a_check)))
@@ -103,13 +115,13 @@ static struct decision decide_expectation(struct probe_runs runs)
 static struct decision decide_input(struct probe_runs runs)
 {
     if (first(runs, shows_no_effect))
-        return by(FIRST_OF(runs, is_true_kill, is_error, was_read, is_pass));
-    return by(FIRST_OF(runs, is_true_kill, is_kill, is_error, is_pass));
+        return by(FIRST_OF(runs, is_true_kill, is_error, is_confined, was_read, is_pass));
+    return by(FIRST_OF(runs, is_true_kill, is_confined, is_kill, is_error, is_pass));
 }
 
 static struct decision decide_scenario(struct probe_runs runs)
 {
-    const struct probe_run *run = FIRST_OF(runs, proves_scenario, is_error);
+    const struct probe_run *run = FIRST_OF(runs, proves_scenario, is_error, is_confined);
     if (run)
         return by(run);
     return (struct decision){APS_SURVIVED, APS_VACUOUS, first(runs, is_pass)};

@@ -30,7 +30,7 @@ bool is_true_kill(const struct probe_run *run);
 /* Whether the run shows that its scenario can fail. */
 bool proves_scenario(const struct probe_run *run);
 
-/* An error that later probes would meet too, unlike a timeout or a skip. */
+/* An error that later probes would meet too, unlike a timeout, a skip or confinement. */
 bool is_breakdown(const struct probe_run *run);
 
 struct decision decide(enum role role, struct probe_runs runs);

@@ -123,7 +123,8 @@ const struct probe *probing_next(struct probing *probing);
 
 /*
  * Takes the answer to the probe from probing_next(), and copies what it needs. A timeout that is to
- * count as a kill has the status APS_KILLED. Any error but a timeout or a skip ends the value.
+ * count as a kill has the status APS_KILLED. Any error but a timeout, a skip or confinement ends
+ * the value. If confined probes leave it without a verdict, its reason is APS_CONFINED.
  */
 void probing_record(struct probing *probing, const struct aps_answer *answer);
 

@@ -172,10 +172,10 @@ END_TEST
 
 static struct aps_answer answer_for(char letter)
 {
-    static const char letters[] = "pufFrRtc";
+    static const char letters[] = "pufFrRtcx";
     static const enum aps_reason reasons[] = {
-        APS_NO_EFFECT,     APS_UNREAD,        APS_ASSERTION, APS_ASSERTION,
-        APS_INVALID_VALUE, APS_INVALID_VALUE, APS_TIMEOUT,   APS_CONTROL,
+        APS_NO_EFFECT,     APS_UNREAD,  APS_ASSERTION, APS_ASSERTION, APS_INVALID_VALUE,
+        APS_INVALID_VALUE, APS_TIMEOUT, APS_CONTROL,   APS_CONFINED,
     };
     enum aps_reason reason = reasons[strchr(letters, letter) - letters];
     return (struct aps_answer){
@@ -183,8 +183,8 @@ static struct aps_answer answer_for(char letter)
 }
 
 /*
- * The answers are letters, and the last one repeats: passed, unread, failed, refused, timed out and
- * control failed. A capital says that it happened in a Then step.
+ * The answers are letters, and the last one repeats: passed, unread, failed, refused, timed out,
+ * control failed and confined. A capital says that it happened in a Then step.
  */
 static const char *const DECISIONS[][3] = {
     {TOTAL, "F", "killed assertion by 61 after 6"},
@@ -196,6 +196,13 @@ static const char *const DECISIONS[][3] = {
     {TOTAL, "FtF", "error timeout by 59 after 6"},
     {TOTAL, "tpF", "survived loose by 59 after 6"},
     {TOTAL, "Fc", "error control by 59 after 2"},
+    {TOTAL, "FxF", "error confined by 59 after 6"},
+    {TOTAL, "FFFFFx", "killed assertion by 61 after 6"},
+    {TOTAL, "xpF", "survived loose by 59 after 6"},
+    {COUNT, "xf", "killed assertion by 29 after 2"},
+    {COUNT, "pxp", "error confined by 29 after 9"},
+    {COUNT, "rxr", "error confined by 29 after 9"},
+    {"$.scenarios[1]", "px", "error confined by ut after 43"},
     {COUNT, "f", "killed assertion by 31 after 1"},
     {COUNT, "rf", "killed assertion by 29 after 2"},
     {COUNT, "tf", "killed assertion by 29 after 2"},
