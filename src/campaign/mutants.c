@@ -243,6 +243,25 @@ static void run_last_controls(struct mutant_run *run, struct schedule schedule)
         batch_abandon(&run->lanes[i].batch, &run->context, unconfirmed);
 }
 
+/* A value that confinement left with no verdict counts as skipped. */
+static void skip_confined(struct aps_arena *arena, struct results *results)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        if (result->reason != APS_CONFINED) {
+            results->items[kept++] = *result;
+            continue;
+        }
+        const struct mutation *mutation = result->mutation;
+        *APS_APPEND(arena, results->confined) = (struct notice){
+            mutation->source, mutation->at, mutation_id(arena, mutation), result->error};
+        results_skip(results, SKIPPED_AS_CONFINED);
+        results->shard.left_out += results->shard.count > 0;
+    }
+    results->count = kept;
+}
+
 void run_mutants(struct campaign *campaign)
 {
     struct aps_arena arena = {0};
@@ -263,5 +282,6 @@ void run_mutants(struct campaign *campaign)
     if (campaign->results->stop)
         run_last_controls(&run, schedule);
     progress_clear(&campaign->progress);
+    skip_confined(campaign->arena, campaign->results);
     aps_arena_release(&arena);
 }

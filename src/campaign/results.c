@@ -20,6 +20,14 @@ struct totals results_totals(const struct results *results, const struct source 
     return totals;
 }
 
+const char *result_output(struct aps_arena *arena, const struct results *results,
+                          const struct result *result)
+{
+    (void)arena;
+    (void)results;
+    return result->output;
+}
+
 void results_skip(struct results *results, enum skip cause)
 {
     results->skipped++;

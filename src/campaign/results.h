@@ -7,35 +7,50 @@
 
 #include "probe/probing.h"
 
+struct execution_name {
+    const char *source; /* the feature file's path */
+    int line;           /* of its row, or else of its scenario */
+    const char *name;   /* as in "Title/example_2" */
+};
+
 struct result {
     const struct mutation *mutation; /* with --probe, its `mutated` is the deciding probe */
     enum aps_status status;
     enum aps_reason reason;
-    const char *output, *error;
+    const char *output; /* read it with result_output() */
+    const char *error;
     int64_t duration;
     bool reused;
 
-    /* The rest is for a mutation that `is_probed`; mutate/probing.h describes each member. */
+    /* For a mutation that `is_probed`; probe/probing.h describes each member. */
     enum role role;
     struct probe_outcomes probes; /* with --list, those that are planned */
     const char *edge;
     bool edge_is_tested;
     const struct aps_handler_place *handler;
     const char *handler_name;
+
+    /* For a source mutant. */
+    const struct execution_name *killed_by;
+    APS_LIST(const struct execution_name *) reached_by; /* a survivor's nearest few, in order */
+    size_t reached_count;                               /* all that reach it */
+    bool function_is_reached;
 };
 
-/* A feature file. */
+/* A feature file, or a C file that was mutated. */
 struct source {
     const char *path;
     const char *text;   /* NULL in a report that was read back */
     const char *digest; /* of the text; only in a report that was read back */
+    bool is_code;
 };
 
 struct shard {
     size_t index, count; /* 0: the run was not sharded */
     size_t selected;     /* by all the shards together */
-    size_t left_out;     /* of this shard's part, by what only its own baselines showed */
+    size_t left_out;     /* of this shard's part, by what only its own run showed */
     const char *fingerprint;
+    const char *code; /* a digest that is the same wherever these sources are built; or NULL */
 };
 
 enum breakage_kind {
@@ -51,6 +66,7 @@ struct breakage {
     enum breakage_kind kind;
     const char *source; /* the feature file's path */
     int line;           /* of the step that failed */
+    int row_line;       /* of the first examples row that failed */
     const char *step, *message;
     const char *output; /* of the tests, or of the compiler */
 };
@@ -58,8 +74,22 @@ struct breakage {
 /* What made the run cover less than the features that it was given. */
 struct narrowing {
     const char *tags;
-    bool by_id;   /* --only */
-    bool by_line; /* path:LINE */
+    bool by_id;     /* --only */
+    bool by_line;   /* path:LINE */
+    bool by_source; /* --source */
+    const char *changed_since;
+};
+
+/* Something to tell the user about a place. */
+struct notice {
+    const char *source;
+    struct aps_position at;
+    const char *id, *text;
+};
+
+struct notices {
+    struct notice *items;
+    size_t count;
 };
 
 /* In order of ID. */
@@ -69,11 +99,14 @@ struct results {
     APS_LIST(struct source) sources;
     enum aps_dialect dialect;
     bool probing;
+    bool of_source;     /* the mutants are of C code, whose files come first among `sources` */
     bool may_reuse;     /* --level is hard or soft */
     const char *replay; /* this run as a shell command that lacks --only */
 
     size_t skipped; /* see results_skip() */
     size_t skipped_for[SKIP_CAUSE_COUNT];
+    struct notices confined; /* each skipped value, with a text such as "tried to remove a/b" */
+    struct notices flaky;    /* each assertion that failed at random, with its message and no ID */
     struct narrowing narrowing;
     struct shard shard;
 
@@ -92,6 +125,10 @@ struct totals {
 /* Of one feature, or of all if `source` is NULL. */
 struct totals results_totals(const struct results *results, const struct source *source);
 bool result_is_from(const struct result *result, const struct source *source);
+
+/* What the deciding run printed. */
+const char *result_output(struct aps_arena *arena, const struct results *results,
+                          const struct result *result);
 
 /* Counts a value that gets no result. Of a run's shards, just one may count it. */
 void results_skip(struct results *results, enum skip cause);

@@ -20,6 +20,9 @@ enum aps_reason {
     APS_NO_EFFECT,
     APS_LOOSE,
     APS_VACUOUS,
+    APS_UNREACHED,
+    APS_SAME_VALUE,
+    APS_UNNOTICED,
 
     APS_BASELINE,
     APS_CONTROL,
