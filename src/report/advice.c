@@ -50,12 +50,9 @@ void report_advice(FILE *out, const struct results *results)
     put_findings(out, edge_findings(&arena, results), aps_note);
     put_weak_kills(out, results);
 
-    struct aps_strings skipped = skipped_in_words(&arena, results);
-    for (size_t i = 0; i < skipped.count; i++)
-        fprintf(out, "%s\n", skipped.items[i]);
-    struct totals totals = results_totals(results, NULL);
-    if (totals.reused)
-        fprintf(out, "%zu of %zu verdicts reused from earlier runs\n", totals.reused, totals.all);
+    struct aps_strings lines = caveats(&arena, results);
+    for (size_t i = 0; i < lines.count; i++)
+        fprintf(out, "%s\n", lines.items[i]);
     if (results->stop)
         fprintf(out, "the run %s, and what it had not decided by then counts as an error\n",
                 stop_in_a_word(results->stop));

@@ -81,9 +81,9 @@ void html_detail(FILE *out, const struct results *results, const struct result *
     if (results->replay)
         html_text(out, "<p><small>To replay it:</small></p><pre class=\"replay\">",
                   aps_format(&arena, "%s --only %s", results->replay, id), "</pre>");
-    if (*result->output)
-        html_text(out, "<details><summary>Output</summary><pre>", result->output,
-                  "</pre></details>");
+    const char *output = result_output(&arena, results, result);
+    if (*output)
+        html_text(out, "<details><summary>Output</summary><pre>", output, "</pre></details>");
     fputs("</div>\n", out);
     aps_arena_release(&arena);
 }

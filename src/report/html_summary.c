@@ -52,12 +52,9 @@ static void put_counts(FILE *out, struct aps_arena *arena, const struct results 
                 status == APS_ERROR ? aps_plural(totals.of[status]) : "");
     fputs("</p>\n", out);
 
-    struct aps_strings skipped = skipped_in_words(arena, results);
-    for (size_t i = 0; i < skipped.count; i++)
-        html_text(out, "<p><small>", skipped.items[i], "</small></p>\n");
-    if (totals.reused)
-        fprintf(out, "<p><small>%zu of %zu verdicts reused from earlier runs</small></p>\n",
-                totals.reused, totals.all);
+    struct aps_strings lines = caveats(arena, results);
+    for (size_t i = 0; i < lines.count; i++)
+        html_text(out, "<p><small>", lines.items[i], "</small></p>\n");
 }
 
 static void put_narrowing(FILE *out, struct aps_arena *arena, const struct results *results)

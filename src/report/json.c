@@ -53,7 +53,9 @@ static void write_result(struct aps_json *json, const struct results *results,
     aps_json_close(json, '}');
     aps_json_string(json, "Status", aps_status_name(result->status));
     aps_json_string(json, "Reason", aps_reason_name(result->reason));
-    aps_json_string(json, "Output", result->output);
+    struct aps_arena arena = {0};
+    aps_json_string(json, "Output", result_output(&arena, results, result));
+    aps_arena_release(&arena);
     aps_json_string(json, "Error", result->error);
     aps_json_integer(json, "Duration", result->duration);
     if (results->may_reuse)

@@ -46,7 +46,7 @@ static void put_verdict(FILE *out, struct aps_arena *arena, const struct results
     if (result->status != APS_KILLED)
         put_problem(out, result->status == APS_SURVIVED ? "failure" : "error",
                     result->reason ? aps_reason_name(result->reason) : "survived",
-                    explain(arena, results, result), result->output);
+                    explain(arena, results, result), result_output(arena, results, result));
 }
 
 /* CI servers follow a test by its name, so that of a probed value leaves out the deciding probe. */

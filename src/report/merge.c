@@ -55,6 +55,28 @@ static bool are_one_run(const struct part *parts, size_t count)
     return true;
 }
 
+/*
+ * A shard that had nothing to run, or that fails the run anyway, may have built no code. Any other
+ * that names none is of an earlier release, and can only be merged with its like.
+ */
+static bool tested_the_same_code(const struct part *parts, size_t count)
+{
+    const struct part *first = NULL;
+    for (const struct part *part = parts; part < parts + count; part++) {
+        const char *code = part->results.shard.code;
+        if (!code && (part->results.count == 0 || part->results.incomplete))
+            continue;
+        first = first ? first : part;
+        const char *first_code = first->results.shard.code;
+        if (strcmp(code ? code : "", first_code ? first_code : "") != 0)
+            return aps_complain(part->path,
+                                "this shard was built from other code than %s; run all the shards "
+                                "on the same sources, with the same compiler and flags",
+                                first->path);
+    }
+    return true;
+}
+
 /* A file that is not there is no fault, since most reports can do without it. */
 static bool load_unedited(struct aps_arena *arena, struct source *source)
 {
@@ -98,6 +120,15 @@ static void add_failures(struct aps_arena *arena, struct results *results, const
     results->incomplete = results->incomplete || shard->incomplete;
 }
 
+static bool has_place(struct notices notices, const struct notice *notice)
+{
+    for (size_t i = 0; i < notices.count; i++)
+        if (notices.items[i].at.line == notice->at.line &&
+            strcmp(notices.items[i].source, notice->source) == 0)
+            return true;
+    return false;
+}
+
 static void add_part(struct aps_arena *arena, struct results *results, const struct part *part)
 {
     const struct results *shard = &part->results;
@@ -107,6 +138,11 @@ static void add_part(struct aps_arena *arena, struct results *results, const str
         results->skipped_for[cause] += shard->skipped_for[cause];
     for (size_t i = 0; i < shard->count; i++)
         *APS_APPEND(arena, *results) = shard->items[i];
+    for (size_t i = 0; i < shard->confined.count; i++)
+        *APS_APPEND(arena, results->confined) = shard->confined.items[i];
+    for (size_t i = 0; i < shard->flaky.count; i++)
+        if (!has_place(results->flaky, &shard->flaky.items[i]))
+            *APS_APPEND(arena, results->flaky) = shard->flaky.items[i];
     add_failures(arena, results, part);
 }
 
@@ -119,7 +155,7 @@ bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct resu
             return false;
     }
     aps_sort(parts, paths.count, sizeof *parts, by_index);
-    if (!are_one_run(parts, paths.count))
+    if (!are_one_run(parts, paths.count) || !tested_the_same_code(parts, paths.count))
         return false;
 
     const struct results *first = &parts[0].results;

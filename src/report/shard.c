@@ -6,10 +6,9 @@
 #include "os/digest.h"
 
 static const char *const SKIP_KEYS[SKIP_CAUSE_COUNT] = {
-    [SKIPPED_AS_EQUIVALENT] = "Equivalent",
-    [SKIPPED_AS_LABEL] = "Label",
-    [SKIPPED_AS_EXEMPT] = "Exempt",
-    [SKIPPED_WITH_EXECUTION] = "Execution",
+    [SKIPPED_AS_EQUIVALENT] = "Equivalent", [SKIPPED_AS_LABEL] = "Label",
+    [SKIPPED_AS_EXEMPT] = "Exempt",         [SKIPPED_WITH_EXECUTION] = "Execution",
+    [SKIPPED_AS_CONFINED] = "Confined",
 };
 
 static const char *const BREAKAGE_NAMES[BREAKAGE_KIND_COUNT] = {
@@ -27,8 +26,7 @@ static void write_if_known(struct aps_json *json, const char *key, const char *t
 
 static const char *read_if_known(const struct aps_node *object, const char *key)
 {
-    struct aps_node node = aps_optional(object, key);
-    return node.value ? aps_node_string(node) : NULL;
+    return aps_node_string_or_null(aps_optional(object, key));
 }
 
 static size_t read_count(struct aps_node node)
@@ -47,6 +45,7 @@ static void write_breakage(struct aps_json *json, const struct breakage *breakag
     aps_json_string(json, "Kind", BREAKAGE_NAMES[breakage->kind]);
     write_if_known(json, "Feature", breakage->source);
     aps_json_integer(json, "Line", breakage->line);
+    aps_json_integer(json, "RowLine", breakage->row_line);
     write_if_known(json, "Step", breakage->step);
     write_if_known(json, "Message", breakage->message);
     write_if_known(json, "Output", breakage->output);
@@ -62,10 +61,41 @@ static struct breakage read_breakage(const struct aps_node *node)
             breakage.kind = kind;
     breakage.source = read_if_known(node, "Feature");
     breakage.line = (int)read_count(aps_optional(node, "Line"));
+    breakage.row_line = (int)read_count(aps_optional(node, "RowLine"));
     breakage.step = read_if_known(node, "Step");
     breakage.message = read_if_known(node, "Message");
     breakage.output = read_if_known(node, "Output");
     return breakage;
+}
+
+static void write_notices(struct aps_json *json, const char *key, struct notices notices)
+{
+    aps_json_open(json, key, '[');
+    for (size_t i = 0; i < notices.count; i++) {
+        const struct notice *notice = &notices.items[i];
+        aps_json_open(json, NULL, '{');
+        aps_json_string(json, "File", notice->source);
+        aps_json_integer(json, "Line", notice->at.line);
+        aps_json_integer(json, "Column", notice->at.column);
+        write_if_known(json, "ID", notice->id);
+        aps_json_string(json, "Text", notice->text);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
+static struct notices read_notices(struct aps_node list)
+{
+    struct notices notices = {0};
+    APS_EACH (node, aps_elements(&list))
+        *APS_APPEND(list.document->arena, notices) = (struct notice){
+            .source = aps_node_string(aps_required(&node, "File")),
+            .at = {(int)read_count(aps_required(&node, "Line")),
+                   (int)read_count(aps_required(&node, "Column"))},
+            .id = read_if_known(&node, "ID"),
+            .text = aps_node_string(aps_required(&node, "Text")),
+        };
+    return notices;
 }
 
 static void write_sources(struct aps_json *json, const struct results *results)
@@ -149,6 +179,9 @@ void shard_write(struct aps_json *json, const struct results *results)
     aps_json_integer(json, "Selected", (int64_t)results->shard.selected);
     aps_json_integer(json, "LeftOut", (int64_t)results->shard.left_out);
     aps_json_string(json, "Fingerprint", results->shard.fingerprint);
+    write_if_known(json, "Code", results->shard.code);
+    write_notices(json, "Confined", results->confined);
+    write_notices(json, "Flaky", results->flaky);
     write_sources(json, results);
     write_run(json, results);
     write_skipped(json, results);
@@ -166,6 +199,9 @@ void shard_read(const struct aps_node *root, struct results *results)
     shard->selected = read_count(aps_required(&node, "Selected"));
     shard->left_out = read_count(aps_optional(&node, "LeftOut"));
     shard->fingerprint = aps_node_string(aps_required(&node, "Fingerprint"));
+    shard->code = read_if_known(&node, "Code");
+    results->confined = read_notices(aps_optional(&node, "Confined"));
+    results->flaky = read_notices(aps_optional(&node, "Flaky"));
     if (shard->index < 1 || shard->index > shard->count)
         aps_node_fault(&node, "needs an Index from 1 to its Count");
     read_sources(&node, results);

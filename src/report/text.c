@@ -13,7 +13,7 @@ static void put_description(FILE *out, const struct mutation *mutation)
     aps_arena_release(&arena);
 }
 
-static void put_result(FILE *out, const struct result *result)
+static void put_result(FILE *out, const struct results *results, const struct result *result)
 {
     fprintf(out, "%-8s ", aps_status_name(result->status));
     put_description(out, result->mutation);
@@ -21,16 +21,17 @@ static void put_result(FILE *out, const struct result *result)
         return;
     struct aps_arena arena = {0};
     fputs(result_particulars(&arena, result), out);
-    aps_arena_release(&arena);
     if (*result->error) {
         fputs("  error: ", out);
         aps_put_visible(out, result->error);
         putc('\n', out);
     }
-    if (*result->output) {
+    const char *output = result_output(&arena, results, result);
+    if (*output) {
         fputs("  output:\n", out);
-        aps_put_lines(out, "", result->output);
+        aps_put_lines(out, "", output);
     }
+    aps_arena_release(&arena);
 }
 
 void report_text(FILE *out, const struct results *results)
@@ -47,7 +48,7 @@ void report_text(FILE *out, const struct results *results)
             aps_put_visible(out, source);
             putc('\n', out);
         }
-        put_result(out, &results->items[i]);
+        put_result(out, results, &results->items[i]);
     }
 }
 

@@ -149,6 +149,8 @@ const char *probe_ending(const struct probe_outcome *probe)
 {
     if (probe->status == APS_KILLED)
         return is_refusal(probe->reason) ? "refused" : "failed";
+    if (probe->reason == APS_CONFINED)
+        return "stopped";
     return probe->status == APS_SURVIVED ? "passed" : "error";
 }
 
@@ -201,15 +203,40 @@ const char *result_noun(const struct results *results)
     return results->probing ? "value" : "mutation";
 }
 
-struct aps_strings skipped_in_words(struct aps_arena *arena, const struct results *results)
+static const char *notice_in_words(struct aps_arena *arena, const struct notice *notice,
+                                   const char *words)
+{
+    struct aps_builder line;
+    aps_note(&(struct aps_diagnostics){.path = notice->source, .out = aps_builder_open(&line)},
+             notice->at, "%s", words);
+    char *text = aps_builder_close(&line, arena);
+    text[strlen(text) - 1] = '\0';
+    return text;
+}
+
+struct aps_strings caveats(struct aps_arena *arena, const struct results *results)
 {
     static const char *const causes[SKIP_CAUSE_COUNT] = {
         [SKIPPED_AS_EQUIVALENT] = "by 'equivalent:' lines",
         [SKIPPED_AS_EXEMPT] = "by aps_exempt()",
         [SKIPPED_AS_LABEL] = "in columns that only a scenario's title names",
         [SKIPPED_WITH_EXECUTION] = "in executions that aps_skip() ended",
+        [SKIPPED_AS_CONFINED] = "for trying what confinement refuses",
     };
     struct aps_strings lines = {0};
+    for (size_t i = 0; i < results->flaky.count; i++) {
+        const struct notice *notice = &results->flaky.items[i];
+        const char *words =
+            aps_format(arena, "this assertion is flaky, as it also fails with nothing changed: %s",
+                       notice->text);
+        aps_strings_add(arena, &lines, notice_in_words(arena, notice, words));
+    }
+    for (size_t i = 0; i < results->confined.count; i++) {
+        const struct notice *notice = &results->confined.items[i];
+        const char *words = aps_format(arena, "%s is skipped: with this changed, the test %s",
+                                       notice->id, notice->text);
+        aps_strings_add(arena, &lines, notice_in_words(arena, notice, words));
+    }
     for (size_t cause = 0; cause < SKIP_CAUSE_COUNT; cause++) {
         size_t count = results->skipped_for[cause];
         if (count && cause != NOT_SKIPPED)
@@ -217,5 +244,10 @@ struct aps_strings skipped_in_words(struct aps_arena *arena, const struct result
                             aps_format(arena, "%zu %s%s skipped %s", count, result_noun(results),
                                        aps_plural(count), causes[cause]));
     }
+    struct totals totals = results_totals(results, NULL);
+    if (totals.reused)
+        aps_strings_add(arena, &lines,
+                        aps_format(arena, "%zu of %zu verdicts reused from earlier runs",
+                                   totals.reused, totals.all));
     return lines;
 }

@@ -17,7 +17,7 @@ const char *handler_place(struct aps_arena *arena, const struct result *result);
 /* The kinds of the result's probes, as aps_exempt() takes them. */
 const char *probe_names(struct aps_arena *arena, const struct result *result, bool passing_only);
 
-/* What the execution did with the probe: "passed", "failed", "refused" or "error". */
+/* What the execution did with the probe: "passed", "failed", "refused", "stopped" or "error". */
 const char *probe_ending(const struct probe_outcome *probe);
 
 /* Indented lines on a result's role, probes, edge and reuse; "" if it has none of them. */
@@ -26,8 +26,9 @@ const char *result_particulars(struct aps_arena *arena, const struct result *res
 /* As in "features/a.feature:7: the unmutated feature fails", without the step and the message. */
 const char *breakage_title(struct aps_arena *arena, const struct breakage *breakage);
 
-/* As in "4 mutations skipped by 'equivalent:' lines", one for each cause. */
-struct aps_strings skipped_in_words(struct aps_arena *arena, const struct results *results);
+/* Lines on what the score does not show: flaky assertions, what was skipped, and what was reused.
+ */
+struct aps_strings caveats(struct aps_arena *arena, const struct results *results);
 
 /* "timed out" or "was interrupted" */
 const char *stop_in_a_word(enum aps_reason stop);
