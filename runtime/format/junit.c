@@ -266,7 +266,8 @@ static void close_document(struct aps_printer *printer, const char *error)
         FILE *out = begin_suite(junit);
         junit->suite.errors = 1;
         begin_case(&junit->suite, "acceptance", "the tests can be run", 0);
-        put_failure(out, "error", (struct failed_attempt){"start", error, error});
+        const char *story = aps_format(&printer->arena, "%s%s", printer->error_details, error);
+        put_failure(out, "error", (struct failed_attempt){"start", error, story});
         fputs("    </testcase>\n", out);
         end_suite(printer, "acceptance");
     }

@@ -25,7 +25,7 @@ static void begin_feature(struct aps_printer *printer, const struct aps_feature 
 static void put_title(const struct aps_printer *printer, const struct aps_outcome *outcome,
                       const char *name)
 {
-    if (printer->shows_output)
+    if (printer->is_file)
         aps_put_lines(printer->out, "", outcome->output);
     if (outcome->will_retry)
         put_coloured(printer, YELLOW, "RETRY ");
@@ -90,10 +90,12 @@ static void hooks(struct aps_printer *printer, enum aps_global_hooks which,
     aps_arena_release(&arena);
 }
 
-/* Totals would pass for those of a whole run, and stderr has the error. */
+/* Totals would pass for those of a whole run. */
 static void close_suite(struct aps_printer *printer, const char *error)
 {
     const struct aps_tally *tally = printer->tally;
+    if (error && printer->is_file)
+        fprintf(printer->out, "%serror: %s\n", printer->error_details, error);
     if (error)
         return;
     if (tally->flaky)

@@ -97,6 +97,7 @@ static void close_suite(struct aps_printer *printer, const char *error)
         fprintf(printer->out, "1..%zu\n", count_of(printer->tally));
         return;
     }
+    aps_put_lines(printer->out, "# ", printer->error_details);
     fputs("Bail out! ", printer->out);
     aps_put_visible(printer->out, error);
     putc('\n', printer->out);

@@ -7,6 +7,7 @@
 #include "ir/tags.h"
 #include "os/clock.h"
 #include "os/files.h"
+#include "os/output.h"
 #include "os/platform.h"
 #include "os/usage.h"
 #include "protocol/protocol.h"
@@ -50,7 +51,7 @@ enum {
     FEATURES_FROM,
     RECEIPT,
     UNUSED,
-    LIST_TAGS,
+    RERUN_WITH,
 };
 
 /* The last four are private. */
@@ -70,9 +71,18 @@ static const struct option OPTIONS[] = {
     {"features-from", required_argument, NULL, FEATURES_FROM},
     {"receipt", required_argument, NULL, RECEIPT},
     {"unused", no_argument, NULL, UNUSED},
-    {"list-tags", no_argument, NULL, LIST_TAGS},
+    {"rerun-with", required_argument, NULL, RERUN_WITH},
     APS_COMMON_OPTIONS,
 };
+
+static const char *take_format(struct aps_options *options, const char *value)
+{
+    const struct aps_format *format = aps_format_named(aps_span_of(value));
+    if (!format)
+        return "use " APS_FORMAT_NAMES;
+    options->format = format;
+    return NULL;
+}
 
 static const char *take_report(struct aps_options *options, const char *value)
 {
@@ -81,6 +91,8 @@ static const char *take_report(struct aps_options *options, const char *value)
     const struct aps_format *format = aps_format_named(kind);
     if (!format || path.length == 0)
         return "use KIND=FILE, where KIND is " APS_FORMAT_NAMES;
+    if (aps_ends_with(path.start, ".feature"))
+        return "the report would replace a feature";
     *APS_APPEND(options->arena, options->reports) = (struct aps_report){format, path.start};
     return NULL;
 }
@@ -108,8 +120,6 @@ static void take_flag(struct aps_options *options, int option)
     options->lists_unused |= option == UNUSED;
     if (option == LIST)
         options->mode = APS_LIST_NAMES;
-    else if (option == LIST_TAGS)
-        options->mode = APS_LIST_TAGS;
     else if (option == DRY_RUN)
         options->mode = APS_DRY_RUN;
     else if (option == WORKER)
@@ -134,8 +144,7 @@ static const char *take_option(void *context, int option, const char *value)
     case TIMEOUT:
         return aps_parse_limit(value, &options->timeout) ? NULL : APS_LIMIT_EXAMPLES;
     case FORMAT:
-        options->format = aps_format_named(aps_span_of(value));
-        return options->format ? NULL : "use " APS_FORMAT_NAMES;
+        return take_format(options, value);
     case REPORT:
         return take_report(options, value);
     case FEATURES_FROM:
@@ -144,30 +153,78 @@ static const char *take_option(void *context, int option, const char *value)
     case RECEIPT:
         options->receipt = value;
         return NULL;
+    case RERUN_WITH:
+        options->rerun_with = value;
+        return NULL;
     default:
         take_flag(options, option);
         return NULL;
     }
 }
 
-int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
-                         struct aps_options *options)
+static bool reports_are_apart(const struct aps_options *options)
 {
-    *options = (struct aps_options){
+    struct aps_strings paths = {0};
+    for (size_t i = 0; i < options->reports.count; i++)
+        aps_strings_add(options->arena, &paths, options->reports.items[i].path);
+    return aps_outputs_are_apart(paths);
+}
+
+static int check_options(const struct aps_command *command, const struct aps_options *options)
+{
+    bool asks_for_report = !options->format->is_for_people || options->reports.count;
+    if (options->mode == APS_SERVE && options->no_fork)
+        return aps_usage_error(command, "a worker must fork");
+    if (options->mode != APS_RUN && asks_for_report)
+        return aps_usage_error(command, "--format and --report need a run, and so do not go with "
+                                        "--list, --dry-run or --worker");
+    return reports_are_apart(options) ? APS_CARRY_ON : APS_EXIT_USAGE;
+}
+
+static struct aps_options default_options(struct aps_arena *arena, const char *program)
+{
+    return (struct aps_options){
         .arena = arena,
-        .program = aps_base_name(argv[0]),
+        .program = aps_base_name(program),
         .timeout = APS_DEFAULT_TIMEOUT,
         .jobs = 1,
         .format = &aps_pretty_format,
     };
+}
+
+struct aps_options aps_skim_run_options(struct aps_arena *arena, int argc, char **argv)
+{
+    struct aps_options options = default_options(arena, argv[0]);
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, "-:", OPTIONS, NULL)) >= 0;)
+        if (option == FORMAT || (option == REPORT && arena))
+            take_option(&options, option, optarg);
+        else
+            take_flag(&options, option);
+    optind = 0;
+    return options;
+}
+
+void aps_withdraw_reports(const struct aps_options *options)
+{
+    for (size_t i = 0; options->mode == APS_RUN && i < options->reports.count; i++)
+        aps_output_withdraw(options->reports.items[i].path);
+}
+
+int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
+                         struct aps_options *options)
+{
+    *options = default_options(arena, argv[0]);
     const struct aps_command command = {options->program, HELP, OPTIONS, take_option};
     int status = aps_read_options(&command, argc, argv, options);
-    if (status != APS_CARRY_ON)
-        return status;
-    if (optind < argc)
-        return aps_usage_error(&command, "unexpected argument '%s'", argv[optind]);
-    if (options->mode == APS_SERVE && options->no_fork)
-        return aps_usage_error(&command, "a worker must fork");
+    if (status == APS_CARRY_ON && optind < argc)
+        status = aps_usage_error(&command, "unexpected argument '%s'", argv[optind]);
+    if (status == APS_CARRY_ON)
+        status = check_options(&command, options);
+    if (status == APS_EXIT_USAGE) {
+        *options = aps_skim_run_options(arena, argc, argv);
+        aps_withdraw_reports(options);
+    }
 
     if (options->jobs == 0)
         options->jobs = aps_core_count();
@@ -175,5 +232,5 @@ int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
         options->jobs = MOST_JOBS;
     if (options->no_fork)
         options->jobs = 1;
-    return APS_CARRY_ON;
+    return status;
 }

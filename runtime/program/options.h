@@ -4,7 +4,7 @@
 
 #include "runtime/format/format.h"
 
-enum aps_mode { APS_RUN, APS_LIST_NAMES, APS_LIST_TAGS, APS_DRY_RUN, APS_SERVE };
+enum aps_mode { APS_RUN, APS_LIST_NAMES, APS_DRY_RUN, APS_SERVE };
 
 struct aps_report {
     const struct aps_format *format;
@@ -28,11 +28,21 @@ struct aps_options {
     /* Private to the make fragment and the CMake package. */
     const char *features_from; /* a file of `path` and `path:LINE` entries, each ended by a NUL */
     const char *receipt;       /* made at the end, since an early exit(0) would look like a pass */
+    const char *rerun_with;    /* the make command that started this run, as shell text */
     bool lists_unused;
 };
 
-/* Returns APS_CARRY_ON, or an exit status. */
+/* Returns APS_CARRY_ON, or an exit status. Wrong usage withdraws the reports. */
 int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
                          struct aps_options *options);
+
+/*
+ * Only the mode, the format and the reports, in silence and past any fault. Without an arena it
+ * skips the reports and takes no memory, so it can run before the constructors.
+ */
+struct aps_options aps_skim_run_options(struct aps_arena *arena, int argc, char **argv);
+
+/* Removes the files of --report, which an earlier run wrote. */
+void aps_withdraw_reports(const struct aps_options *options);
 
 #endif

@@ -14,6 +14,7 @@
 #include "protocol/protocol.h"
 #include "runtime/adapters/libraries.h"
 #include "runtime/process/ending.h"
+#include "runtime/program/options.h"
 
 #define THREADS_VARIABLE "ACCEPTANCE_ALLOW_THREADS"
 
@@ -39,28 +40,16 @@ void aps_leave_stdout_behind(void)
     aps_close(&claimed_stdout);
 }
 
-/* The options are not read yet, so this only spots the usual spellings. main() catches the rest. */
-static bool asks_for_machine_output(int argc, char **argv)
-{
-    for (int i = 1; i < argc; i++) {
-        const char *format = NULL;
-        if (strcmp(argv[i - 1], "--format") == 0)
-            format = argv[i];
-        else if (aps_span_starts(aps_span_of(argv[i]), "--format="))
-            format = argv[i] + strlen("--format=");
-        if (strcmp(argv[i], "--worker") == 0 || (format && strcmp(format, "pretty") != 0))
-            return true;
-    }
-    return false;
-}
-
 /* Executions keep the signal handling that the code sets up, but not what our caller ignored. */
 void aps_prepare_early(int argc, char **argv)
 {
     static const int inherited[] = {SIGCHLD, SIGPIPE, SIGALRM, SIGINT, SIGTERM, SIGQUIT};
     for (size_t i = 0; i < APS_COUNT(inherited); i++)
         signal(inherited[i], SIG_DFL);
-    if (asks_for_machine_output(argc, argv))
+    if (argc < 2)
+        return;
+    struct aps_options options = aps_skim_run_options(NULL, argc, argv);
+    if (options.mode == APS_SERVE || !options.format->is_for_people)
         aps_claim_stdout();
 }
 

@@ -14,6 +14,7 @@
 #include "runtime/core/core.h"
 #include "runtime/match/expand.h"
 #include "runtime/program/preparation.h"
+#include "runtime/program/reports.h"
 #include "runtime/program/selection.h"
 
 /* Filled before main(). */
@@ -79,7 +80,7 @@ static const char *open_registry(struct aps_program *program)
     const char *command = getenv(APS_DEVICE_VARIABLE), *fault = NULL;
     if (command && *command) {
         program->device.command = aps_copy(&program->arena, aps_span_of(command));
-        if (options->mode != APS_LIST_NAMES && options->mode != APS_LIST_TAGS)
+        if (options->mode != APS_LIST_NAMES)
             fault = aps_fetch_entries(&program->device, &program->arena, options->timeout);
         entries = program->device.entries;
     }
@@ -113,25 +114,9 @@ static int list_names(struct aps_program *program, struct aps_executions executi
     return APS_EXIT_SUCCESS;
 }
 
-static int list_tags(struct aps_program *program, struct aps_executions executions)
-{
-    struct aps_strings listed = {0};
-    for (size_t i = 0; i < executions.count; i++) {
-        struct aps_strings tags = aps_execution_tags(&program->arena, &executions.items[i]);
-        for (size_t t = 0; t < tags.count; t++) {
-            if (aps_strings_have(listed, tags.items[t]))
-                continue;
-            aps_strings_add(&program->arena, &listed, tags.items[t]);
-            aps_put_lines(program->out, "", tags.items[t]);
-        }
-    }
-    return APS_EXIT_SUCCESS;
-}
-
 static int give_up(struct aps_program *program, const char *fault, int status)
 {
-    if (program->options.mode == APS_RUN)
-        aps_run_executions(program, (struct aps_executions){0}, fault);
+    aps_report_no_run(&program->options, program->out, fault, "");
     return status;
 }
 
@@ -157,12 +142,10 @@ static int run_mode(struct aps_program *program)
     switch (options->mode) {
     case APS_LIST_NAMES:
         return list_names(program, executions);
-    case APS_LIST_TAGS:
-        return list_tags(program, executions);
     case APS_DRY_RUN:
         return aps_dry_run(program, executions);
     default:
-        return aps_run_executions(program, executions, NULL);
+        return aps_run_executions(program, executions);
     }
 }
 

@@ -35,9 +35,8 @@ struct aps_program {
     FILE *out;                           /* the real stdout */
 };
 
-/* Each mode returns an exit status. With an `error`, nothing runs, and the reports say so. */
-int aps_run_executions(struct aps_program *program, struct aps_executions executions,
-                       const char *error);
+/* Each mode returns an exit status. */
+int aps_run_executions(struct aps_program *program, struct aps_executions executions);
 int aps_dry_run(const struct aps_program *program, struct aps_executions executions);
 int aps_serve(struct aps_program *program);
 

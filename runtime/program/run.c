@@ -1,17 +1,14 @@
 /* The ordinary run: every selected execution, reported to stdout and to the files of --report. */
-#include <signal.h>
-
 #include "os/events.h"
-#include "os/output.h"
 #include "os/usage.h"
 #include "runtime/adapters/libraries.h"
 #include "runtime/match/snippet.h"
+#include "runtime/program/reports.h"
 #include "runtime/program/runner.h"
 
 struct run {
     struct aps_program *program;
-    APS_LIST(struct aps_printer) printers; /* stdout's is the first */
-    struct aps_output *files;              /* of the others */
+    struct aps_reports reports;
     struct aps_tally tally;
     const struct aps_feature *open_feature;
     struct aps_snippets snippets;
@@ -30,8 +27,8 @@ static void change_feature(struct run *run, const struct aps_feature *feature)
 {
     if (feature == run->open_feature)
         return;
-    for (size_t i = 0; i < run->printers.count; i++) {
-        struct aps_printer *printer = &run->printers.items[i];
+    for (size_t i = 0; i < run->reports.printers.count; i++) {
+        struct aps_printer *printer = &run->reports.printers.items[i];
         if (run->open_feature && printer->format->end_feature)
             printer->format->end_feature(printer, run->open_feature);
         if (feature && printer->format->begin_feature)
@@ -63,8 +60,9 @@ static bool done(void *context, const struct aps_execution *execution,
     struct run *run = context;
     aps_replay_output(output, run->program->out);
     count(&run->tally, outcome);
-    for (size_t i = 0; i < run->printers.count; i++)
-        run->printers.items[i].format->result(&run->printers.items[i], execution, outcome);
+    for (size_t i = 0; i < run->reports.printers.count; i++)
+        run->reports.printers.items[i].format->result(&run->reports.printers.items[i], execution,
+                                                      outcome);
     if (outcome->status == APS_TEST_UNDEFINED)
         aps_snippets_collect(&run->snippets, &run->program->registry, execution);
     if (outcome->status == APS_TEST_IO_ERROR || outcome->status == APS_TEST_NOT_STARTED)
@@ -78,8 +76,9 @@ static void hooks_done(void *context, enum aps_global_hooks which,
     struct run *run = context;
     change_feature(run, NULL);
     run->tally.failed += aps_test_fails(outcome->status);
-    for (size_t i = 0; i < run->printers.count; i++)
-        run->printers.items[i].format->hooks(&run->printers.items[i], which, outcome);
+    for (size_t i = 0; i < run->reports.printers.count; i++)
+        run->reports.printers.items[i].format->hooks(&run->reports.printers.items[i], which,
+                                                     outcome);
 }
 
 static enum aps_output_route choose_route(const struct run *run, size_t slots)
@@ -123,69 +122,19 @@ static void run_all(struct run *run, struct aps_executions executions)
         run->error = "the run was interrupted";
 }
 
-static void add_printer(struct run *run, struct aps_printer printer,
-                        struct aps_executions executions)
+int aps_run_executions(struct aps_program *program, struct aps_executions executions)
 {
-    printer.registry = &run->program->registry;
-    printer.c_feature = run->program->c_feature;
-    printer.executions = executions;
-    printer.tally = &run->tally;
-    struct aps_printer *added = APS_APPEND(&run->program->arena, run->printers);
-    *added = printer;
-    if (added->format->open)
-        added->format->open(added);
-}
-
-/* Opening an output changes how SIGXFSZ is handled, which executions would inherit. */
-static bool open_printers(struct run *run, struct aps_executions executions)
-{
-    struct aps_program *program = run->program;
-    const struct aps_options *options = &program->options;
-    add_printer(run,
-                (struct aps_printer){.format = options->format,
-                                     .out = program->out,
-                                     .colour = aps_wants_colour(program->out)},
-                executions);
-
-    struct sigaction size_limit_action;
-    sigaction(SIGXFSZ, NULL, &size_limit_action);
-    run->files = APS_NEW(&program->arena, struct aps_output, options->reports.count);
-    size_t opened = 0;
-    for (; opened < options->reports.count; opened++) {
-        const struct aps_report *report = &options->reports.items[opened];
-        if (!aps_output_open(&run->files[opened], report->path))
-            break;
-        add_printer(run,
-                    (struct aps_printer){.format = report->format,
-                                         .out = run->files[opened].out,
-                                         .shows_output = true},
-                    executions);
-    }
-    sigaction(SIGXFSZ, &size_limit_action, NULL);
-    return opened == options->reports.count;
-}
-
-static bool close_printers(struct run *run)
-{
-    bool written = true;
-    for (size_t i = 0; i < run->printers.count; i++) {
-        struct aps_printer *printer = &run->printers.items[i];
-        printer->format->close(printer, run->error);
-        aps_arena_release(&printer->arena);
-        if (i > 0)
-            written = aps_output_commit(&run->files[i - 1]) && written;
-    }
-    return written;
-}
-
-int aps_run_executions(struct aps_program *program, struct aps_executions executions,
-                       const char *error)
-{
-    struct run run = {.program = program, .error = error};
-    if (!open_printers(&run, executions) && !error)
-        run.error = "a report cannot be written";
-    if (!run.error)
+    struct run run = {.program = program};
+    const struct aps_printer model = {.out = program->out,
+                                      .registry = &program->registry,
+                                      .c_feature = program->c_feature,
+                                      .executions = executions,
+                                      .tally = &run.tally,
+                                      .error_details = ""};
+    if (aps_reports_open(&run.reports, &program->options, model))
         run_all(&run, executions);
+    else
+        run.error = "a report cannot be written";
 
     FILE *for_people = program->options.format->is_for_people ? program->out : stderr;
     aps_snippets_write(&run.snippets, &program->registry, for_people);
@@ -194,7 +143,7 @@ int aps_run_executions(struct aps_program *program, struct aps_executions execut
     if (run.tally.skipped && run.tally.skipped == executions.count)
         fputs("every execution was skipped, so nothing was tested\n", stderr);
 
-    if (!close_printers(&run) || run.error)
+    if (!aps_reports_close(&run.reports, run.error) || run.error)
         return APS_EXIT_CANNOT_RUN;
     return run.tally.failed ? APS_EXIT_FAILURE : APS_EXIT_SUCCESS;
 }

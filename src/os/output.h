@@ -9,6 +9,7 @@ struct aps_output {
     const char *path;
     const char *destination; /* `path` with links followed */
     char *draft;             /* NULL for a device or a pipe, which is written directly */
+    int lock;                /* on the draft */
     struct aps_arena arena;
 };
 
@@ -16,6 +17,12 @@ struct aps_output {
 bool aps_output_open(struct aps_output *output, const char *path);
 bool aps_output_commit(struct aps_output *output);
 void aps_output_discard(struct aps_output *output);
+
+/* Removes an earlier run's file, so that it cannot pass for this run's if that fails early. */
+void aps_output_withdraw(const char *path);
+
+/* False, with a complaint, if two of the paths lead to one file, or one to stdout's or stderr's. */
+bool aps_outputs_are_apart(struct aps_strings paths);
 
 /* Closes `out`, and tells whether everything written to it arrived. If not, errno says why. */
 bool aps_close_written(FILE *out);

@@ -126,6 +126,18 @@ const char *aps_split_line(struct aps_arena *arena, const char *text, int *line)
     return aps_copy(arena, aps_span_between(text, colon));
 }
 
+void aps_add_places(struct aps_arena *arena, struct aps_places *places, const char *text)
+{
+    size_t first = places->count;
+    int line;
+    while (text = aps_split_line(arena, text, &line), line)
+        APS_APPEND(arena, *places)->line = line;
+    if (places->count == first)
+        APS_APPEND(arena, *places)->line = 0;
+    for (size_t i = first; i < places->count; i++)
+        places->items[i].path = text;
+}
+
 const char *aps_find_program(struct aps_arena *arena, const char *name)
 {
     if (strchr(name, '/'))

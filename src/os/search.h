@@ -16,6 +16,22 @@ bool aps_find_files(struct aps_arena *arena, struct aps_strings paths, const cha
 bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
                        bool (*matches)(const char *path), struct aps_strings *files);
 
+struct aps_place {
+    const char *path;
+    int line; /* 0 for the whole file or folder */
+};
+
+struct aps_places {
+    struct aps_place *items;
+    size_t count;
+};
+
+/*
+ * Reads `path`, `path:LINE` or `path:LINE:LINE...`, and adds a place for each line. A file whose
+ * own name ends like that is taken by that name.
+ */
+void aps_add_places(struct aps_arena *arena, struct aps_places *places, const char *text);
+
 /*
  * Reads `path:LINE`: returns the path and sets the line. That is 0 if there is none, or if the
  * whole text names a file.

@@ -144,6 +144,48 @@ FAIL  Add/example_2
         self.assertEqual(self.call(program, status=1).out.count("this step is not written yet"), 4)
 
 
+class Reports(Project):
+    def test_two_cannot_share_a_file_however_it_is_spelt(self):
+        program = self.build(SUMS, SUM_STEPS)
+        (self.root / "link").symlink_to("new/r")
+        for twin in ("new/r", "./new/../new//r", "link", self.root / "new/r"):
+            self.assertIn(str(twin), self.call(program, "--report=tap=new/r", f"--report=junit={twin}", status=2).err)
+        self.call("sh", "-c", "./program --report=tap=log >log", status=2)
+        self.call(program, "--report=tap=t.feature", status=2)
+        self.assertIn("Feature", self.read("t.feature"))
+        self.call(program, "--report=tap=/dev/null", "--report=junit=/dev/null", "--report=tap=link")
+        self.assertIn("ok 1", self.read("new/r"))
+
+    def test_they_need_a_run(self):
+        program = self.build(SUMS, SUM_STEPS)
+        for options in (["--dry-run", "--format=tap"], ["--list", "--report=tap=r"]):
+            self.assertEqual(self.call(program, *options, status=2).out, "")
+
+    def test_the_last_pass_does_not_outlive_wrong_usage(self):
+        program = self.build(SUMS, SUM_STEPS)
+        for wrong in ("--tags=(", "--no-such-option", "operand", "--only=nothing"):
+            self.call(program, "--report=tap=r")
+            self.call(program, wrong, "--report=tap=r", status=2)
+            self.assertFalse(self.exists("r") and "ok 1" in self.read("r"), wrong)
+
+    def test_a_killed_run_leaves_no_old_report_and_the_next_clears_its_draft(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a",
+                             'APS_STEP("a") { if (getenv("HANG") && system("echo >hanging") == 0) pause(); }')
+        self.call(program, "--report=tap=out/r")
+        (self.root / "out/r").chmod(0o600)
+        self.call(program, "--report=tap=out/r")
+        self.assertEqual((self.root / "out/r").stat().st_mode & 0o777, 0o600)
+        process = self.start(program, "--report=tap=out/r", env={"HANG": "1"})
+        self.wait_for("hanging")
+        self.assertFalse(self.exists("out/r"))
+        self.call(program, "--report=tap=out/r")
+        self.assertEqual(len(os.listdir(self.root / "out")), 2, "the draft of a live run must stay")
+        process.kill()
+        process.communicate()
+        self.call(program, "--report=tap=out/r")
+        self.assertEqual(os.listdir(self.root / "out"), ["r"])
+
+
 class BadEndings(Project):
     def test_only_reaching_the_end_passes_and_the_rest_still_run(self):
         endings = {"exit(0)": "exited with status 0", "_exit(0)": "exited with status 0", "abort()": "SIGABRT",
