@@ -1,0 +1,299 @@
+/*
+ * The instrumented program's side of source mutation. source-mutator-cc pastes this file above the
+ * user's code, so it includes no header, links with nothing, and is both C89 and C++.
+ *
+ * The driver names a table of shared memory in the environment. Through it, the driver switches a
+ * mutant on, or has every site record what it sees. Without a table the code behaves as written.
+ */
+#ifndef APS_RUNTIME_SOURCE_MUTANTS_H
+#define APS_RUNTIME_SOURCE_MUTANTS_H
+
+#define APS_MUTANT_VARIABLE "APS_MUTANTS"
+
+enum {
+    APS_MUTANT_FORMAT = 0x61707301, /* changes with the table's layout, or the catalogue's */
+    APS_MUTANT_TABLE_SIZE = 256 << 20,
+    APS_MUTANT_SWITCHES = 16,
+    APS_MUTANT_COMPARISONS = 4096,
+
+    APS_MUTANT_REACHED = 1,
+    APS_MUTANT_MAY_DIFFER = 2, /* so only a run can tell what it does */
+    APS_MUTANT_DIFFERS = 4,
+
+    /* How two operands compare. A relation is the set of zones in which it holds. */
+    APS_MUTANT_FAR_BELOW = 1,
+    APS_MUTANT_JUST_BELOW = 2,
+    APS_MUTANT_EQUAL = 4,
+    APS_MUTANT_JUST_ABOVE = 8,
+    APS_MUTANT_FAR_ABOVE = 16,
+    APS_MUTANT_UNORDERED = 32
+};
+
+__extension__ typedef unsigned long long aps_mutant_word;
+
+/* A unit is one compiled file. Its mutants are numbered from 0. */
+struct aps_mutant_switch {
+    aps_mutant_word unit;
+    unsigned mutant, marks;
+};
+
+struct aps_mutant_comparison {
+    aps_mutant_word unit, left, right;
+    unsigned mutant, is_signed;
+};
+
+/* It is followed by a byte of marks for each mutant, and then by the catalogue. */
+struct aps_mutant_record {
+    aps_mutant_word unit;
+    unsigned older, mutants, catalogue_size, unused;
+};
+
+/* Records follow it. They are named by their offsets, and 0 is none. */
+struct aps_mutant_table {
+    aps_mutant_word passes, pass_limit;
+    unsigned format, is_recording, logs_comparisons;
+    unsigned ending; /* APS_MUTANT_FORMAT once the limit has ended a process */
+    unsigned used, newest;
+    unsigned switch_count, comparison_count;
+    struct aps_mutant_switch switches[APS_MUTANT_SWITCHES];
+    struct aps_mutant_comparison comparisons[APS_MUTANT_COMPARISONS];
+};
+
+/* The launcher defines APS_MUTANT_UNIT, APS_MUTANT_COUNT and APS_MUTANT_CATALOGUE. */
+#ifdef APS_MUTANT_UNIT
+
+#define APS_MUTANT_QUOTED(text) #text
+#define APS_MUTANT_SYMBOL(prefix, name) __asm__(APS_MUTANT_QUOTED(prefix) name)
+#define APS_MUTANT_FROM_LIBC(name) APS_MUTANT_SYMBOL(__USER_LABEL_PREFIX__, name)
+#define APS_MUTANT_CALLED static __attribute__((__noinline__, __unused__))
+#define APS_MUTANT_INLINED static __inline__ __attribute__((__always_inline__, __unused__))
+#define APS_MUTANT_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define APS_MUTANT_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+
+extern char *aps_mutant_getenv(const char *) APS_MUTANT_FROM_LIBC("getenv");
+extern void *aps_mutant_shmat(int, const void *, int) APS_MUTANT_FROM_LIBC("shmat");
+extern void aps_mutant_exit(int) APS_MUTANT_FROM_LIBC("_Exit");
+#ifdef __ELF__
+extern char aps_mutant_has_one_thread APS_MUTANT_FROM_LIBC("__libc_single_threaded")
+    __attribute__((__weak__, __visibility__("default")));
+#define APS_MUTANT_HAS_THREADS (&aps_mutant_has_one_thread && !aps_mutant_has_one_thread)
+#else
+#define APS_MUTANT_HAS_THREADS 0
+#endif
+
+/* All the units of a program or a library share these. */
+__attribute__((__weak__, __visibility__("hidden"))) struct aps_mutant_table *aps_mutant_shared;
+__attribute__((__weak__, __visibility__("hidden"))) int aps_mutant_has_looked;
+
+APS_MUTANT_CALLED struct aps_mutant_table *aps_mutant_attach(void)
+{
+    const char *digits;
+    struct aps_mutant_table *table;
+    int id = 0;
+    if (aps_mutant_has_looked)
+        return aps_mutant_shared;
+    aps_mutant_has_looked = 1;
+    digits = aps_mutant_getenv(APS_MUTANT_VARIABLE);
+    if (!digits || !*digits)
+        return 0;
+    while (*digits)
+        id = id * 10 + (*digits++ - '0');
+    table = (struct aps_mutant_table *)aps_mutant_shmat(id, 0, 0);
+    if (table != (void *)-1 && table->format == APS_MUTANT_FORMAT)
+        aps_mutant_shared = table;
+    return aps_mutant_shared;
+}
+
+/* Processes that race may each add a record of this unit, and the driver reads them all. */
+APS_MUTANT_CALLED unsigned aps_mutant_enter_unit(struct aps_mutant_table *table)
+{
+    static const char catalogue[] = APS_MUTANT_CATALOGUE;
+    struct aps_mutant_record *record;
+    unsigned size = (sizeof *record + APS_MUTANT_COUNT + sizeof catalogue + 7) / 8 * 8, at;
+    for (at = __atomic_load_n(&table->newest, __ATOMIC_ACQUIRE); at; at = record->older) {
+        record = (struct aps_mutant_record *)((char *)table + at);
+        if (record->unit == APS_MUTANT_UNIT)
+            return at;
+    }
+    at = __atomic_fetch_add(&table->used, size, __ATOMIC_RELAXED);
+    if (at > APS_MUTANT_TABLE_SIZE - size)
+        return 0;
+    record = (struct aps_mutant_record *)((char *)table + at);
+    record->unit = APS_MUTANT_UNIT;
+    record->mutants = APS_MUTANT_COUNT;
+    record->catalogue_size = sizeof catalogue - 1;
+    __builtin_memcpy((char *)(record + 1) + APS_MUTANT_COUNT, catalogue, sizeof catalogue);
+    while (!__atomic_compare_exchange_n(&table->newest, &record->older, at, 0, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return at;
+}
+
+APS_MUTANT_CALLED void aps_mutant_keep_marks(unsigned mutant, unsigned marks)
+{
+    static unsigned own_record;
+    unsigned at = APS_MUTANT_LOAD(own_record);
+    unsigned char *kept;
+    if (!at)
+        APS_MUTANT_STORE(own_record, at = aps_mutant_enter_unit(aps_mutant_shared));
+    kept = (unsigned char *)aps_mutant_shared + at + sizeof(struct aps_mutant_record) + mutant;
+    if (at && marks & ~APS_MUTANT_LOAD(*kept))
+        __atomic_fetch_or(kept, marks, __ATOMIC_RELAXED);
+}
+
+/* So that the driver also learns of code that never runs. */
+static __attribute__((__constructor__)) void aps_mutant_announce(void)
+{
+    if (aps_mutant_attach() && aps_mutant_shared->is_recording)
+        aps_mutant_enter_unit(aps_mutant_shared);
+}
+
+/* A thread that waits for another by spinning makes any number of passes, so threads get more. */
+APS_MUTANT_CALLED void aps_mutant_end_loop(struct aps_mutant_table *table, aps_mutant_word passes)
+{
+    if (APS_MUTANT_HAS_THREADS && passes / 100 < table->pass_limit)
+        return;
+    APS_MUTANT_STORE(table->ending, APS_MUTANT_FORMAT);
+    aps_mutant_exit(124);
+}
+
+/* Counts a pass through a site, and tells whether one of its mutants is on or all are recorded. */
+APS_MUTANT_INLINED int aps_mutant_pass(unsigned first, unsigned count)
+{
+    struct aps_mutant_table *table = aps_mutant_shared;
+    aps_mutant_word passes;
+    unsigned i;
+    if (!table && (aps_mutant_has_looked || !(table = aps_mutant_attach())))
+        return 0;
+    passes = APS_MUTANT_LOAD(table->passes) + 1;
+    APS_MUTANT_STORE(table->passes, passes);
+    if (passes > table->pass_limit)
+        aps_mutant_end_loop(table, passes);
+    for (i = 0; i < table->switch_count; i++)
+        if (table->switches[i].mutant - first < count && table->switches[i].unit == APS_MUTANT_UNIT)
+            return 1;
+    return table->is_recording;
+}
+
+/* Notes what a mutant does here, and tells whether it is on. */
+APS_MUTANT_CALLED int aps_mutant_mark(unsigned mutant, int differs, int may_differ)
+{
+    struct aps_mutant_table *table = aps_mutant_shared;
+    unsigned i, marks = APS_MUTANT_REACHED;
+    if (differs || may_differ)
+        marks |= differs ? APS_MUTANT_MAY_DIFFER | APS_MUTANT_DIFFERS : APS_MUTANT_MAY_DIFFER;
+    if (table->is_recording)
+        aps_mutant_keep_marks(mutant, marks);
+    for (i = 0; i < table->switch_count; i++) {
+        struct aps_mutant_switch *on = &table->switches[i];
+        if (on->mutant != mutant || on->unit != APS_MUTANT_UNIT)
+            continue;
+        if (marks & ~APS_MUTANT_LOAD(on->marks))
+            __atomic_fetch_or(&on->marks, marks, __ATOMIC_RELAXED);
+        return 1;
+    }
+    return 0;
+}
+
+/* The sites call what follows. The files of src/source/operators show how. */
+
+APS_MUTANT_CALLED int aps_mutant_choose(unsigned mutant, int differs, int may_differ)
+{
+    return aps_mutant_pass(mutant, 1) && aps_mutant_mark(mutant, differs, may_differ);
+}
+
+/* Which of the site's mutants is on, from 1, or else 0. */
+APS_MUTANT_CALLED int aps_mutant_which(unsigned first, unsigned count, int differ)
+{
+    unsigned i;
+    if (aps_mutant_pass(first, count))
+        for (i = 0; i < count; i++)
+            if (aps_mutant_mark(first + i, differ, 0))
+                return (int)i + 1;
+    return 0;
+}
+
+/* Takes the value of a condition whose mutants make it false and true. */
+APS_MUTANT_CALLED int aps_mutant_condition(unsigned first, unsigned count, int has_effects,
+                                           int holds)
+{
+    unsigned i;
+    if (aps_mutant_shared && aps_mutant_shared->is_recording)
+        for (i = 0; i < count; i++)
+            aps_mutant_mark(first + i, holds != (int)i, has_effects);
+    return holds;
+}
+
+/* Tells whether the right operand of && or || is needed. */
+APS_MUTANT_CALLED int aps_mutant_left(unsigned mutant, int is_and, int left)
+{
+    if (!aps_mutant_pass(mutant, 1))
+        return left == is_and;
+    return (left == is_and) != aps_mutant_mark(mutant, 0, left != is_and);
+}
+
+/* The other operator would have stopped at the left operand. */
+APS_MUTANT_CALLED int aps_mutant_right(unsigned mutant, int is_and, int has_effects, int right)
+{
+    if (aps_mutant_pass(mutant, 1))
+        aps_mutant_mark(mutant, right != (is_and != aps_mutant_mark(mutant, 0, 0)), has_effects);
+    return right;
+}
+
+/* `relations` holds the original, and then one for each mutant. */
+APS_MUTANT_CALLED int aps_mutant_relate(unsigned first, unsigned count, const char *relations,
+                                        int zone)
+{
+    unsigned i;
+    for (i = 0; i < count; i++)
+        if (aps_mutant_mark(first + i, (relations[0] ^ relations[i + 1]) & zone, 0))
+            return (relations[i + 1] & zone) != 0;
+    return (relations[0] & zone) != 0;
+}
+
+APS_MUTANT_CALLED void aps_mutant_log(unsigned mutant, int is_signed, aps_mutant_word left,
+                                      aps_mutant_word right)
+{
+    unsigned at = __atomic_fetch_add(&aps_mutant_shared->comparison_count, 1, __ATOMIC_RELAXED);
+    if (at < APS_MUTANT_COMPARISONS) {
+        struct aps_mutant_comparison *logged = &aps_mutant_shared->comparisons[at];
+        logged->unit = APS_MUTANT_UNIT;
+        logged->mutant = mutant;
+        logged->is_signed = (unsigned)is_signed;
+        logged->left = left;
+        logged->right = right;
+    }
+}
+
+APS_MUTANT_CALLED int aps_mutant_compare(unsigned first, unsigned count, const char *relations,
+                                         int is_signed, aps_mutant_word left, aps_mutant_word right)
+{
+    aps_mutant_word sign = (aps_mutant_word)is_signed << 63;
+    int zone = APS_MUTANT_EQUAL;
+    if ((left ^ sign) < (right ^ sign))
+        zone = right - left == 1 ? APS_MUTANT_JUST_BELOW : APS_MUTANT_FAR_BELOW;
+    else if (left != right)
+        zone = left - right == 1 ? APS_MUTANT_JUST_ABOVE : APS_MUTANT_FAR_ABOVE;
+    if (!aps_mutant_pass(first, count))
+        return (relations[0] & zone) != 0;
+    if (aps_mutant_shared->logs_comparisons)
+        aps_mutant_log(first, is_signed, left, right);
+    return aps_mutant_relate(first, count, relations, zone);
+}
+
+APS_MUTANT_CALLED int aps_mutant_compare_reals(unsigned first, unsigned count,
+                                               const char *relations, long double left,
+                                               long double right)
+{
+    int zone = left == right ? APS_MUTANT_EQUAL : APS_MUTANT_UNORDERED;
+    if (__builtin_isless(left, right))
+        zone = APS_MUTANT_FAR_BELOW;
+    if (__builtin_isgreater(left, right))
+        zone = APS_MUTANT_FAR_ABOVE;
+    if (!aps_mutant_pass(first, count))
+        return (relations[0] & zone) != 0;
+    return aps_mutant_relate(first, count, relations, zone);
+}
+
+#endif
+#endif
