@@ -33,8 +33,8 @@ size_t step_naming(const struct mutation *cell, bool is_then)
         aps_example_value(execution.example, aps_span_of(cell->site.key));
     const struct aps_feature_step *step;
     for (size_t i = 0; (step = aps_execution_step(&execution, i)); i++)
-        if ((aps_step_role(&execution, i) == APS_KEYWORD_THEN) == is_then &&
-            aps_step_names(&execution, step, value))
+        if (aps_step_names(&execution, step, value) &&
+            (aps_step_role(&execution, i) == APS_KEYWORD_THEN) == is_then)
             return i;
     return APS_NO_STEP;
 }

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/utf8.h"
 #include "mutate/finder.h"
-#include "mutate/value.h"
+#include "mutate/rules.h"
 
 struct lister {
     struct aps_arena *arena;
@@ -59,7 +59,6 @@ static void add_mutation(void *context, struct mutation value, const char *headi
     else if ((heading && aps_is_equivalent(scenario, heading)) ||
              aps_is_exempt(scenario, heading, value.original, "all"))
         value.skip = SKIPPED_AS_EQUIVALENT;
-    value.equivalent = value.skip != NOT_SKIPPED;
     value.is_round_trip = value.site.kind == APS_SITE_CELL &&
                           step_naming(&value, true) != APS_NO_STEP &&
                           step_naming(&value, false) != APS_NO_STEP;

@@ -25,7 +25,6 @@ struct mutation {
     const char *original, *mutated;
     const char *patch;  /* the new text for aps_site_text() */
     const char *column; /* the name of the value's column, or NULL */
-    bool equivalent;    /* left out by an `equivalent:` line */
     enum skip skip;
     bool is_header;     /* no mutation at all: it only holds its ID */
     bool is_probed;     /* one of list_probed_values() */
@@ -49,23 +48,6 @@ void list_example_mutations(struct aps_arena *arena, const struct aps_feature *f
 void list_step_mutations(struct aps_arena *arena, const struct aps_feature *feature,
                          const struct aps_survey *survey, enum step_part part,
                          struct mutations *mutations);
-
-/* What a feature's baseline told. Members that it did not tell stay zero. */
-struct observed_feature {
-    const struct aps_feature *feature;
-    struct aps_survey survey;
-    const struct aps_trace *traces;
-    size_t trace_count;
-    const struct aps_site *skipped; /* executions */
-    size_t skipped_count;
-};
-
-/*
- * Sets `skip` and `is_round_trip` in the feature's mutations, from what its handlers did in the
- * executions that `tags` selects. Other features' mutations are left alone.
- */
-void apply_observations(const struct observed_feature *observed, const char *tags,
-                        struct mutations *mutations);
 
 /* Whether the portable rule for lists also changed the spaces around the commas. */
 bool mutation_respaces_list(const struct mutation *mutation);

@@ -2,8 +2,7 @@
 #ifndef APS_PROBE_EDGE_H
 #define APS_PROBE_EDGE_H
 
-#include "probe/probing.h"
-#include "value/shape.h"
+#include "probe/value.h"
 
 struct edge_search {
     struct shape original;

@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "mutate/finder.h"
-#include "probe/changes.h"
-
 static int compare_sites(const struct aps_site *a, const struct aps_site *b)
 {
     const size_t pairs[][2] = {
@@ -121,26 +118,6 @@ struct observed_uses uses_of(const struct observations *observations, const stru
     return (struct observed_uses){first, (size_t)(end - first)};
 }
 
-unsigned exempted_probes(struct observed_uses uses)
-{
-    unsigned exempt = 0;
-    for (size_t i = 0; i < uses.count; i++)
-        if (uses.items[i].use->kind == APS_USE_EXEMPTED)
-            exempt |= probe_kinds_named(uses.items[i].use->probes);
-    return exempt;
-}
-
-unsigned exempted_in_expectation(struct observed_uses uses)
-{
-    unsigned exempt = 0;
-    for (size_t i = 0; i < uses.count; i++) {
-        unsigned named = exempted_probes((struct observed_uses){&uses.items[i], 1});
-        if (uses.items[i].is_in_then || !uses.items[i].handler || named == ALL_PROBES)
-            exempt |= named;
-    }
-    return exempt;
-}
-
 bool is_used(struct observed_uses uses, bool in_then)
 {
     for (size_t i = 0; i < uses.count; i++)
@@ -200,30 +177,4 @@ const struct aps_trace *first_trace_of(const struct observations *observations,
             return NULL;
     }
     return NULL;
-}
-
-static void apply_to(const struct observations *observations, struct mutation *mutation)
-{
-    struct observed_uses uses = uses_of(observations, &mutation->site);
-    struct coverage coverage = coverage_of(observations, &mutation->site);
-    if (!mutation->skip && exempted_probes(uses) == ALL_PROBES)
-        mutation->skip = SKIPPED_AS_EXEMPT;
-    if (!mutation->skip && coverage.is_selected && !coverage.runs)
-        mutation->skip = SKIPPED_WITH_EXECUTION;
-    if (mutation->site.kind == APS_SITE_CELL)
-        mutation->is_round_trip =
-            (is_used(uses, true) || step_naming(mutation, true) != APS_NO_STEP) &&
-            (is_used(uses, false) || step_naming(mutation, false) != APS_NO_STEP);
-    mutation->equivalent = mutation->skip != NOT_SKIPPED;
-}
-
-void apply_observations(const struct observed_feature *observed, const char *tags,
-                        struct mutations *mutations)
-{
-    struct aps_arena arena = {0};
-    struct observations observations = index_observations(&arena, observed, tags);
-    for (size_t i = 0; i < mutations->count; i++)
-        if (mutations->items[i].feature == observed->feature)
-            apply_to(&observations, &mutations->items[i]);
-    aps_arena_release(&arena);
 }

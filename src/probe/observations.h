@@ -4,6 +4,16 @@
 
 #include "mutate/mutation.h"
 
+/* What a feature's baseline told. Members that it did not tell stay zero. */
+struct observed_feature {
+    const struct aps_feature *feature;
+    struct aps_survey survey;
+    const struct aps_trace *traces;
+    size_t trace_count;
+    const struct aps_site *skipped; /* executions */
+    size_t skipped_count;
+};
+
 struct observed_use {
     const struct aps_use *use;
     const struct aps_handler_place *handler; /* NULL for a hook */
@@ -35,12 +45,6 @@ struct observations index_observations(struct aps_arena *arena,
 
 /* In the order in which they happened. */
 struct observed_uses uses_of(const struct observations *observations, const struct aps_site *site);
-
-/* The set of probes that handlers exempted. */
-unsigned exempted_probes(struct observed_uses uses);
-
-/* Other steps never see a changed expectation, so of their exemptions only "all" counts. */
-unsigned exempted_in_expectation(struct observed_uses uses);
 
 /* Whether a Then step, or any other, was given the value or read it. */
 bool is_used(struct observed_uses uses, bool in_then);

@@ -54,10 +54,10 @@ static void offer(struct peer_index *peers, size_t first_offer, struct peer peer
     *APS_APPEND(&peers->arena, peers->entries) = peer;
 }
 
-void offer_as_peer(struct peer_index *peers, const struct probed_values *values, size_t index,
+void offer_as_peer(struct peer_index *peers, const struct probed_value *values, size_t index,
                    struct observed_uses uses, const struct observed_use *main_use)
 {
-    const struct mutation *value = &values->items[index].mutation;
+    const struct mutation *value = &values[index].mutation;
     size_t first = peers->entries.count;
     if (main_use && main_use->handler) {
         offer(peers, first, group_of(main_use));
@@ -81,7 +81,7 @@ void offer_as_peer(struct peer_index *peers, const struct probed_values *values,
     }
 }
 
-void assign_peers(struct peer_index *peers, struct aps_arena *arena, struct probed_values *values)
+void assign_peers(struct peer_index *peers, struct aps_arena *arena, struct probed_value *values)
 {
     struct peer *entries = peers->entries.items;
     aps_sort(entries, peers->entries.count, sizeof *entries, compare_peers);
@@ -92,7 +92,7 @@ void assign_peers(struct peer_index *peers, struct aps_arena *arena, struct prob
         if (group->count == 0 || strcmp(group->items[group->count - 1], entries[i].text) != 0)
             aps_strings_add(arena, group, entries[i].text);
         if (entries[i].takes_from_group)
-            values->items[entries[i].value].peers = group;
+            values[entries[i].value].peers = group;
     }
     aps_arena_release(&peers->arena);
 }

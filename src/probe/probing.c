@@ -1,11 +1,10 @@
-/* Chooses a value's next probe from the answers so far. decide.c says what they add up to. */
+/* Chooses a value's next probe from the answers so far. verdict/probes.c says what they add up to.
+ */
 #include "probe/probing.h"
 
 #include <stdlib.h>
 
-#include "probe/decide.h"
 #include "probe/edge.h"
-#include "probe/plan.h"
 
 enum stage {
     CHANGING,  /* the value's own changes */
@@ -24,28 +23,29 @@ struct probing {
 
     /* The value whose changes are being run. A scenario goes through many. */
     const struct probed_value *changed;
-    struct aps_arena change_arena;
-    struct changes changes;
-    size_t next_change;
+    struct aps_arena variant_arena;
+    struct variants variants;
+    size_t next_variant;
 
     struct value_list lenders;
     struct probes omissions;
     size_t next_lender, next_omission;
 
     struct edge_search search;
+    unsigned passed_nearby; /* a set of the sides on which the nearest number passed */
     const char *edge;
 
     bool is_waiting; /* for the answer to `probe`, which makes `change` */
     struct probe probe;
-    struct change change;
+    struct variant variant;
 };
 
 static void turn_to(struct probing *probing, const struct probed_value *value)
 {
-    aps_arena_release(&probing->change_arena);
+    aps_arena_release(&probing->variant_arena);
     probing->changed = value;
-    probing->changes = changes_of(&probing->change_arena, value);
-    probing->next_change = 0;
+    probing->variants = variants_of(&probing->variant_arena, value);
+    probing->next_variant = 0;
 }
 
 struct probing *probing_start(const struct probed_value *value)
@@ -61,31 +61,31 @@ struct probing *probing_start(const struct probed_value *value)
     return probing;
 }
 
-static bool prepare(struct probing *probing, struct change change)
+static bool prepare(struct probing *probing, struct variant variant)
 {
-    probing->change = change;
-    probing->probe = probe_for(&probing->change_arena, probing->changed, &change);
+    probing->variant = variant;
+    probing->probe = probe_for(&probing->variant_arena, probing->changed, &variant);
     return true;
 }
 
-static bool prepare_change(struct probing *probing)
+static bool prepare_variant(struct probing *probing)
 {
-    return probing->next_change < probing->changes.count &&
-           prepare(probing, probing->changes.items[probing->next_change++]);
+    return probing->next_variant < probing->variants.count &&
+           prepare(probing, probing->variants.items[probing->next_variant++]);
 }
 
 static bool prepare_bisection(struct probing *probing)
 {
     const char *text = edge_search_next(&probing->search, &probing->arena);
     if (text)
-        return prepare(probing, (struct change){.name = "edge", .text = text});
+        return prepare(probing, (struct variant){.text = text});
     probing->edge = edge_found(&probing->search, &probing->arena);
     return false;
 }
 
 static bool prepare_borrowed(struct probing *probing)
 {
-    while (!prepare_change(probing)) {
+    while (!prepare_variant(probing)) {
         if (probing->next_lender == probing->lenders.count)
             return false;
         turn_to(probing, probing->lenders.items[probing->next_lender++]);
@@ -100,7 +100,7 @@ static bool prepare_omission(struct probing *probing)
     if (probing->next_omission == probing->omissions.count)
         return false;
     probing->probe = probing->omissions.items[probing->next_omission++];
-    probing->change = (struct change){.name = probing->probe.name, .text = probing->probe.value};
+    probing->variant = (struct variant){.kind = PROBE_OMITTED, .text = probing->probe.value};
     return true;
 }
 
@@ -108,7 +108,7 @@ static bool prepare_next(struct probing *probing)
 {
     switch (probing->stage) {
     case CHANGING:
-        return prepare_change(probing);
+        return prepare_variant(probing);
     case BISECTING:
         return prepare_bisection(probing);
     case BORROWING:
@@ -135,35 +135,27 @@ static const char *keep(struct aps_arena *arena, const char *text)
 
 static void keep_run(struct probing *probing, struct probe_run run)
 {
-    run.change.text = keep(&probing->arena, run.change.text);
-    run.change.table = NULL;
+    run.value = keep(&probing->arena, run.value);
     run.output = keep(&probing->arena, run.output);
     run.error = keep(&probing->arena, run.error);
     *APS_APPEND(&probing->arena, probing->runs) = run;
 }
 
-static bool passed_nearby(const struct probing *probing, enum probe_kind side)
-{
-    for (size_t i = 0; i < probing->runs.count; i++) {
-        const struct probe_run *run = &probing->runs.items[i];
-        if (run->change.is_near && run->change.kind == side)
-            return run->status == APS_SURVIVED;
-    }
-    return false;
-}
-
 /* Each step toward a timeout could take the whole time limit, so that edge is not looked for. */
 static bool start_bisection(struct probing *probing, const struct probe_run *kill)
 {
-    return !kill->change.is_near && kill->reason != APS_TIMEOUT &&
+    return !probing->variant.is_near && kill->reason != APS_TIMEOUT &&
            edge_search_start(&probing->search, &probing->arena, probing->value->mutation.original,
-                             kill->change.text) &&
-           passed_nearby(probing, probing->search.fails > 0 ? PROBE_HIGHER : PROBE_LOWER);
+                             kill->value) &&
+           (probing->passed_nearby &
+            PROBE_BIT(probing->search.fails > 0 ? PROBE_HIGHER : PROBE_LOWER));
 }
 
-static void record_change(struct probing *probing, const struct probe_run *run)
+static void record_variant(struct probing *probing, const struct probe_run *run)
 {
     keep_run(probing, *run);
+    if (probing->variant.is_near && run->status == APS_SURVIVED)
+        probing->passed_nearby |= PROBE_BIT(run->kind);
     if (is_breakdown(run) || run->reason == APS_UNUSED_COLUMN)
         probing->stage = DECIDED;
     else if (probing->value->role == ROLE_INPUT && is_true_kill(run))
@@ -188,25 +180,27 @@ static void record_for_scenario(struct probing *probing, const struct probe_run 
         probing->stage = DECIDED;
     else if (run->reason == APS_UNUSED_COLUMN ||
              (probing->changed->role == ROLE_INPUT && is_true_kill(run)))
-        probing->next_change = probing->changes.count;
+        probing->next_variant = probing->variants.count;
 }
 
 void probing_record(struct probing *probing, const struct aps_answer *answer)
 {
     struct probe_run run = {
-        .change = probing->change,
+        .kind = probing->variant.kind,
+        .is_extreme = probing->variant.is_extreme,
+        .value = probing->variant.text,
         .status = answer->status,
         .reason = answer->reason,
         .output = answer->output,
         .error = answer->error,
         .then_failed = answer->then_failed,
     };
-    if (run.change.is_malformed && is_true_kill(&run) && !run.then_failed)
+    if (probing->variant.is_malformed && is_true_kill(&run) && !run.then_failed)
         run.reason = APS_INVALID_VALUE;
     probing->is_waiting = false;
     probing->duration = aps_time_sum(probing->duration, answer->duration);
     if (probing->stage == CHANGING)
-        record_change(probing, &run);
+        record_variant(probing, &run);
     else if (probing->stage == BISECTING)
         record_bisection(probing, &run);
     else
@@ -218,7 +212,7 @@ struct probed_result probing_finish(struct probing *probing, struct aps_arena *a
     bool is_decided = !probing_next(probing) || probing->stage == BISECTING;
     struct decision decision = {APS_ERROR, APS_INTERRUPTED, NULL};
     if (is_decided)
-        decision = decide(probing->value->role, probing->runs);
+        decision = decide_probed(probing->value->role, probing->runs);
     struct probed_result result = {
         .status = decision.status,
         .reason = decision.reason,
@@ -233,11 +227,11 @@ struct probed_result probing_finish(struct probing *probing, struct aps_arena *a
     for (size_t i = 0; i < probing->runs.count; i++) {
         const struct probe_run *run = &probing->runs.items[i];
         result.probes.items[i] = (struct probe_outcome){
-            run->change.name, keep(arena, run->change.text), run->status, run->reason};
+            probe_name(run->kind), keep(arena, run->value), run->status, run->reason, run->kind};
         if (run == decision.run)
             result.mutated = result.probes.items[i].value;
     }
-    aps_arena_release(&probing->change_arena);
+    aps_arena_release(&probing->variant_arena);
     aps_arena_release(&probing->arena);
     free(probing);
     return result;

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "mutate/rules.h"
+#include "value/moment.h"
 
 enum { MOST_FIELDS = 5, WIDEST_FIELD = 5, LONGEST_MOMENT = 64 };
 
@@ -151,7 +151,7 @@ static bool is_iso_moment(const char *text)
     char *space = strchr(joined, ' ');
     if (space)
         *space = 'T';
-    return is_moment(joined);
+    return read_moment(joined, &(struct moment){0});
 }
 
 unsigned formats_of(const char *text)

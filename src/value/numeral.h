@@ -7,6 +7,13 @@
 
 #include "base/text.h"
 
+#define HEX_DIGITS APS_DIGITS "abcdefABCDEF"
+
+struct spans {
+    struct aps_span *items;
+    size_t count;
+};
+
 /* The spans borrow the text that was read. */
 struct numeral {
     struct aps_span currency, sign, marker; /* the marker is "0x", "0o" or "0b" */
@@ -17,6 +24,8 @@ struct numeral {
     char separator;     /* between groups of three digits, or 0 */
     int radix;
 };
+
+bool is_digit(char c);
 
 /* From 0 to 15, or 16 for any other character. */
 int digit_value(char c);

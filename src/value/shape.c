@@ -3,10 +3,8 @@
 #include <cJSON.h>
 #include <string.h>
 
-#include "mutate/rules.h"
 #include "value/formats.h"
-
-#define HEX_DIGITS APS_DIGITS "abcdefABCDEF"
+#include "value/moment.h"
 
 static const char *const TRUTHS[][2] = {{"true", "false"}, {"yes", "no"}, {"on", "off"}};
 
@@ -182,7 +180,7 @@ static bool read_fields(struct aps_arena *arena, struct shape *shape)
         shape->parts = runs_of(arena, shape->core, HEX_DIGITS);
         return true;
     }
-    if (!shape->formats && !is_duration(arena, text)) {
+    if (!shape->formats && !read_duration(arena, text, &(struct spans){0})) {
         size_t length = joined_numbers_length(text);
         bool is_version = memchr(text, '.', length) && !strpbrk(text, " ,");
         if (length == 0 || (text[length] && !(is_version && strchr("-+", text[length]))))

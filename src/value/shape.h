@@ -14,11 +14,6 @@ enum shape_kind {
     SHAPE_TEXT,
 };
 
-struct spans {
-    struct aps_span *items;
-    size_t count;
-};
-
 /* Every span lies in `text`. */
 struct shape {
     enum shape_kind kind;

@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
-#include "mutate/value.h"
+#include "mutate/rules.h"
 #include "unit.h"
 
 enum { SEEDS = 300 };

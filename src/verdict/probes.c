@@ -1,6 +1,36 @@
-#include "probe/decide.h"
+#include "verdict/probes.h"
 
 #include <string.h>
+
+const char *role_name(enum role role)
+{
+    static const char *const names[] = {
+        [ROLE_INPUT] = "input", [ROLE_EXPECTATION] = "expectation", [ROLE_SCENARIO] = "scenario"};
+    return names[role];
+}
+
+const char *probe_name(enum probe_kind kind)
+{
+    static const char *const names[PROBE_KIND_COUNT] = {
+        [PROBE_HIGHER] = "higher",   [PROBE_LOWER] = "lower",
+        [PROBE_NEGATED] = "negated", [PROBE_WRAPPED] = "wrapped",
+        [PROBE_SHORTER] = "shorter", [PROBE_LONGER] = "longer",
+        [PROBE_ALTERED] = "altered", [PROBE_REORDERED] = "reordered",
+        [PROBE_CASE] = "case",       [PROBE_OTHER] = "other",
+        [PROBE_ZERO] = "zero",       [PROBE_THOUSANDFOLD] = "thousandfold",
+        [PROBE_EMPTY] = "empty",     [PROBE_FRACTION] = "fraction",
+        [PROBE_OMITTED] = "omitted",
+    };
+    return names[kind];
+}
+
+bool probe_named(const char *name, enum probe_kind *kind)
+{
+    for (*kind = 0; *kind < PROBE_KIND_COUNT; ++*kind)
+        if (strcmp(name, probe_name(*kind)) == 0)
+            return true;
+    return false;
+}
 
 bool is_refusal(enum aps_reason reason)
 {
@@ -15,7 +45,7 @@ bool is_true_kill(const struct probe_run *run)
 /* With a step left out there is no value to refuse, so any failure of a Then step counts. */
 bool proves_scenario(const struct probe_run *run)
 {
-    bool is_omission = strcmp(run->change.name, "omitted") == 0;
+    bool is_omission = run->kind == PROBE_OMITTED;
     return run->then_failed && (is_true_kill(run) || (is_omission && run->status == APS_KILLED));
 }
 
@@ -33,7 +63,7 @@ static bool is_confined(const struct probe_run *run)
 /* A sound handler may well go too far with an extreme value, so the others speak for it. */
 static bool leaves_doubt(const struct probe_run *run)
 {
-    return is_confined(run) && !run->change.is_extreme;
+    return is_confined(run) && !run->is_extreme;
 }
 
 static bool is_error(const struct probe_run *run)
@@ -59,13 +89,13 @@ static bool was_read(const struct probe_run *run)
 /* aps_int() refuses 2^32 whether or not the handler goes on to compare anything. */
 static bool shows_a_check(const struct probe_run *run)
 {
-    return is_true_kill(run) || (is_kill(run) && !run->change.is_extreme);
+    return is_true_kill(run) || (is_kill(run) && !run->is_extreme);
 }
 
 /* A handler that takes a name in any case has not been given another value by `case`. */
 static bool shows_no_effect(const struct probe_run *run)
 {
-    return is_pass(run) && run->change.kind != PROBE_CASE;
+    return is_pass(run) && run->kind != PROBE_CASE;
 }
 
 static const struct probe_run *first(struct probe_runs runs, bool (*fits)(const struct probe_run *))
@@ -127,7 +157,7 @@ static struct decision decide_scenario(struct probe_runs runs)
     return (struct decision){APS_SURVIVED, APS_VACUOUS, first(runs, is_pass)};
 }
 
-struct decision decide(enum role role, struct probe_runs runs)
+struct decision decide_probed(enum role role, struct probe_runs runs)
 {
     const struct probe_run *breakdown = first(runs, is_breakdown);
     if (breakdown)

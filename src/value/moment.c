@@ -1,18 +1,6 @@
-/* Dates, times of day and durations. */
-#include <stdlib.h>
+#include "value/moment.h"
+
 #include <string.h>
-
-#include "mutate/rules.h"
-
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, LAST_YEAR = 9999 };
-
-struct moment {
-    bool has_date, has_time, has_seconds;
-    int year, month, day;
-    int seconds; /* since midnight */
-    struct aps_span fraction;
-    const char *zone;
-};
 
 static bool take_char(const char **at, char expected)
 {
@@ -78,7 +66,7 @@ static bool is_zone(const char *at)
 }
 
 /* moment = (date | time | date "T" time) zone */
-static bool read_moment(const char *at, struct moment *moment)
+bool read_moment(const char *at, struct moment *moment)
 {
     *moment = (struct moment){.has_date = strspn(at, APS_DIGITS) == 4, .fraction = {"", 0}};
     if (moment->has_date && !take_date(&at, moment))
@@ -90,76 +78,6 @@ static bool read_moment(const char *at, struct moment *moment)
     return is_zone(at);
 }
 
-bool is_moment(const char *value)
-{
-    struct moment moment;
-    return read_moment(value, &moment);
-}
-
-/* By less than a month. timegm() would count leap seconds in some time zones. */
-static void add_days(struct moment *moment, int days)
-{
-    moment->day += days;
-    if (moment->day < 1) {
-        moment->year -= moment->month == 1;
-        moment->month = (moment->month + 10) % 12 + 1;
-        moment->day += days_in_month(moment->year, moment->month);
-    } else if (moment->day > days_in_month(moment->year, moment->month)) {
-        moment->day -= days_in_month(moment->year, moment->month);
-        moment->year += moment->month == 12;
-        moment->month = moment->month % 12 + 1;
-    }
-}
-
-static struct moment shifted(struct aps_arena *arena, struct moment moment, int delta)
-{
-    char *fraction = aps_copy(arena, moment.fraction);
-    int carry = add_to_digits(fraction, moment.fraction.length, delta);
-    moment.fraction.start = fraction;
-
-    int seconds = moment.seconds + carry * (moment.has_seconds ? 1
-                                            : moment.has_time  ? MINUTE
-                                                               : DAY);
-    moment.seconds = (seconds % DAY + DAY) % DAY;
-    if (moment.has_date)
-        add_days(&moment, (seconds - moment.seconds) / DAY);
-    return moment;
-}
-
-static const char *write_moment(struct aps_arena *arena, const struct moment *moment)
-{
-    struct aps_builder text;
-    FILE *out = aps_builder_open(&text);
-    if (moment->has_date)
-        fprintf(out, "%04d-%02d-%02d%s", moment->year, moment->month, moment->day,
-                moment->has_time ? "T" : "");
-    if (moment->has_time)
-        fprintf(out, "%02d:%02d", moment->seconds / HOUR, moment->seconds % HOUR / MINUTE);
-    if (moment->has_seconds)
-        fprintf(out, ":%02d", moment->seconds % MINUTE);
-    if (moment->fraction.length)
-        fprintf(out, ".%.*s", APS_SPAN_ARGS(moment->fraction));
-    fputs(moment->zone, out);
-    return aps_builder_close(&text, arena);
-}
-
-const char *mutate_moment(struct mutator *mutator, const char *value)
-{
-    struct moment original;
-    if (!read_moment(value, &original))
-        return NULL;
-    int delta = mutator_delta(mutator);
-    struct moment moment = shifted(mutator->arena, original, delta);
-    if (moment.year != original.year && (moment.year < 1 || moment.year > LAST_YEAR))
-        moment = shifted(mutator->arena, original, -delta);
-    return write_moment(mutator->arena, &moment);
-}
-
-struct amounts {
-    struct aps_span *items;
-    size_t count;
-};
-
 /* amount = digit+ ("." digit+)? */
 static struct aps_span amount_at(const char *at)
 {
@@ -170,7 +88,7 @@ static struct aps_span amount_at(const char *at)
 
 /* Takes amounts that are followed by these letters, each letter once at most and in order. */
 static size_t take_designated(struct aps_arena *arena, const char **at, const char *letters,
-                              struct amounts *amounts)
+                              struct spans *amounts)
 {
     size_t before = amounts->count;
     for (; *letters; letters++) {
@@ -184,7 +102,7 @@ static size_t take_designated(struct aps_arena *arena, const char **at, const ch
 }
 
 /* iso = "P" (amount [YMWD])* ("T" (amount [HMS])+)? */
-static bool read_iso_duration(struct aps_arena *arena, const char *at, struct amounts *amounts)
+static bool read_iso_duration(struct aps_arena *arena, const char *at, struct spans *amounts)
 {
     take_designated(arena, &at, "YMWD", amounts);
     if (take_char(&at, 'T') && !take_designated(arena, &at, "HMS", amounts))
@@ -193,7 +111,7 @@ static bool read_iso_duration(struct aps_arena *arena, const char *at, struct am
 }
 
 /* units = (amount ("ns" | "us" | "ms" | "s" | "m" | "h" | "d"))+ */
-static bool read_unit_duration(struct aps_arena *arena, const char *at, struct amounts *amounts)
+static bool read_unit_duration(struct aps_arena *arena, const char *at, struct spans *amounts)
 {
     do {
         struct aps_span amount = amount_at(at);
@@ -209,28 +127,10 @@ static bool read_unit_duration(struct aps_arena *arena, const char *at, struct a
     return true;
 }
 
-static bool read_duration(struct aps_arena *arena, const char *at, struct amounts *amounts)
+bool read_duration(struct aps_arena *arena, const char *at, struct spans *amounts)
 {
     take_char(&at, '-');
     if (take_char(&at, 'P'))
         return read_iso_duration(arena, at, amounts);
     return read_unit_duration(arena, at, amounts);
-}
-
-bool is_duration(struct aps_arena *arena, const char *value)
-{
-    return read_duration(arena, value, &(struct amounts){0});
-}
-
-const char *mutate_duration(struct mutator *mutator, const char *value)
-{
-    struct amounts amounts = {0};
-    if (!read_duration(mutator->arena, value, &amounts))
-        return NULL;
-
-    struct aps_span chosen = amounts.items[aps_random_below(&mutator->random, amounts.count)];
-    const char *amount = aps_copy(mutator->arena, chosen);
-    const char *mutated =
-        strchr(amount, '.') ? mutate_float(mutator, amount) : mutate_integer(mutator, amount);
-    return mutated ? aps_splice(mutator->arena, value, chosen, mutated) : NULL;
 }

@@ -7,25 +7,25 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
-#include "probe/changes.h"
+#include "probe/variants.h"
 #include "unit.h"
 
 enum { SEEDS = 2000 };
 
-static struct changes changes_to(const char *text)
+static struct variants variants_to(const char *text)
 {
-    return list_changes(&arena, &(struct change_request){.text = text, .wants_far = true});
+    return list_variants(&arena, &(struct variant_request){.text = text, .is_input = true});
 }
 
 /* As in "higher 2 | lower 0". A name is not repeated. */
-static const char *described(struct changes changes)
+static const char *described(struct variants variants)
 {
     const char *text = "";
-    for (size_t i = 0; i < changes.count; i++) {
-        bool repeats = i && strcmp(changes.items[i].name, changes.items[i - 1].name) == 0;
+    for (size_t i = 0; i < variants.count; i++) {
+        bool repeats = i && variants.items[i].kind == variants.items[i - 1].kind;
         text = aps_format(&arena, "%s%s%s%s%s", text, i ? " | " : "",
-                          repeats ? "" : changes.items[i].name, repeats ? "" : " ",
-                          changes.items[i].text);
+                          repeats ? "" : probe_name(variants.items[i].kind), repeats ? "" : " ",
+                          variants.items[i].text);
     }
     return text;
 }
@@ -82,11 +82,11 @@ static const char *const NEAR[][2] = {
                  "a\n\nc\n | reordered b\n\na\n | case A\n\nB\n"},
 };
 
-START_TEST(each_shape_has_its_changes)
+START_TEST(each_shape_has_its_variants)
 {
     for (size_t i = 0; i < APS_COUNT(NEAR); i++) {
-        struct change_request request = {.text = NEAR[i][0]};
-        ck_assert_str_eq(described(list_changes(&arena, &request)), NEAR[i][1]);
+        struct variant_request request = {.text = NEAR[i][0]};
+        ck_assert_str_eq(described(list_variants(&arena, &request)), NEAR[i][1]);
     }
 }
 END_TEST
@@ -95,37 +95,41 @@ static const char *with_peers(const char *text, const char *peers, unsigned allo
 {
     struct aps_strings sorted = aps_split_list(&arena, aps_span_of(peers));
     aps_sort(sorted.items, sorted.count, sizeof *sorted.items, aps_compare_strings);
-    struct change_request request = {text, &sorted, ALL_PROBES & ~allowed, .wants_far = true};
-    return described(list_changes(&arena, &request));
+    struct variant_request request = {text, &sorted, ALL_PROBES & ~allowed, .is_input = true};
+    return described(list_variants(&arena, &request));
 }
 
 START_TEST(other_takes_two_peers_that_mean_something_else)
 {
-    ck_assert_str_eq(with_peers("c", "a,b,c,d,e", PROBE_OTHER), "other d | e");
-    ck_assert_str_eq(with_peers("5", "5,5.0,05,0x5,5e0,9", PROBE_OTHER), "other 9");
-    ck_assert_str_eq(with_peers("1 km", "1 km,1000 m,1 m", PROBE_OTHER), "other 1 m");
-    ck_assert_str_eq(with_peers("null", "null,None,NULL", PROBE_OTHER), "");
-    ck_assert_str_eq(with_peers("yes", "yes,maybe", PROBE_OTHER), "other no");
-    ck_assert_str_eq(with_peers("not found", "not found,found", PROBE_OTHER), "");
+    ck_assert_str_eq(with_peers("c", "a,b,c,d,e", PROBE_BIT(PROBE_OTHER)), "other d | e");
+    ck_assert_str_eq(with_peers("5", "5,5.0,05,0x5,5e0,9", PROBE_BIT(PROBE_OTHER)), "other 9");
+    ck_assert_str_eq(with_peers("1 km", "1 km,1000 m,1 m", PROBE_BIT(PROBE_OTHER)), "other 1 m");
+    ck_assert_str_eq(with_peers("null", "null,None,NULL", PROBE_BIT(PROBE_OTHER)), "");
+    ck_assert_str_eq(with_peers("yes", "yes,maybe", PROBE_BIT(PROBE_OTHER)), "other no");
+    ck_assert_str_eq(with_peers("not found", "not found,found", PROBE_BIT(PROBE_OTHER)), "");
 }
 END_TEST
 
 START_TEST(an_expectation_gets_no_peer_in_another_notation)
 {
     const char *peers[] = {"12:00", "12:00:00", "13:15", "720m"};
-    struct change_request request = {"12:00", &(struct aps_strings){peers, APS_COUNT(peers)},
-                                     .exempt = ALL_PROBES & ~PROBE_OTHER};
-    ck_assert_str_eq(described(list_changes(&arena, &request)), "other 13:15");
+    struct variant_request request = {"12:00", &(struct aps_strings){peers, APS_COUNT(peers)},
+                                      .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
+    ck_assert_str_eq(described(list_variants(&arena, &request)), "other 13:15");
 }
 END_TEST
 
-START_TEST(far_changes_come_last_and_heed_exemptions)
+START_TEST(far_variants_come_last_and_heed_exemptions)
 {
-    ck_assert_str_eq(with_peers("5", "5,9", PROBE_HIGHER | PROBE_LOWER | PROBE_OTHER),
-                     "higher 6 | lower 4 | other 9 | zero 0 | thousandfold 5000");
-    ck_assert_str_eq(with_peers("-5", "", PROBE_HIGHER), "higher -4 | zero 0");
-    ck_assert_str_eq(with_peers("0.0", "", PROBE_HIGHER), "higher 0.1 | thousandfold 1000.0");
-    ck_assert_str_eq(with_peers("[a,b]", "", PROBE_SHORTER), "shorter [a] | [b] | empty [] | ");
+    ck_assert_str_eq(
+        with_peers("5", "5,9",
+                   PROBE_BIT(PROBE_HIGHER) | PROBE_BIT(PROBE_LOWER) | PROBE_BIT(PROBE_OTHER)),
+        "higher 6 | lower 4 | other 9 | zero 0 | thousandfold 5000");
+    ck_assert_str_eq(with_peers("-5", "", PROBE_BIT(PROBE_HIGHER)), "higher -4 | zero 0");
+    ck_assert_str_eq(with_peers("0.0", "", PROBE_BIT(PROBE_HIGHER)),
+                     "higher 0.1 | thousandfold 1000.0");
+    ck_assert_str_eq(with_peers("[a,b]", "", PROBE_BIT(PROBE_SHORTER)),
+                     "shorter [a] | [b] | empty [] | ");
 }
 END_TEST
 
@@ -142,7 +146,7 @@ static const char *visible(const char *text)
     return aps_copy(&arena, aps_trim(aps_span_of(text)));
 }
 
-START_TEST(any_value_has_changes_that_differ_from_it_and_from_each_other)
+START_TEST(any_value_has_variants_that_differ_from_it_and_from_each_other)
 {
     static const char *const pieces[] = {"0", "1", "25", "a", "F",        "x",  "e",
                                          ".", ",", " ",  "-", ":",        "\"", "\n",
@@ -150,16 +154,16 @@ START_TEST(any_value_has_changes_that_differ_from_it_and_from_each_other)
     struct aps_random random = {1};
     for (int seed = 0; seed < 5 * SEEDS; seed++) {
         const char *text = random_text(&random, pieces, APS_COUNT(pieces));
-        struct changes changes = changes_to(text);
-        ck_assert_msg(changes.count > 0, "'%s' has no change", text);
-        for (size_t i = 0; i < changes.count; i++) {
-            const char *changed = changes.items[i].text;
+        struct variants variants = variants_to(text);
+        ck_assert_msg(variants.count > 0, "'%s' has no change", text);
+        for (size_t i = 0; i < variants.count; i++) {
+            const char *changed = variants.items[i].text;
             if (aps_utf8_valid_length(aps_span_of(changed)) != strlen(changed) ||
                 (strcmp(visible(changed), visible(text)) == 0 &&
                  read_shape(&arena, text).kind != SHAPE_TEXT))
                 ck_abort_msg("'%s' became '%s'", text, changed);
             for (size_t j = 0; j < i; j++)
-                if (strcmp(changes.items[j].text, changed) == 0)
+                if (strcmp(variants.items[j].text, changed) == 0)
                     ck_abort_msg("'%s' became '%s' twice", text, changed);
         }
     }
@@ -173,10 +177,10 @@ START_TEST(an_integer_moves_as_arithmetic_says)
         size_t bound = (size_t)1 << (2 + seed % 29);
         int64_t n = (int64_t)aps_random_below(&random, bound) - (int64_t)bound / 2;
         const int64_t expected[] = {n + 1, n - 1, -n, n + 256, n + 65536, n + 4294967296};
-        struct changes changes = changes_to(aps_format(&arena, "%" PRId64, n));
+        struct variants variants = variants_to(aps_format(&arena, "%" PRId64, n));
         for (size_t i = 0;
              llabs(n) > 1 && llabs(n) != 128 && llabs(n) != 32768 && i < APS_COUNT(expected); i++)
-            ck_assert_str_eq(changes.items[i].text, aps_format(&arena, "%" PRId64, expected[i]));
+            ck_assert_str_eq(variants.items[i].text, aps_format(&arena, "%" PRId64, expected[i]));
     }
 }
 END_TEST
@@ -198,13 +202,13 @@ START_TEST(a_float_becomes_another_double_on_the_side_that_is_named)
         const char *text = aps_format(&arena, "%s%s.%s%s", seed % 2 ? "-" : "", whole, fraction,
                                       exponents[seed % 5]);
         double original = strtod(text, NULL);
-        struct changes changes = changes_to(text);
-        ck_assert_double_gt(strtod(changes.items[0].text, NULL), original);
-        ck_assert_double_lt(strtod(changes.items[1].text, NULL), original);
-        for (size_t i = 0; i < changes.count; i++) {
+        struct variants variants = variants_to(text);
+        ck_assert_double_gt(strtod(variants.items[0].text, NULL), original);
+        ck_assert_double_lt(strtod(variants.items[1].text, NULL), original);
+        for (size_t i = 0; i < variants.count; i++) {
             char *end;
-            if (strtod(changes.items[i].text, &end) == original || *end)
-                ck_abort_msg("'%s' became '%s'", text, changes.items[i].text);
+            if (strtod(variants.items[i].text, &end) == original || *end)
+                ck_abort_msg("'%s' became '%s'", text, variants.items[i].text);
         }
     }
 }
@@ -229,11 +233,11 @@ START_TEST(a_date_stays_real_and_each_field_moves)
         const char *format = formats[seed % 4];
         char text[32];
         strftime(text, sizeof text, format, gmtime(&moment));
-        struct changes changes = changes_to(text);
+        struct variants variants = variants_to(text);
         struct spans fields = digit_runs(&arena, aps_span_of(text));
         unsigned moved = 0;
-        for (size_t i = 0; i < changes.count; i++) {
-            const char *changed = changes.items[i].text;
+        for (size_t i = 0; i < variants.count; i++) {
+            const char *changed = variants.items[i].text;
             unsigned by_this = 0;
             for (size_t f = 0; f < fields.count; f++) {
                 struct aps_span field = fields.items[f];
@@ -271,10 +275,10 @@ START_TEST(a_list_of_numbers_becomes_another_one)
     for (int seed = 0; seed < SEEDS; seed++) {
         const char *text =
             aps_format(&arena, "1,%s1", random_text(&random, pieces, APS_COUNT(pieces)));
-        struct changes changes = changes_to(text);
-        for (size_t i = 0; i < changes.count; i++)
-            if (strcmp(meaning_of_list(changes.items[i].text), meaning_of_list(text)) == 0)
-                ck_abort_msg("'%s' became '%s'", text, changes.items[i].text);
+        struct variants variants = variants_to(text);
+        for (size_t i = 0; i < variants.count; i++)
+            if (strcmp(meaning_of_list(variants.items[i].text), meaning_of_list(text)) == 0)
+                ck_abort_msg("'%s' became '%s'", text, variants.items[i].text);
     }
 }
 END_TEST
@@ -302,13 +306,13 @@ START_TEST(json_that_is_an_input_becomes_other_json)
     struct aps_random random = {5};
     for (int seed = 0; seed < SEEDS; seed++) {
         const char *text = random_json(&random, 0, spaces[seed % 3]);
-        struct changes changes = list_changes(
-            &arena, &(struct change_request){text, .is_doc_string = seed % 2, .wants_far = true});
+        struct variants variants = list_variants(
+            &arena, &(struct variant_request){text, .is_doc_string = seed % 2, .is_input = true});
         cJSON *original = cJSON_Parse(text);
-        for (size_t i = 0; i < changes.count && !changes.items[i].is_malformed; i++) {
-            cJSON *changed = cJSON_ParseWithOpts(changes.items[i].text, NULL, true);
+        for (size_t i = 0; i < variants.count && !variants.items[i].is_malformed; i++) {
+            cJSON *changed = cJSON_ParseWithOpts(variants.items[i].text, NULL, true);
             if (!changed || cJSON_Compare(original, changed, true))
-                ck_abort_msg("'%s' became '%s'", text, changes.items[i].text);
+                ck_abort_msg("'%s' became '%s'", text, variants.items[i].text);
             cJSON_Delete(changed);
         }
         cJSON_Delete(original);
@@ -319,22 +323,22 @@ END_TEST
 START_TEST(a_peer_in_another_order_is_tried_only_if_order_counts)
 {
     const char *lists[] = {"a, b", "b, a"}, *objects[] = {"{\"a\":1,\"b\":2}", "{\"b\":2,\"a\":1}"};
-    struct change_request list = {lists[0], &(struct aps_strings){lists, 2},
-                                  .exempt = ALL_PROBES & ~PROBE_OTHER};
-    struct change_request object = {objects[0], &(struct aps_strings){objects, 2},
-                                    .exempt = list.exempt & ~PROBE_REORDERED};
-    ck_assert_uint_eq(list_changes(&arena, &list).count, 0);
-    ck_assert_uint_eq(list_changes(&arena, &object).count, 0);
+    struct variant_request list = {lists[0], &(struct aps_strings){lists, 2},
+                                   .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
+    struct variant_request object = {objects[0], &(struct aps_strings){objects, 2},
+                                     .exempt = list.exempt & ~PROBE_BIT(PROBE_REORDERED)};
+    ck_assert_uint_eq(list_variants(&arena, &list).count, 0);
+    ck_assert_uint_eq(list_variants(&arena, &object).count, 0);
 }
 END_TEST
 
 UNIT_TESTS(tests)
 {
-    tcase_add_test(tests, each_shape_has_its_changes);
+    tcase_add_test(tests, each_shape_has_its_variants);
     tcase_add_test(tests, other_takes_two_peers_that_mean_something_else);
     tcase_add_test(tests, an_expectation_gets_no_peer_in_another_notation);
-    tcase_add_test(tests, far_changes_come_last_and_heed_exemptions);
-    tcase_add_test(tests, any_value_has_changes_that_differ_from_it_and_from_each_other);
+    tcase_add_test(tests, far_variants_come_last_and_heed_exemptions);
+    tcase_add_test(tests, any_value_has_variants_that_differ_from_it_and_from_each_other);
     tcase_add_test(tests, an_integer_moves_as_arithmetic_says);
     tcase_add_test(tests, a_float_becomes_another_double_on_the_side_that_is_named);
     tcase_add_test(tests, a_date_stays_real_and_each_field_moves);

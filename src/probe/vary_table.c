@@ -1,8 +1,8 @@
-/* Changes to a table's rows. Its cells are values of their own. */
+#include "probe/vary_table.h"
+
 #include <string.h>
 
 #include "ir/placeholder.h"
-#include "probe/changer.h"
 
 const char *table_text(struct aps_arena *arena, struct aps_table table)
 {
@@ -42,27 +42,27 @@ static bool rows_differ(struct aps_arena *arena, const struct aps_execution *exe
 }
 
 /* The table with the rows from `first` up to `end` replaced. */
-static void add_rows(struct changer *changer, struct change change, struct aps_table table,
+static void add_rows(struct variation *variation, struct variant variant, struct aps_table table,
                      size_t first, size_t end, struct aps_table with)
 {
-    struct aps_table *changed = APS_NEW(changer->arena, struct aps_table, 1);
+    struct aps_table *changed = APS_NEW(variation->arena, struct aps_table, 1);
     const struct aps_table pieces[] = {
         {table.items, first}, with, {table.items + end, table.count - end}};
     for (size_t p = 0; p < APS_COUNT(pieces); p++)
         for (size_t row = 0; row < pieces[p].count; row++)
-            *APS_APPEND(changer->arena, *changed) = pieces[p].items[row];
-    change.table = changed;
-    change.text = table_text(changer->arena, *changed);
-    add_change(changer, change);
+            *APS_APPEND(variation->arena, *changed) = pieces[p].items[row];
+    variant.table = changed;
+    variant.text = table_text(variation->arena, *changed);
+    add_variant(variation, variant);
 }
 
-static bool add_swapped_rows(struct changer *changer, const struct aps_execution *execution,
+static bool add_swapped_rows(struct variation *variation, const struct aps_execution *execution,
                              struct aps_table table, size_t row)
 {
-    if (!rows_differ(changer->arena, execution, &table.items[row]))
+    if (!rows_differ(variation->arena, execution, &table.items[row]))
         return false;
     struct aps_cells swapped[] = {table.items[row + 1], table.items[row]};
-    add_rows(changer, (struct change){.kind = PROBE_REORDERED}, table, row, row + 2,
+    add_rows(variation, (struct variant){.kind = PROBE_REORDERED}, table, row, row + 2,
              (struct aps_table){swapped, 2});
     return true;
 }
@@ -76,50 +76,52 @@ static bool column_has(struct aps_table table, size_t column, const char *text)
 }
 
 /* A copy with a new key, since a repeated row would mean nothing to a handler that fills a map. */
-static struct aps_table extra_row(const struct changer *changer, struct aps_table table, size_t row,
-                                  struct table_layout layout)
+static struct aps_table extra_row(const struct variation *variation, struct aps_table table,
+                                  size_t row, struct table_layout layout)
 {
     enum { ATTEMPTS = 64 };
-    struct aps_cells *copy = APS_NEW(changer->arena, struct aps_cells, 1);
+    struct aps_cells *copy = APS_NEW(variation->arena, struct aps_cells, 1);
     for (size_t column = 0; column < table.items[row].count; column++)
-        *APS_APPEND(changer->arena, *copy) = table.items[row].items[column];
+        *APS_APPEND(variation->arena, *copy) = table.items[row].items[column];
     for (int attempt = 0; layout.has_key && attempt < ATTEMPTS; attempt++) {
         const char **key = &copy->items[layout.key_column].text;
         if (!column_has(table, layout.key_column, *key))
             break;
-        *key = renamed_part(changer, *key);
+        *key = renamed_part(variation->arena, &variation->shape, aps_span_of(*key));
     }
     return (struct aps_table){copy, 1};
 }
 
-struct changes list_table_changes(struct aps_arena *arena, const struct aps_execution *execution,
-                                  struct aps_table table, struct table_layout layout,
-                                  const struct change_request *request)
+struct variants list_table_variants(struct aps_arena *arena, const struct aps_execution *execution,
+                                    struct aps_table table, struct table_layout layout,
+                                    const struct variant_request *request)
 {
-    struct changer changer = {.arena = arena, .request = request, .shape.kind = SHAPE_LINES};
+    struct variation variation = {.arena = arena, .request = request, .shape.kind = SHAPE_LINES};
     const struct aps_table none = {0};
     size_t first = layout.has_header, end = table.count;
-    struct change longer = {.kind = PROBE_LONGER};
-    struct change shorter = {.kind = PROBE_SHORTER, .is_extreme = end == first + 1};
+    struct variant longer = {.kind = PROBE_LONGER};
+    struct variant shorter = {.kind = PROBE_SHORTER, .is_extreme = end == first + 1};
 
     /* A header alone says that there are no rows; its own text makes a row to test that with. */
     if (first == end) {
-        add_rows(&changer, longer, table, end, end, (struct aps_table){table.items, 1});
-        return changer.changes;
+        add_rows(&variation, longer, table, end, end, (struct aps_table){table.items, 1});
+        return variation.variants;
     }
-    add_rows(&changer, shorter, table, end - 1, end, none);
-    add_rows(&changer, shorter, table, first, first + 1, none);
-    add_rows(&changer, longer, table, end, end, extra_row(&changer, table, end - 1, layout));
-    add_rows(&changer, longer, table, first, first, extra_row(&changer, table, first, layout));
+    add_rows(&variation, shorter, table, end - 1, end, none);
+    add_rows(&variation, shorter, table, first, first + 1, none);
+    add_rows(&variation, longer, table, end, end, extra_row(&variation, table, end - 1, layout));
+    add_rows(&variation, longer, table, first, first, extra_row(&variation, table, first, layout));
 
     size_t top = first, bottom = end - 1;
-    while (top < bottom && !add_swapped_rows(&changer, execution, table, top))
+    while (top < bottom && !add_swapped_rows(&variation, execution, table, top))
         top++;
-    while (bottom > top + 1 && !add_swapped_rows(&changer, execution, table, bottom - 1))
+    while (bottom > top + 1 && !add_swapped_rows(&variation, execution, table, bottom - 1))
         bottom--;
-    if (request->wants_far)
-        add_rows(&changer,
-                 (struct change){.kind = PROBE_SHORTER, .name = "empty", .is_extreme = true}, table,
-                 first, end, none);
-    return changer.changes;
+    if (request->is_input)
+        add_rows(&variation,
+                 (struct variant){.kind = PROBE_EMPTY,
+                                  .exempted_by = PROBE_BIT(PROBE_SHORTER),
+                                  .is_extreme = true},
+                 table, first, end, none);
+    return variation.variants;
 }

@@ -1,8 +1,9 @@
-#include "probe/plan.h"
+#include "probe/probes.h"
 
 #include <string.h>
 
 #include "mutate/finder.h"
+#include "probe/variants.h"
 
 struct aps_execution first_execution_of(const struct aps_feature *feature,
                                         const struct aps_site *site)
@@ -51,7 +52,7 @@ static bool is_said_beside(struct aps_arena *arena, const struct aps_execution *
 
 /* After `Then it has "a"` and `And it has "b"`, the baseline has shown that "b" passes for "a". */
 static bool is_known_to_pass(struct aps_arena *arena, const struct probed_value *value,
-                             const struct change *change)
+                             const struct variant *variant)
 {
     const struct aps_site *site = &value->mutation.site;
     if (site->section != APS_IN_SCENARIO ||
@@ -72,38 +73,39 @@ static bool is_known_to_pass(struct aps_arena *arena, const struct probed_value 
     return part.start &&
            is_said_beside(
                arena, &execution, step,
-               with_row_filled_in(arena, &execution, aps_splice(arena, text, part, change->text)));
+               with_row_filled_in(arena, &execution, aps_splice(arena, text, part, variant->text)));
 }
 
-static struct changes without_known_peers(struct aps_arena *arena, const struct probed_value *value,
-                                          struct changes changes)
+static struct variants without_known_peers(struct aps_arena *arena,
+                                           const struct probed_value *value,
+                                           struct variants variants)
 {
-    struct changes kept = {0};
-    for (size_t i = 0; i < changes.count; i++)
-        if (changes.items[i].kind != PROBE_OTHER ||
-            !is_known_to_pass(arena, value, &changes.items[i]))
-            *APS_APPEND(arena, kept) = changes.items[i];
-    return kept.count ? kept : changes;
+    struct variants kept = {0};
+    for (size_t i = 0; i < variants.count; i++)
+        if (variants.items[i].kind != PROBE_OTHER ||
+            !is_known_to_pass(arena, value, &variants.items[i]))
+            *APS_APPEND(arena, kept) = variants.items[i];
+    return kept.count ? kept : variants;
 }
 
-struct changes changes_of(struct aps_arena *arena, const struct probed_value *value)
+struct variants variants_of(struct aps_arena *arena, const struct probed_value *value)
 {
     const struct mutation *mutation = &value->mutation;
     const struct aps_site *site = &mutation->site;
-    struct change_request request = {
+    struct variant_request request = {
         .text = mutation->original,
         .peers = value->peers,
         .exempt = value->exempt,
         .is_doc_string = site->kind == APS_SITE_DOC_STRING,
-        .wants_far = value->role == ROLE_INPUT,
+        .is_input = value->role == ROLE_INPUT,
     };
     if (site->kind == APS_SITE_SCENARIO)
-        return (struct changes){0};
+        return (struct variants){0};
     if (site->kind != APS_SITE_TABLE)
-        return without_known_peers(arena, value, list_changes(arena, &request));
+        return without_known_peers(arena, value, list_variants(arena, &request));
     struct aps_execution execution = first_execution_of(mutation->feature, site);
-    return list_table_changes(arena, &execution, aps_site_step(mutation->feature, site)->table,
-                              value->layout, &request);
+    return list_table_variants(arena, &execution, aps_site_step(mutation->feature, site)->table,
+                               value->layout, &request);
 }
 
 static const struct aps_site *scope_of(struct aps_arena *arena, const struct aps_site *site)
@@ -123,26 +125,26 @@ static const struct aps_site *scope_of(struct aps_arena *arena, const struct aps
 }
 
 struct probe probe_for(struct aps_arena *arena, const struct probed_value *value,
-                       const struct change *change)
+                       const struct variant *variant)
 {
     const struct aps_site *site = &value->mutation.site;
     struct probe probe = {
-        .name = change->name,
-        .value = change->text,
+        .kind = variant->kind,
+        .value = variant->text,
         .site = *site,
-        .table_patch = change->table,
+        .table_patch = variant->table,
         .then_only = value->role == ROLE_EXPECTATION,
         .until_failure = true,
         .scope = scope_of(arena, site),
     };
-    if (change->table)
+    if (variant->table)
         return probe;
     probe.original = *aps_site_text(value->mutation.feature, site);
-    probe.patch = change->text;
+    probe.patch = variant->text;
     if (site->kind == APS_SITE_ARGUMENT) {
         struct aps_span argument = {probe.original + site->start, site->length};
-        probe.patch = aps_splice(arena, probe.original, argument, change->text);
-        probe.site.length = strlen(change->text);
+        probe.patch = aps_splice(arena, probe.original, argument, variant->text);
+        probe.site.length = strlen(variant->text);
     }
     return probe;
 }
@@ -169,7 +171,7 @@ static void add_omissions(struct aps_arena *arena, struct probes *probes,
         if (aps_step_role(execution, i) != role)
             continue;
         *APS_APPEND(arena, *probes) = (struct probe){
-            .name = "omitted",
+            .kind = PROBE_OMITTED,
             .value = aps_format(arena, "%s%s", step->written_keyword, step->text),
             .site = aps_site_of_step(execution, i),
             .until_failure = true,
@@ -219,17 +221,20 @@ struct value_list values_to_borrow(struct aps_arena *arena, const struct probed_
     return values;
 }
 
+static struct probe_outcome not_yet_run(enum probe_kind kind, const char *value)
+{
+    return (struct probe_outcome){.kind = kind, .name = probe_name(kind), .value = value};
+}
+
 struct probe_outcomes planned_probes(struct aps_arena *arena, const struct probed_value *value)
 {
     struct probe_outcomes planned = {0};
-    struct changes changes = changes_of(arena, value);
-    for (size_t i = 0; i < changes.count; i++)
-        *APS_APPEND(arena, planned) =
-            (struct probe_outcome){.name = changes.items[i].name, .value = changes.items[i].text};
+    struct variants variants = variants_of(arena, value);
+    for (size_t i = 0; i < variants.count; i++)
+        *APS_APPEND(arena, planned) = not_yet_run(variants.items[i].kind, variants.items[i].text);
     struct probes omissions =
         value->role == ROLE_SCENARIO ? omissions_of(arena, value) : (struct probes){0};
     for (size_t i = 0; i < omissions.count; i++)
-        *APS_APPEND(arena, planned) = (struct probe_outcome){.name = omissions.items[i].name,
-                                                             .value = omissions.items[i].value};
+        *APS_APPEND(arena, planned) = not_yet_run(PROBE_OMITTED, omissions.items[i].value);
     return planned;
 }

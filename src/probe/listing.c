@@ -3,13 +3,13 @@
  * steps, its examples and the scenario itself. The first rows of tables come last of all, for the
  * reason that mutation.h gives.
  */
+#include "probe/listing.h"
 
 #include <string.h>
 
 #include "mutate/finder.h"
-#include "probe/changes.h"
 #include "probe/peers.h"
-#include "probe/plan.h"
+#include "probe/probes.h"
 
 struct lister {
     struct aps_arena *arena;
@@ -18,13 +18,6 @@ struct lister {
     const struct observations *observations; /* of the feature that is being listed */
     bool has_unread_header;                  /* the table of the step that is being listed */
 };
-
-const char *role_name(enum role role)
-{
-    static const char *const names[] = {
-        [ROLE_INPUT] = "input", [ROLE_EXPECTATION] = "expectation", [ROLE_SCENARIO] = "scenario"};
-    return names[role];
-}
 
 /* An execution that holds the site: one that ran, if any did. */
 static struct aps_execution execution_holding(const struct aps_feature *feature,
@@ -94,24 +87,6 @@ static const struct observed_use *find_role(const struct lister *lister, struct 
     return main_use;
 }
 
-static unsigned exempted_by_scenario(const struct probed_value *value, const char *heading)
-{
-    const struct aps_scenario *scenario = scenario_of(&value->mutation);
-    enum aps_site_kind kind = value->mutation.site.kind;
-    if (!scenario || scenario->equivalences.count == 0 || kind == APS_SITE_TABLE)
-        return 0;
-    if (kind == APS_SITE_SCENARIO)
-        return aps_may_be_vacuous(scenario) ? ALL_PROBES : 0;
-    if (value->role == ROLE_INPUT && heading && aps_is_equivalent(scenario, heading))
-        return ALL_PROBES;
-
-    unsigned exempt = 0;
-    for (unsigned probe = 1; probe & ALL_PROBES; probe <<= 1)
-        if (aps_is_exempt(scenario, heading, value->mutation.original, probe_kind_name(probe)))
-            exempt |= probe;
-    return exempt;
-}
-
 /* `skip` is a first guess for a value with exemptions; settle_exemptions() has the last word. */
 static void add_value(void *context, struct mutation found, const char *heading)
 {
@@ -144,7 +119,8 @@ static void add_value(void *context, struct mutation found, const char *heading)
 
     bool is_text = found.site.kind != APS_SITE_TABLE && found.site.kind != APS_SITE_SCENARIO;
     if (is_text && value->is_selected)
-        offer_as_peer(&lister->peers, &lister->values, lister->values.count - 1, uses, main_use);
+        offer_as_peer(&lister->peers, lister->values.items, lister->values.count - 1, uses,
+                      main_use);
 }
 
 static bool is_read(const struct lister *lister, struct aps_site cell, size_t row)
@@ -182,7 +158,7 @@ static bool is_kept_by_scenario(const struct lister *lister, struct aps_site cel
         return false;
     const struct aps_scenario *scenario =
         &lister->observations->observed->feature->scenarios.items[cell.scenario];
-    return aps_is_exempt(scenario, heading, text, probe_kind_name(PROBE_ALTERED));
+    return aps_is_exempt(scenario, heading, text, probe_name(PROBE_ALTERED));
 }
 
 static bool may_alter(const struct lister *lister, struct aps_site cell, struct aps_table table,
@@ -192,7 +168,7 @@ static bool may_alter(const struct lister *lister, struct aps_site cell, struct 
     cell.row = row;
     return is_read(lister, cell, row) && !strchr(text, '<') &&
            !is_kept_by_scenario(lister, cell, table.items[0].items[cell.column].text, text) &&
-           !(exempted_probes(uses_of(lister->observations, &cell)) & PROBE_ALTERED);
+           !(exempted_probes(uses_of(lister->observations, &cell)) & PROBE_BIT(PROBE_ALTERED));
 }
 
 static struct table_layout layout_of(const struct lister *lister, struct aps_site cell,
@@ -303,7 +279,7 @@ static void settle_exemptions(struct probed_value *value)
         value->exempt == ALL_PROBES)
         return;
     struct aps_arena scratch = {0};
-    if (changes_of(&scratch, value).count)
+    if (variants_of(&scratch, value).count)
         *skip = NOT_SKIPPED;
     aps_arena_release(&scratch);
 }
@@ -361,7 +337,7 @@ struct probed_values list_probed_values(struct aps_arena *arena,
             ranges[i].end[p] = lister.values.count;
         }
     }
-    assign_peers(&lister.peers, arena, &lister.values);
+    assign_peers(&lister.peers, arena, lister.values.items);
     for (size_t i = 0; i < lister.values.count; i++)
         settle_exemptions(&lister.values.items[i]);
     for (size_t i = 0; i < count; i++)

@@ -1,0 +1,36 @@
+/* A value that probing decides, and what the baseline showed about it. */
+#ifndef APS_PROBE_VALUE_H
+#define APS_PROBE_VALUE_H
+
+#include "mutate/mutation.h"
+#include "probe/vary_table.h"
+
+struct value_list {
+    const struct probed_value **items;
+    size_t count;
+};
+
+struct probed_value {
+    /*
+     * `mutated` is "" and `patch` is NULL, since only a run shows which probe decides. `original`
+     * is a whole doc string, a table's rows as lines of `| a | b |`, or a scenario's name.
+     */
+    struct mutation mutation;
+    enum role role;
+    bool is_selected; /* by the tags; a header never is */
+
+    /*
+     * The handler that reads it, or else the one whose step holds it; for an expectation, that of a
+     * Then step. For a scenario, that of its first Then step. NULL if there is none.
+     */
+    const struct aps_handler_place *handler;
+    const char *name; /* the handler's name for it: a column, "$1", "$doc" or "$table"; or NULL */
+
+    /* Private to src/probe. */
+    unsigned exempt;                           /* a set of probe kinds */
+    struct table_layout layout;                /* for a table's rows */
+    const struct aps_strings *peers;           /* in byte order, with its own text; or NULL */
+    struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
+};
+
+#endif

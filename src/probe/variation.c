@@ -1,0 +1,33 @@
+#include "probe/variation.h"
+
+#include <string.h>
+
+bool is_new_variant(const struct variation *variation, const char *text)
+{
+    for (size_t i = 0; i < variation->variants.count; i++)
+        if (strcmp(variation->variants.items[i].text, text) == 0)
+            return false;
+    return strcmp(variation->request->text, text) != 0;
+}
+
+void add_variant(struct variation *variation, struct variant variant)
+{
+    if (!variant.exempted_by)
+        variant.exempted_by = PROBE_BIT(variant.kind);
+    if (variant.text && !(variation->request->exempt & variant.exempted_by) &&
+        is_new_variant(variation, variant.text))
+        *APS_APPEND(variation->arena, variation->variants) = variant;
+}
+
+void add_splice(struct variation *variation, enum probe_kind kind, struct aps_span part,
+                const char *with)
+{
+    if (!with)
+        return;
+    add_variant(variation,
+                (struct variant){
+                    .kind = kind,
+                    .text = aps_splice(variation->arena, variation->shape.text, part, with),
+                    .is_extreme = !*with && part.length == variation->shape.core.length,
+                });
+}
