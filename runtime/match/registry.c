@@ -1,6 +1,5 @@
 #include "runtime/match/registry.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "ir/tags.h"
@@ -10,13 +9,6 @@ struct opening {
     struct aps_registry *registry;
     struct aps_arena *arena;
 };
-
-void aps_define_(enum aps_kind_ kind, const char *text, const char *detail, const char *tags,
-                 void (*body)(aps_step *), const char *file, int line)
-{
-    aps_enter_(aps_allocated(malloc(sizeof(struct aps_entry_))), kind, text, detail, tags, body,
-               file, line);
-}
 
 APS_PRINTF(3, 4)
 static void report_fault(struct opening *opening, const struct aps_definition *definition,
@@ -126,28 +118,13 @@ static void sort_unique(struct opening *opening, struct aps_definitions list)
     }
 }
 
-static bool note_if_bare(const void *subject, const char *tag)
-{
-    if (*tag != '@')
-        **(bool *const *)subject = true;
-    return false;
-}
-
-/* No execution has a tag without an '@', so such a hook would be skipped in silence. */
-static const char *hook_tags_fault(const char *expression)
-{
-    bool has_bare_tag = false, *note = &has_bare_tag;
-    const char *fault = aps_tags_fault(expression);
-    if (!fault)
-        aps_tags_match(expression, note_if_bare, &note);
-    return has_bare_tag ? "a tag starts with '@'" : fault;
-}
-
 static void sort_hooks(struct opening *opening, struct aps_definitions hooks)
 {
     sort(opening, hooks, by_place);
     for (size_t i = 0; i < hooks.count; i++) {
-        const char *fault = hook_tags_fault(hooks.items[i].tags);
+        const char *fault = aps_tags_fault(hooks.items[i].tags);
+        if (!fault)
+            fault = aps_tags_missing_at(opening->arena, hooks.items[i].tags);
         if (fault)
             report_fault(opening, &hooks.items[i], "bad tag expression \"%s\": %s",
                          hooks.items[i].tags, fault);

@@ -45,8 +45,4 @@ const struct aps_definition *aps_definition_named(struct aps_definitions definit
                                                   const char *text);
 const struct aps_definition *aps_definition_with_id(const struct aps_registry *registry, size_t id);
 
-/* What handler objects that were compiled against version 0.1 register with. */
-void aps_define_(enum aps_kind_ kind, const char *text, const char *detail, const char *tags,
-                 void (*body)(aps_step *), const char *file, int line);
-
 #endif

@@ -3,39 +3,63 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 
-APS_PRINTF(4, 0)
-static void report(struct aps_diagnostics *diagnostics, struct aps_position at,
-                   const char *severity, const char *format, va_list arguments)
+static void print(const struct aps_diagnostics *diagnostics, struct aps_diagnostic diagnostic)
 {
-    if (diagnostics->keeper) {
-        if (!diagnostics->cause)
-            diagnostics->cause = aps_vformat(diagnostics->keeper, format, arguments);
-        return;
-    }
-    struct aps_arena arena = {0};
+    static const char *const names[] = {
+        [APS_AS_NOTE] = "note", [APS_AS_WARNING] = "warning", [APS_AS_ERROR] = "error"};
     struct aps_builder line;
     FILE *out = aps_builder_open(&line);
-
     aps_put_visible(out, diagnostics->path);
-    if (at.line)
-        fprintf(out, ":%d", at.line);
-    if (at.line && at.column)
-        fprintf(out, ":%d", at.column);
-    fprintf(out, ": %s: ", severity);
-    aps_put_visible(out, aps_vformat(&arena, format, arguments));
+    if (diagnostic.at.line)
+        fprintf(out, ":%d", diagnostic.at.line);
+    if (diagnostic.at.line && diagnostic.at.column)
+        fprintf(out, ":%d", diagnostic.at.column);
+    fprintf(out, ": %s: ", names[diagnostic.severity]);
+    aps_put_visible(out, diagnostic.message);
     putc('\n', out);
 
-    fputs(aps_builder_close(&line, &arena), diagnostics->out ? diagnostics->out : stderr);
-    aps_arena_release(&arena);
+    /* In one piece, so that the lines of several processes do not mix. */
+    fflush(out);
+    fwrite(line.bytes, 1, line.length, diagnostics->out ? diagnostics->out : stderr);
+    aps_builder_discard(&line);
+}
+
+APS_PRINTF(4, 0)
+static void report(struct aps_diagnostics *diagnostics, enum aps_severity severity,
+                   struct aps_position at, const char *format, va_list arguments)
+{
+    if (severity == APS_AS_WARNING && diagnostics->strict)
+        severity = APS_AS_ERROR;
+    diagnostics->errors += severity == APS_AS_ERROR;
+    diagnostics->warnings += severity == APS_AS_WARNING;
+
+    struct aps_arena scratch = {0}, *keeper = diagnostics->keeper;
+    struct aps_diagnostic diagnostic = {severity, at,
+                                        aps_vformat(keeper ? keeper : &scratch, format, arguments)};
+    if (!keeper) {
+        print(diagnostics, diagnostic);
+    } else if (severity != APS_AS_NOTE) {
+        *APS_APPEND(keeper, diagnostics->kept) = diagnostic;
+        diagnostics->cause = diagnostics->kept.items[0].message;
+    }
+    aps_arena_release(&scratch);
+}
+
+void aps_diagnose(struct aps_diagnostics *diagnostics, enum aps_severity severity,
+                  struct aps_position at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(diagnostics, severity, at, format, arguments);
+    va_end(arguments);
 }
 
 bool aps_error(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(diagnostics, at, "error", format, arguments);
+    report(diagnostics, APS_AS_ERROR, at, format, arguments);
     va_end(arguments);
-    diagnostics->errors++;
     return false;
 }
 
@@ -43,21 +67,15 @@ void aps_warn(struct aps_diagnostics *diagnostics, struct aps_position at, const
 {
     va_list arguments;
     va_start(arguments, format);
-    report(diagnostics, at, diagnostics->strict ? "error" : "warning", format, arguments);
+    report(diagnostics, APS_AS_WARNING, at, format, arguments);
     va_end(arguments);
-    if (diagnostics->strict)
-        diagnostics->errors++;
-    else
-        diagnostics->warnings++;
 }
 
 void aps_note(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
 {
-    if (diagnostics->keeper)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    report(diagnostics, at, "note", format, arguments);
+    report(diagnostics, APS_AS_NOTE, at, format, arguments);
     va_end(arguments);
 }
 
@@ -65,7 +83,8 @@ bool aps_complain(const char *subject, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(&(struct aps_diagnostics){.path = subject}, APS_NOWHERE, "error", format, arguments);
+    report(&(struct aps_diagnostics){.path = subject}, APS_AS_ERROR, APS_NOWHERE, format,
+           arguments);
     va_end(arguments);
     return false;
 }

@@ -13,6 +13,14 @@ struct aps_position {
 
 struct aps_position aps_position_in(const char *text, const char *at);
 
+enum aps_severity { APS_AS_NOTE, APS_AS_WARNING, APS_AS_ERROR };
+
+struct aps_diagnostic {
+    enum aps_severity severity;
+    struct aps_position at;
+    const char *message;
+};
+
 /* Collects what is wrong with one file. */
 struct aps_diagnostics {
     const char *path;
@@ -20,18 +28,21 @@ struct aps_diagnostics {
     bool strict; /* warnings are errors */
     size_t errors, warnings;
 
-    /* With an arena here, nothing is printed, and the cause of the first fault is kept in it. */
+    /* With an arena here, nothing is printed. Faults are kept in it, and `cause` is the first. */
     struct aps_arena *keeper;
+    APS_LIST(struct aps_diagnostic) kept;
     const char *cause;
 };
+
+/* A warning is an error when `strict`. A note counts as nothing, and is never kept. */
+void aps_diagnose(struct aps_diagnostics *diagnostics, enum aps_severity severity,
+                  struct aps_position at, const char *format, ...) APS_PRINTF(4, 5);
 
 /* Returns false, so that a failing function can end with `return aps_error(...)`. */
 bool aps_error(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
     APS_PRINTF(3, 4);
 void aps_warn(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
     APS_PRINTF(3, 4);
-
-/* Counts as nothing, even when `strict`. */
 void aps_note(struct aps_diagnostics *diagnostics, struct aps_position at, const char *format, ...)
     APS_PRINTF(3, 4);
 

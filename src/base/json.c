@@ -171,26 +171,8 @@ static const char *find_cutting_escape(const char *text)
     return NULL;
 }
 
-/*
- * If the code under test has its own cJSON, that one's functions replace the library's. Versions
- * before 1.0 number their types differently, so whatever they parsed would be misread.
- */
-static bool has_older_cjson(void)
-{
-    cJSON *sample = aps_allocated(cJSON_ParseWithOpts("[]", NULL, true));
-    bool is_older = sample->type != cJSON_Array;
-    cJSON_Delete(sample);
-    return is_older;
-}
-
 cJSON *aps_json_parse(const char *text, struct aps_diagnostics *diagnostics)
 {
-    if (has_older_cjson()) {
-        aps_error(diagnostics, APS_NOWHERE,
-                  "this program holds an older cJSON than the test runtime needs; update that "
-                  "copy, or rename its cJSON_ functions");
-        return NULL;
-    }
     const char *fault = find_cutting_escape(text);
     if (fault) {
         aps_error(diagnostics, aps_position_in(text, fault),

@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 #include "lint/vocabulary.h"
+#include "os/input.h"
 #include "os/output.h"
 #include "os/usage.h"
 
@@ -29,8 +30,9 @@ static const struct aps_command COMMAND = {"gherkin-ir-dry-checker", HELP, OPTIO
 
 static bool check(struct aps_arena *arena, const char *input, const char *path, bool include_exact)
 {
+    struct aps_diagnostics diagnostics = {.path = input};
     const struct aps_feature *feature =
-        aps_ir_load(arena, &(struct aps_diagnostics){.path = input});
+        aps_ir_read(arena, aps_read_text(arena, &diagnostics, APS_IR_LIMIT_MIB), &diagnostics);
     if (!feature || !aps_spares_input(path, input))
         return false;
 

@@ -8,6 +8,7 @@ static const char HELP[] =
     "Parse a Gherkin feature file into the JSON IR.\n"
     "\n"
     "  --dialect portable|full   the portable subset (default), or all of Gherkin\n"
+    "  --refuse-slips            fail if a slip, such as 'then', loses part of a test\n"
     "  --strict                  make warnings errors\n"
     "  --do-not-infer            changes nothing: placeholders are never inferred\n"
     "  --help, --version\n"
@@ -16,7 +17,7 @@ static const char HELP[] =
 
 struct settings {
     enum aps_dialect dialect;
-    bool strict;
+    bool strict, refuses_slips;
 };
 
 static const char *take_option(void *context, int option, const char *value)
@@ -24,18 +25,39 @@ static const char *take_option(void *context, int option, const char *value)
     struct settings *settings = context;
     if (option == 'd')
         return gherkin_dialect_named(value, &settings->dialect);
+    settings->refuses_slips |= option == 'r';
     settings->strict |= option == 's';
     return NULL;
 }
 
 static const struct option OPTIONS[] = {
     {"dialect", required_argument, NULL, 'd'},
+    {"refuse-slips", no_argument, NULL, 'r'},
     {"strict", no_argument, NULL, 's'},
     {"do-not-infer", no_argument, NULL, 'i'},
     APS_COMMON_OPTIONS,
 };
 
 static const struct aps_command COMMAND = {"gherkin-parser", HELP, OPTIONS, take_option};
+
+static bool translate(struct aps_arena *arena, const struct settings *settings,
+                      struct aps_diagnostics *diagnostics, const char *path)
+{
+    const char *text = gherkin_read(arena, diagnostics);
+    if (!text)
+        return false;
+    const struct aps_feature *feature =
+        gherkin_salvage(arena, text, settings->dialect,
+                        settings->refuses_slips ? APS_AS_ERROR : APS_AS_WARNING, diagnostics);
+    struct aps_output output;
+    if (diagnostics->errors || !aps_spares_input(path, diagnostics->path) ||
+        !aps_output_open(&output, path))
+        return false;
+    if (aps_ir_write(feature, output.out, diagnostics))
+        return aps_output_commit(&output);
+    aps_output_discard(&output);
+    return false;
+}
 
 int main(int argc, char **argv)
 {
@@ -48,10 +70,7 @@ int main(int argc, char **argv)
 
     struct aps_arena arena = {0};
     struct aps_diagnostics diagnostics = {.path = argv[optind], .strict = settings.strict};
-    const char *output = argv[optind + 1];
-    const struct aps_feature *feature = gherkin_load(&arena, settings.dialect, &diagnostics);
-    bool saved = feature && aps_spares_input(output, diagnostics.path) &&
-                 aps_ir_save(feature, output, &diagnostics);
+    bool saved = translate(&arena, &settings, &diagnostics, argv[optind + 1]);
     aps_arena_release(&arena);
     return saved ? APS_EXIT_SUCCESS : APS_EXIT_FAILURE;
 }

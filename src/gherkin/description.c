@@ -1,50 +1,8 @@
-/* Free text under a title: the claims that it can make, and the steps that get lost in it. */
-#include <string.h>
-
+/*
+ * What stands between the lines of structure: descriptions, with the claims that they can make,
+ * comments and blank lines. All are kept, so that a report can show the feature as it was written.
+ */
 #include "gherkin/parser.h"
-
-/* Prose may well start a line with "and", a bullet or "when", so those need more evidence. */
-static bool looks_lost(const struct parser *parser, const struct line *line, enum line_kind meant)
-{
-    if (!line_is_step(meant))
-        return language_keywords(parser->language, meant).start &&
-               (meant != LINE_FEATURE || parser->section == BEFORE_FEATURE);
-    if (parser->after_misspelt_title)
-        return true;
-    return line_is_main_step(meant) && (line->kind == meant || parser->section == STEPS_HEAD);
-}
-
-/* Why this line is description and not what it was meant to be; NULL if it looks like prose. */
-static const char *explain_loss(struct parser *parser, const struct line *line)
-{
-    enum line_kind meant = line_as_meant(parser->language, line).kind;
-    const char *near_miss = explain_near_miss(parser, line);
-    if (meant == LINE_TEXT && parser->section == EXAMPLES_HEAD)
-        return memchr(line->text.start, '|', line->text.length) ? "a row starts with '|'" : NULL;
-    if (meant == LINE_TEXT)
-        return parser->section == STEPS_HEAD ? near_miss : NULL;
-    if (!looks_lost(parser, line, meant))
-        return NULL;
-    if (near_miss)
-        return near_miss;
-    return line_is_step(meant) ? "a step needs a scenario's title above it; is that misspelt?"
-                               : "this title is out of place";
-}
-
-static void warn_if_lost(struct parser *parser, const struct line *line)
-{
-    const char *cause = explain_loss(parser, line);
-    if (line->kind == LINE_BACKGROUND && parser->scenario && parser->section == STEPS_HEAD)
-        aps_warn(parser->diagnostics, line->at,
-                 "'%.*s' is read as description, so the steps below it belong to the scenario "
-                 "'%s' alone: a background must come before the scenarios",
-                 APS_SPAN_ARGS(aps_trim(line->text)), parser->scenario->name);
-    else if (cause)
-        aps_warn(parser->diagnostics, line->at, "'%.*s' is read as description and never runs: %s",
-                 APS_SPAN_ARGS(aps_trim(line->text)), cause);
-    if (line->kind == LINE_TEXT && is_misspelt_title(parser, line))
-        parser->after_misspelt_title = true;
-}
 
 /* proves = "proves:" case ("," case)* */
 static void parse_proves(struct parser *parser, const struct line *line, struct aps_span rest)
@@ -60,16 +18,14 @@ static void parse_proves(struct parser *parser, const struct line *line, struct 
 
 static void parse_claim(struct parser *parser, const struct line *line)
 {
-    struct aps_span rest = line->text, label;
-    aps_span_cut(&rest, ':', &label);
-    bool proves = aps_span_is(label, "proves");
-    if (!rest.start || (!proves && !aps_span_is(label, "equivalent")))
+    struct aps_span label = line_claim(line);
+    if (!label.start)
         return;
-
+    struct aps_span rest = aps_span_after(line->text, label.length + 1);
     if (!parser->scenario || parser->section != STEPS_HEAD)
         aps_warn(parser->diagnostics, line->at, "'%.*s:' counts only under a scenario's title",
                  APS_SPAN_ARGS(label));
-    else if (proves)
+    else if (aps_span_is(label, "proves"))
         parse_proves(parser, line, rest);
     else
         *APS_APPEND(parser->arena, parser->scenario->equivalences) = (struct aps_equivalence){
@@ -78,11 +34,34 @@ static void parse_claim(struct parser *parser, const struct line *line)
         };
 }
 
+/* Blank lines turn out to be part of a description when more of it follows them. */
 void parse_description(struct parser *parser, const struct line *line)
 {
-    warn_if_lost(parser, line);
-    if (parser->feature->dialect == APS_FULL) {
-        parse_claim(parser, line);
-        layout_description(parser, line);
-    }
+    *APS_APPEND(parser->arena, parser->description) = *line;
+    if (parser->feature->dialect != APS_FULL)
+        return;
+    parse_claim(parser, line);
+
+    struct layout *layout = &parser->layout;
+    struct aps_strings *description = &layout->heading->description;
+    aps_strings_extend(parser->arena, description, layout->blanks);
+    aps_strings_add(parser->arena, description, aps_copy(parser->arena, line->raw));
+    parser->feature->blank_lines.count -= layout->blanks.count;
+    layout->blanks = (struct aps_strings){0};
+    layout->in_description = true;
+}
+
+void keep_blank_line(struct parser *parser, const struct line *line)
+{
+    *APS_APPEND(parser->arena, parser->feature->blank_lines) = line->at.line;
+    if (parser->layout.in_description)
+        aps_strings_add(parser->arena, &parser->layout.blanks, aps_copy(parser->arena, line->raw));
+}
+
+/* For Cucumber a comment under a title opens the description, though it is no part of it. */
+void keep_comment(struct parser *parser, const struct line *line)
+{
+    *APS_APPEND(parser->arena, parser->feature->comments) =
+        (struct aps_cell){aps_copy(parser->arena, line->raw), line->at};
+    parser->layout.in_description = true;
 }

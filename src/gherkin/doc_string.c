@@ -35,21 +35,22 @@ struct aps_doc_string parse_doc_string(struct parser *parser, const struct line 
     FILE *out = aps_builder_open(&text);
     bool closed = false;
 
-    for (struct aps_span raw; parser_next_line(parser, &raw);) {
+    for (struct aps_span raw; lines_next(&parser->lines, &raw);) {
         closed = aps_span_starts(aps_trim_left(raw), marks);
         if (closed)
             break;
         if (doc.lines.count)
             putc('\n', out);
         struct aps_position *at = APS_APPEND(parser->arena, doc.lines);
-        at->line = parser->line_number;
+        at->line = parser->lines.number;
         put_unescaped(out, unindent(raw, fence->at.column, &at->column), marks);
     }
     doc.text = aps_builder_close(&text, parser->arena);
+    doc.is_blank_line = doc.lines.count == 1 && !*doc.text;
     if (doc.lines.count == 0)
         *APS_APPEND(parser->arena, doc.lines) = fence->at;
     if (!closed)
-        aps_error(parser->diagnostics, (struct aps_position){parser->line_number + 1, 0},
+        aps_error(parser->diagnostics, (struct aps_position){parser->lines.number + 1, 0},
                   "the file ends inside the doc string that starts on line %d", fence->at.line);
     return doc;
 }

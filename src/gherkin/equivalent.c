@@ -11,7 +11,6 @@
 #include <string.h>
 
 #include "gherkin/parser.h"
-#include "protocol/trace.h"
 
 struct reader {
     struct parser *parser;

@@ -28,7 +28,7 @@ static void parse_comment(struct parser *parser, const struct line *line)
     struct aps_span code = line_language_code(line);
     if (code.length == 0 || parser->section != BEFORE_FEATURE || parser->feature->language ||
         parser->previous == LINE_TAGS) {
-        layout_comment(parser, line);
+        keep_comment(parser, line);
         return;
     }
     parser->feature->language = aps_copy(parser->arena, code);
@@ -100,6 +100,7 @@ static const char *explain_misfit(struct parser *parser, const struct line *line
 
 static void parse_fitting_line(struct parser *parser, const struct line *line)
 {
+    check_description(parser, line->kind);
     if (line->kind == LINE_TAGS)
         parse_tags(parser, line);
     else if (line->kind == LINE_FENCE)
@@ -117,7 +118,7 @@ static void parse_fitting_line(struct parser *parser, const struct line *line)
 void parse_full_line(struct parser *parser, const struct line *line)
 {
     if (line->kind == LINE_BLANK)
-        layout_blank_line(parser, line);
+        keep_blank_line(parser, line);
     else if (line->kind == LINE_COMMENT)
         parse_comment(parser, line);
     else if (fits(parser, line))

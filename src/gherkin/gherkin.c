@@ -6,17 +6,7 @@
 #include "os/input.h"
 #include "os/search.h"
 
-enum { MOST_ERRORS = 20 };
-
-bool parser_next_line(struct parser *parser, struct aps_span *raw)
-{
-    if (parser->unread.length == 0 || !aps_span_cut(&parser->unread, '\n', raw))
-        return false;
-    parser->line_number++;
-    while (raw->length && raw->start[raw->length - 1] == '\r')
-        raw->length--;
-    return true;
-}
+enum { MOST_PRINTED_ERRORS = 20 };
 
 /* With CR alone for line ends, a whole file would pass for the title of an empty feature. */
 static void check_line_end(struct parser *parser, const struct line *line)
@@ -35,13 +25,14 @@ static void check_line_end(struct parser *parser, const struct line *line)
 static void finish(struct parser *parser, bool faultless)
 {
     const struct aps_feature *feature = parser->feature;
+    check_description(parser, LINE_BLANK);
     if (parser->tags.count)
-        aps_error(parser->diagnostics, (struct aps_position){parser->line_number + 1, 0},
+        aps_error(parser->diagnostics, (struct aps_position){parser->lines.number + 1, 0},
                   "the file ends after tags, with nothing for them to mark");
     else if (!feature->name && (faultless || feature->dialect == APS_PORTABLE))
         aps_error(parser->diagnostics, (struct aps_position){1, 0}, "there is no 'Feature:' line");
 
-    for (size_t i = 0; faultless && i < feature->scenarios.count; i++) {
+    for (size_t i = 0; i < feature->scenarios.count; i++) {
         check_for_lost_rows(parser, &feature->scenarios.items[i]);
         if (feature->dialect == APS_FULL)
             parse_equivalences(parser, &feature->scenarios.items[i]);
@@ -50,22 +41,24 @@ static void finish(struct parser *parser, bool faultless)
     }
 }
 
-struct aps_feature *gherkin_parse(struct aps_arena *arena, const char *text,
-                                  enum aps_dialect dialect, struct aps_diagnostics *diagnostics)
+struct aps_feature *gherkin_salvage(struct aps_arena *arena, const char *text,
+                                    enum aps_dialect dialect, enum aps_severity slip_severity,
+                                    struct aps_diagnostics *diagnostics)
 {
     struct parser parser = {
         .arena = arena,
         .diagnostics = diagnostics,
         .feature = APS_NEW(arena, struct aps_feature, 1),
         .language = language_named(aps_span_of("en")),
-        .unread = aps_span_of(text),
+        .slip_severity = slip_severity,
+        .lines.unread = aps_span_of(text),
     };
     parser.feature->dialect = dialect;
     parser.feature->source = diagnostics->path;
 
     size_t earlier_errors = diagnostics->errors;
-    for (struct aps_span raw; parser_next_line(&parser, &raw);) {
-        struct line line = line_read(parser.language, raw, parser.line_number);
+    for (struct aps_span raw; lines_next(&parser.lines, &raw);) {
+        struct line line = line_read(parser.language, raw, parser.lines.number);
         check_line_end(&parser, &line);
         if (dialect == APS_FULL)
             parse_full_line(&parser, &line);
@@ -73,11 +66,19 @@ struct aps_feature *gherkin_parse(struct aps_arena *arena, const char *text,
             parse_portable_line(&parser, &line);
         if (line.kind != LINE_BLANK && line.kind != LINE_COMMENT)
             parser.previous = line.kind;
-        if (diagnostics->errors - earlier_errors >= MOST_ERRORS)
-            return NULL;
+        if (!diagnostics->keeper && diagnostics->errors - earlier_errors >= MOST_PRINTED_ERRORS)
+            return parser.feature;
     }
     finish(&parser, diagnostics->errors == earlier_errors);
-    return diagnostics->errors == earlier_errors ? parser.feature : NULL;
+    return parser.feature;
+}
+
+struct aps_feature *gherkin_parse(struct aps_arena *arena, const char *text,
+                                  enum aps_dialect dialect, struct aps_diagnostics *diagnostics)
+{
+    size_t earlier_errors = diagnostics->errors;
+    struct aps_feature *feature = gherkin_salvage(arena, text, dialect, APS_AS_ERROR, diagnostics);
+    return diagnostics->errors == earlier_errors ? feature : NULL;
 }
 
 bool gherkin_find(struct aps_arena *arena, struct aps_strings paths, struct aps_strings *files)

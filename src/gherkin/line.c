@@ -8,14 +8,18 @@ static const struct language LANGUAGES[] = {
 #include "gherkin/languages.inc"
 };
 
-/* What each column of that table is for. */
-static const enum line_kind COLUMNS[KINDS_WITH_KEYWORDS] = {
-    LINE_FEATURE, LINE_RULE, LINE_BACKGROUND, LINE_SCENARIO, LINE_OUTLINE, LINE_EXAMPLES,
-    LINE_GIVEN,   LINE_WHEN, LINE_THEN,       LINE_AND,      LINE_BUT,
-};
-
 /* How many bytes of the text a keyword takes up; 0 if the text does not start with it. */
 typedef size_t keyword_matcher(struct aps_span text, struct aps_span keyword, enum line_kind kind);
+
+bool lines_next(struct lines *lines, struct aps_span *raw)
+{
+    if (lines->unread.length == 0 || !aps_span_cut(&lines->unread, '\n', raw))
+        return false;
+    lines->number++;
+    while (raw->length && raw->start[raw->length - 1] == '\r')
+        raw->length--;
+    return true;
+}
 
 const struct language *language_named(struct aps_span code)
 {
@@ -27,10 +31,7 @@ const struct language *language_named(struct aps_span code)
 
 struct aps_span language_keywords(const struct language *language, enum line_kind kind)
 {
-    for (size_t i = 0; i < APS_COUNT(COLUMNS); i++)
-        if (COLUMNS[i] == kind)
-            return aps_span_of(language->keywords[i]);
-    return (struct aps_span){0};
+    return aps_span_of(language->keywords[kind]);
 }
 
 bool line_is_main_step(enum line_kind kind)
@@ -81,9 +82,8 @@ static size_t match_forgivingly(struct aps_span text, struct aps_span keyword, e
 static void find_keyword(const struct language *language, struct line *line, keyword_matcher *match)
 {
     size_t longest = 0;
-    for (size_t i = 0; i < APS_COUNT(COLUMNS); i++) {
-        enum line_kind kind = COLUMNS[i];
-        struct aps_span synonyms = aps_span_of(language->keywords[i]), keyword;
+    for (enum line_kind kind = LINE_FEATURE; kind <= LINE_BUT; kind++) {
+        struct aps_span synonyms = language_keywords(language, kind), keyword;
         while (aps_span_cut(&synonyms, '|', &keyword)) {
             size_t length = match(line->text, keyword, kind);
             if (length > longest) {
@@ -141,6 +141,15 @@ struct line line_as_meant(const struct language *language, const struct line *li
     if (line->kind == LINE_TEXT)
         find_keyword(language, &meant, match_forgivingly);
     return meant;
+}
+
+struct aps_span line_claim(const struct line *line)
+{
+    struct aps_span rest = line->text, label;
+    aps_span_cut(&rest, ':', &label);
+    bool is_claim =
+        rest.start && (aps_span_is(label, "proves") || aps_span_is(label, "equivalent"));
+    return is_claim ? label : (struct aps_span){0};
 }
 
 struct aps_span line_language_code(const struct line *comment)

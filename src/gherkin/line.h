@@ -4,6 +4,7 @@
 
 #include "ir/feature.h"
 
+/* Titles come first, and then steps. */
 enum line_kind {
     LINE_FEATURE,
     LINE_RULE,
@@ -25,11 +26,11 @@ enum line_kind {
     LINE_KIND_COUNT
 };
 
-enum { KINDS_WITH_KEYWORDS = 11 };
+enum { KINDS_WITH_KEYWORDS = LINE_BUT + 1 };
 
 struct language {
     const char *code;
-    const char *keywords[KINDS_WITH_KEYWORDS]; /* see language_keywords() */
+    const char *keywords[KINDS_WITH_KEYWORDS]; /* by kind; see language_keywords() */
 };
 
 struct line {
@@ -41,10 +42,18 @@ struct line {
     struct aps_position at;
 };
 
+struct lines {
+    struct aps_span unread;
+    int number; /* of the latest */
+};
+
+/* Takes the next one, without its LF or CRLF. */
+bool lines_next(struct lines *lines, struct aps_span *raw);
+
 /* NULL if Gherkin has no such language. */
 const struct language *language_named(struct aps_span code);
 
-/* The synonyms, separated by `|`. The span has no start if that kind of line has no keyword. */
+/* The synonyms, separated by `|`. Takes the kind of a title or of a step. */
 struct aps_span language_keywords(const struct language *language, enum line_kind kind);
 
 struct line line_read(const struct language *language, struct aps_span raw, int number);
@@ -62,6 +71,9 @@ struct aps_position line_position(const struct line *line, const char *part);
 
 /* Reads a line of text again, forgiving the keyword's case and what parts it from the rest. */
 struct line line_as_meant(const struct language *language, const struct line *line);
+
+/* The word before the colon of a `proves:` or an `equivalent:` line; with no start for others. */
+struct aps_span line_claim(const struct line *line);
 
 /* The code in a `# language: fr` comment; empty for any other comment. */
 struct aps_span line_language_code(const struct line *comment);

@@ -18,7 +18,7 @@ enum section {
     IN_EXAMPLES,
 };
 
-/* What layout.c has seen since the last title. */
+/* What has been seen since the last title. */
 struct layout {
     struct aps_heading *heading; /* that title's */
     bool in_description;
@@ -31,25 +31,22 @@ struct parser {
     struct aps_diagnostics *diagnostics;
     struct aps_feature *feature;
     const struct language *language;
+    enum aps_severity slip_severity;
 
-    struct aps_span unread;
-    int line_number;
+    struct lines lines;
     enum line_kind previous; /* blank lines and comments aside */
 
     enum section section;
     bool level_has_background; /* the level is the feature, or the latest rule */
     bool feature_has_background;
-    bool after_misspelt_title;
 
     struct aps_strings tags; /* waiting for their title */
     struct aps_scenario *scenario;
     struct aps_steps *steps;
     size_t *column_order; /* for each column in byte order, its place in the written header */
     struct layout layout;
+    APS_LIST(struct line) description; /* waiting for check_description() */
 };
-
-/* gherkin.c */
-bool parser_next_line(struct parser *parser, struct aps_span *raw);
 
 /* portable.c */
 void parse_portable_line(struct parser *parser, const struct line *line);
@@ -73,21 +70,19 @@ struct aps_doc_string parse_doc_string(struct parser *parser, const struct line 
 
 /* description.c */
 void parse_description(struct parser *parser, const struct line *line);
+void keep_blank_line(struct parser *parser, const struct line *line);
+void keep_comment(struct parser *parser, const struct line *line);
 
 /* equivalent.c: reads the scenario's `equivalent:` lines, once all its columns are known. */
 void parse_equivalences(struct parser *parser, struct aps_scenario *scenario);
 
-/* layout.c */
-void layout_title(struct parser *parser, const struct line *line, struct aps_heading *heading);
-void layout_tags(struct parser *parser, size_t count);
-void layout_blank_line(struct parser *parser, const struct line *line);
-void layout_comment(struct parser *parser, const struct line *line);
-void layout_description(struct parser *parser, const struct line *line);
-
-/* near_miss.c: why a line of text is not the keyword line that it resembles, or NULL. */
+/* slips.c: why a line of text is not the keyword line that it resembles, or NULL. */
 const char *explain_near_miss(struct parser *parser, const struct line *line);
 
-/* Whether a line of text starts with a misspelling of a title that steps follow. */
-bool is_misspelt_title(const struct parser *parser, const struct line *line);
+/* Reports what was lost in the description, which a line of the kind `next` has ended. */
+void check_description(struct parser *parser, enum line_kind next);
+
+/* The same for text among steps or rows, which the portable dialect ignores. */
+void check_stray_text(struct parser *parser, const struct line *line);
 
 #endif

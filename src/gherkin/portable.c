@@ -29,13 +29,10 @@ static void ignore_keyword(struct parser *parser, const struct line *line)
 
 static void parse_text(struct parser *parser, const struct line *line)
 {
-    if (parser->section != IN_STEPS && parser->section != IN_EXAMPLES) {
+    if (parser->section == IN_STEPS || parser->section == IN_EXAMPLES)
+        check_stray_text(parser, line);
+    else
         parse_description(parser, line);
-        return;
-    }
-    const char *cause = explain_near_miss(parser, line);
-    aps_warn(parser->diagnostics, line->at, "'%.*s' is ignored: %s",
-             APS_SPAN_ARGS(aps_trim(line->text)), cause ? cause : "it starts with no keyword");
 }
 
 static void parse_unknown_keyword(struct parser *parser, const struct line *line)
@@ -147,6 +144,8 @@ void parse_portable_line(struct parser *parser, const struct line *line)
 {
     if (line->kind == LINE_BLANK || line->kind == LINE_TAGS)
         return;
+    if (line->kind != LINE_COMMENT && line->kind != LINE_TEXT)
+        check_description(parser, line->kind);
     if (line->kind == LINE_COMMENT)
         parse_comment(parser, line);
     else if (line->kind == LINE_ROW)

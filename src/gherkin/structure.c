@@ -10,10 +10,14 @@ static struct aps_strings take_tags(struct parser *parser)
     return tags;
 }
 
-static void enter(struct parser *parser, enum section section)
+static void enter_head(struct parser *parser, const struct line *title, struct aps_heading *heading,
+                       enum section section)
 {
+    if (!line_is_portable(title))
+        heading->keyword = aps_copy(parser->arena, title->keyword);
+    heading->tags_per_line = parser->layout.tags_per_line;
+    parser->layout = (struct layout){.heading = heading};
     parser->section = section;
-    parser->after_misspelt_title = false;
 }
 
 static void parse_feature_title(struct parser *parser, const struct line *line)
@@ -27,8 +31,7 @@ static void parse_feature_title(struct parser *parser, const struct line *line)
     feature->name = aps_copy(parser->arena, line->rest);
     feature->at = line->at;
     feature->tags = take_tags(parser);
-    layout_title(parser, line, &feature->heading);
-    enter(parser, FEATURE_HEAD);
+    enter_head(parser, line, &feature->heading, FEATURE_HEAD);
 }
 
 static void parse_rule_title(struct parser *parser, const struct line *line)
@@ -42,8 +45,7 @@ static void parse_rule_title(struct parser *parser, const struct line *line)
     parser->scenario = NULL;
     parser->steps = NULL;
     parser->level_has_background = false;
-    layout_title(parser, line, &rule->heading);
-    enter(parser, RULE_HEAD);
+    enter_head(parser, line, &rule->heading, RULE_HEAD);
 }
 
 static void parse_background_title(struct parser *parser, const struct line *line)
@@ -63,8 +65,7 @@ static void parse_background_title(struct parser *parser, const struct line *lin
     }
     title->name = aps_copy(parser->arena, line->rest);
     title->line = line->at.line;
-    layout_title(parser, line, &title->heading);
-    enter(parser, STEPS_HEAD);
+    enter_head(parser, line, &title->heading, STEPS_HEAD);
 }
 
 static void parse_scenario_title(struct parser *parser, const struct line *line)
@@ -78,8 +79,7 @@ static void parse_scenario_title(struct parser *parser, const struct line *line)
         .tags = take_tags(parser),
     };
     parser->steps = &parser->scenario->steps;
-    layout_title(parser, line, &parser->scenario->heading);
-    enter(parser, STEPS_HEAD);
+    enter_head(parser, line, &parser->scenario->heading, STEPS_HEAD);
 }
 
 static void parse_examples_title(struct parser *parser, const struct line *line)
@@ -102,8 +102,7 @@ static void parse_examples_title(struct parser *parser, const struct line *line)
         .at = line->at,
         .tags = tags,
     };
-    layout_title(parser, line, &block->heading);
-    enter(parser, EXAMPLES_HEAD);
+    enter_head(parser, line, &block->heading, EXAMPLES_HEAD);
 }
 
 void parse_title(struct parser *parser, const struct line *line)
@@ -130,7 +129,7 @@ void parse_step(struct parser *parser, const struct line *line)
         .at = line->at,
         .text_at = line_position(line, line->rest.start),
     };
-    enter(parser, IN_STEPS);
+    parser->section = IN_STEPS;
 }
 
 /* The first white space that is followed by `next`, or by anything if that is "". */
@@ -163,9 +162,10 @@ void parse_tags(struct parser *parser, const struct line *line)
         }
         const char *tag = aps_format(parser->arena, "@%.*s", APS_SPAN_ARGS(trimmed));
         if (aps_ends_with(tag, ","))
-            aps_warn(parser->diagnostics, line_position(line, name.start - 1),
-                     "the comma is part of the tag '%s'; put only spaces between tags", tag);
+            aps_diagnose(parser->diagnostics, parser->slip_severity,
+                         line_position(line, name.start - 1),
+                         "the comma is part of the tag '%s'; put only spaces between tags", tag);
         aps_strings_add(parser->arena, &parser->tags, tag);
     }
-    layout_tags(parser, parser->tags.count - earlier);
+    *APS_APPEND(parser->arena, parser->layout.tags_per_line) = (int)(parser->tags.count - earlier);
 }

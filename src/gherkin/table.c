@@ -70,9 +70,11 @@ static struct aps_cells split_row(struct parser *parser, struct aps_arena *list_
     while (splitter.rest.length) {
         size_t length = next_pipe(&splitter);
         if (full && length == splitter.rest.length) {
-            aps_warn(parser->diagnostics, splitter.at,
-                     "the text after the row's last '|' is dropped: '%.*s'",
-                     APS_SPAN_ARGS(aps_trim(splitter.rest)));
+            struct aps_span dropped = aps_trim(splitter.rest);
+            bool is_remark = aps_span_starts(dropped, "#") || aps_span_starts(dropped, "//");
+            aps_diagnose(parser->diagnostics, is_remark ? APS_AS_WARNING : parser->slip_severity,
+                         splitter.at, "the text after the row's last '|' is dropped: '%.*s'",
+                         APS_SPAN_ARGS(dropped));
             break;
         }
         struct aps_cell cell = take_cell(parser, &splitter, length);
@@ -140,7 +142,7 @@ static void add_example(struct parser *parser, struct aps_cells columns, struct 
     struct aps_example example = {
         .columns = columns,
         .values = APS_NEW(parser->arena, struct aps_cell, columns.count),
-        .line = parser->line_number,
+        .line = parser->lines.number,
         .block = (unsigned)parser->scenario->blocks.count - 1,
     };
     for (size_t i = 0; i < written.count; i++)
@@ -187,8 +189,9 @@ void check_for_lost_rows(struct parser *parser, const struct aps_scenario *scena
         while (row < scenario->examples.count && rows[row].block == block)
             row++;
         if (row == first_row && header.count && !shares_a_name(header, rows))
-            aps_warn(parser->diagnostics, header.items[0].at,
-                     "this row is read as a header and never runs: each section of examples needs "
-                     "its own");
+            aps_diagnose(
+                parser->diagnostics, parser->slip_severity, header.items[0].at,
+                "this row is read as a header and never runs: each section of examples needs "
+                "its own");
     }
 }

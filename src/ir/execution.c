@@ -93,17 +93,17 @@ struct aps_strings aps_execution_tags(struct aps_arena *arena,
     return tags;
 }
 
-bool aps_execution_is_at(const struct aps_execution *execution, int line)
+bool aps_has_bare_tag(const struct aps_feature *feature)
 {
-    const struct aps_scenario *scenario = execution->scenario;
-    size_t block = execution->example->block;
-    return line == scenario->at.line || line == execution->example->line ||
-           (block < scenario->blocks.count && line == scenario->blocks.items[block].at.line);
-}
-
-static bool has_tag(const void *tags, const char *tag)
-{
-    return aps_strings_have(*(const struct aps_strings *)tags, tag);
+    bool found = false;
+    for (struct aps_execution each = {.feature = feature}; !found && aps_next_execution(&each);) {
+        struct aps_arena arena = {0};
+        struct aps_strings tags = aps_execution_tags(&arena, &each);
+        for (size_t i = 0; i < tags.count; i++)
+            found |= tags.items[i][0] != '@';
+        aps_arena_release(&arena);
+    }
+    return found;
 }
 
 bool aps_execution_matches(const struct aps_execution *execution, const char *tag_expression)
@@ -111,8 +111,7 @@ bool aps_execution_matches(const struct aps_execution *execution, const char *ta
     if (!tag_expression || !*tag_expression)
         return true;
     struct aps_arena arena = {0};
-    struct aps_strings tags = aps_execution_tags(&arena, execution);
-    bool matches = aps_tags_match(tag_expression, has_tag, &tags);
+    bool matches = aps_tags_match(tag_expression, aps_execution_tags(&arena, execution));
     aps_arena_release(&arena);
     return matches;
 }

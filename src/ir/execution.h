@@ -36,7 +36,14 @@ enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t ind
 struct aps_strings aps_execution_tags(struct aps_arena *arena,
                                       const struct aps_execution *execution);
 
-/* Whether the line holds the execution's row, or the title of its examples or of its scenario. */
+/* Whether a tag lacks its '@', which only another tool's IR can bring about. */
+bool aps_has_bare_tag(const struct aps_feature *feature);
+
+/*
+ * Whether a line of the feature file belongs to the execution. A row belongs to its own execution.
+ * Any other line belongs to all those of the innermost examples, scenario, rule or feature that
+ * holds it. Each of these starts at its tags, or at the comments right above.
+ */
 bool aps_execution_is_at(const struct aps_execution *execution, int line);
 
 /* Evaluates a valid tag expression, or NULL for all, on the execution's own and inherited tags. */

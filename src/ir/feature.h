@@ -56,6 +56,7 @@ struct aps_background_title {
 struct aps_doc_string {
     const char *text; /* NULL: the step has none */
     const char *media_type;
+    bool is_blank_line; /* its text is "", as for one with no lines, but it has one */
     bool in_backticks, precedes_table;
     APS_LIST(struct aps_position) lines; /* where the text of each line starts; parser only */
 };

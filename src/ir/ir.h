@@ -11,10 +11,8 @@ bool aps_ir_write(const struct aps_feature *feature, FILE *out,
                   struct aps_diagnostics *diagnostics);
 const char *aps_ir_text(struct aps_arena *arena, const struct aps_feature *feature,
                         struct aps_diagnostics *diagnostics);
-bool aps_ir_save(const struct aps_feature *feature, const char *path,
-                 struct aps_diagnostics *diagnostics);
 
-/* Takes UTF-8 text, and names a fault by its JSON path. */
+/* Takes UTF-8 text, or the NULL of a read that failed. Names a fault by its JSON path. */
 struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics);
 

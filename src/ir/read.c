@@ -71,6 +71,7 @@ static void read_step_additions(struct reader *reader, const struct aps_node *no
     step->at = read_line(node);
     step->table = read_table(reader, aps_optional(node, "table"));
     step->doc_string.text = aps_node_string_or_null(aps_optional(node, "docString"));
+    step->doc_string.is_blank_line = aps_node_bool(aps_optional(node, "blankLine"));
     step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
     aps_layout_read_step(node, step);
 }
@@ -276,8 +277,8 @@ struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics)
 {
     struct reader reader = {.arena = arena, .feature = APS_NEW(arena, struct aps_feature, 1)};
-    return aps_document_read(arena, text, diagnostics, read_feature, &reader) ? reader.feature
-                                                                              : NULL;
+    bool is_valid = text && aps_document_read(arena, text, diagnostics, read_feature, &reader);
+    return is_valid ? reader.feature : NULL;
 }
 
 struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics)

@@ -9,9 +9,9 @@ enum { DEEPEST_NESTING = 200 };
 /* Expressions are short, so one pass both checks and evaluates. */
 struct reader {
     const char *rest;
-    bool (*has_tag)(const void *subject, const char *tag);
-    const void *subject;
+    struct aps_strings tags;
     const char *fault;
+    struct aps_span bare; /* the first name without an '@' */
     int depth;
 };
 
@@ -46,12 +46,24 @@ static bool unescape(char *name)
 {
     char *out = name;
     for (const char *at = name; *at; at++) {
-        if (*at == '\\' && (*++at == '\0' || !strchr("()\\" SPACES, *at)))
+        if (*at == '\\' && (*++at == '\0' || !strchr("(),\\" SPACES, *at)))
             return false;
         *out++ = *at;
     }
     *out = '\0';
     return true;
+}
+
+/* Cucumber reads "@a,@b" or "@a&&@b" as one name, which nothing has, so its "not" matches all. */
+static const char *joining_fault(struct aps_span token)
+{
+    for (size_t i = 0; i < token.length; i += token.start[i] == '\\' ? 2 : 1) {
+        if (token.start[i] == ',')
+            return "a comma does not join tags; write 'or' or 'and'";
+        if (token.start[i] == '@' && i > 0)
+            return "'@' can only start a tag; the operators are 'and', 'or' and 'not'";
+    }
+    return NULL;
 }
 
 static bool tag(struct reader *reader)
@@ -60,13 +72,18 @@ static bool tag(struct reader *reader)
     if (token.length == 0 || aps_span_is(token, "and") || aps_span_is(token, "or") ||
         aps_span_is(token, ")"))
         return fail(reader, "a tag is missing");
+    if (joining_fault(token))
+        return fail(reader, joining_fault(token));
+    if (token.start[0] != '@' && !reader->bare.start)
+        reader->bare = token;
     reader->rest = token.start + token.length;
 
     struct aps_arena arena = {0};
     char *name = aps_copy(&arena, token);
-    bool present = unescape(name)
-                       ? reader->has_tag && reader->has_tag(reader->subject, name)
-                       : fail(reader, "only '(', ')', '\\' and a space can follow a backslash");
+    bool present =
+        unescape(name)
+            ? aps_strings_have(reader->tags, name)
+            : fail(reader, "only '(', ')', ',', '\\' and a space can follow a backslash");
     aps_arena_release(&arena);
     return present;
 }
@@ -125,10 +142,19 @@ const char *aps_tags_fault(const char *text)
     return reader.fault;
 }
 
-bool aps_tags_match(const char *text, bool (*has_tag)(const void *subject, const char *tag),
-                    const void *subject)
+const char *aps_tags_missing_at(struct aps_arena *arena, const char *text)
 {
-    return expression(&(struct reader){.rest = text, .has_tag = has_tag, .subject = subject});
+    struct reader reader = {.rest = text ? text : ""};
+    expression(&reader);
+    if (!reader.bare.start)
+        return NULL;
+    return aps_format(arena, "a tag starts with '@', and '%.*s' does not",
+                      APS_SPAN_ARGS(reader.bare));
+}
+
+bool aps_tags_match(const char *text, struct aps_strings tags)
+{
+    return expression(&(struct reader){.rest = text, .tags = tags});
 }
 
 const char *aps_tags_narrow(struct aps_arena *arena, const char **tags, const char *text)

@@ -3,7 +3,6 @@
 #include "base/json.h"
 #include "ir/layout.h"
 #include "ir/placeholder.h"
-#include "os/output.h"
 
 struct writer {
     struct aps_json json;
@@ -61,6 +60,8 @@ static void write_step_additions(struct aps_json *json, const struct aps_feature
     }
     if (step->doc_string.text)
         aps_json_string(json, "docString", step->doc_string.text);
+    if (step->doc_string.is_blank_line)
+        aps_json_bool(json, "blankLine", true);
     if (step->doc_string.text && *step->doc_string.media_type)
         aps_json_string(json, "mediaType", step->doc_string.media_type);
     aps_layout_write_step(json, step);
@@ -243,16 +244,4 @@ const char *aps_ir_text(struct aps_arena *arena, const struct aps_feature *featu
         return aps_builder_close(&builder, arena);
     aps_builder_discard(&builder);
     return NULL;
-}
-
-bool aps_ir_save(const struct aps_feature *feature, const char *path,
-                 struct aps_diagnostics *diagnostics)
-{
-    struct aps_output output;
-    if (!aps_output_open(&output, path))
-        return false;
-    if (aps_ir_write(feature, output.out, diagnostics))
-        return aps_output_commit(&output);
-    aps_output_discard(&output);
-    return false;
 }

@@ -121,9 +121,11 @@ static void check_rows(struct lint *lint, const char *path, const struct aps_sce
 void lint_file(struct lint *lint, const char *path)
 {
     struct aps_diagnostics diagnostics = {.path = path};
-    const struct aps_feature *feature = gherkin_load(lint->arena, APS_FULL, &diagnostics);
+    const char *text = gherkin_read(lint->arena, &diagnostics);
+    const struct aps_feature *feature =
+        text ? gherkin_salvage(lint->arena, text, APS_FULL, APS_AS_WARNING, &diagnostics) : NULL;
     lint->findings += diagnostics.errors + diagnostics.warnings;
-    if (!feature)
+    if (!feature || diagnostics.errors)
         return;
     *APS_APPEND(lint->arena, lint->features) = feature;
 

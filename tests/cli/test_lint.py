@@ -73,7 +73,7 @@ class Lint(Project):
 
     def test_the_parsers_findings_count_and_other_files_are_still_read(self):
         files = self.write("a.feature", "nonsense"), self.write("b.feature", "Feature: F\nSenario: S\nGiven a")
-        self.assertEqual([place for place, _ in self.findings(*files)], ["a.feature:1", "b.feature:3"])
+        self.assertEqual([place for place, _ in self.findings(*files)], ["a.feature:1", "b.feature:2", "b.feature:3"])
         self.call("gherkin-lint", "absent", status=1)
 
     def test_claims_cases_and_the_critical_subset(self):

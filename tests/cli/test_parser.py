@@ -231,8 +231,7 @@ class Full(Project):
                 "exampleBlocks": [{"name": "E", "line": 19, "tags": ["@e"], "rowLines": [21], "layout": {"keyword": "Exemples"}}]}]})
 
     def test_lost_steps_and_dropped_text_draw_a_warning(self):
-        cases = [("Feature: F\nSenario: S\nGiven a", 3), ("Feature: F\nSenario: S\n* a", 3),
-                 ("Feature: F\nScenario: S\ngiven a\nThen b", 3), ("Feature: F\nScenario: S\nGiven\u00a0a", 3),
+        cases = [("Feature: F\nScenario: S\ngiven a\nThen b", 3), ("Feature: F\nScenario: S\nGiven\u00a0a", 3),
                  ("Feature: F\nscenario: S", 2), ("Feature: F\nScenario: S\nGiven a\n| 1 | lost", 4),
                  ("Feature: F\nproves: case/x", 2), ("@a, @b\nFeature: F", 1),
                  ("# language: fr\nFonctionnalité: F\nScénario: S\nGiven a\nAlors b", 4)]

@@ -5,25 +5,27 @@
 #include "runtime/match/expression.h"
 #include "unit.h"
 
-static bool is_listed(const void *list, const char *tag)
+static bool matches(const char *expression, const char *tag)
 {
-    return strstr(list, aps_format(&arena, "[%s]", tag));
+    return aps_tags_match(expression, (struct aps_strings){&tag, 1});
 }
 
 START_TEST(not_binds_tighter_than_and_and_that_than_or)
 {
-    ck_assert(aps_tags_match("@a or @b and @c", is_listed, "[@a]"));
-    ck_assert(!aps_tags_match("(@a or @b) and @c", is_listed, "[@a]"));
-    ck_assert(!aps_tags_match("not @a and @b", is_listed, "[@c]"));
-    ck_assert(aps_tags_match("not(@a and @b)", is_listed, "[@a]"));
-    ck_assert(aps_tags_match("not not @a\\(1\\)\\ x", is_listed, "[@a(1) x]"));
+    ck_assert(matches("@a or @b and @c", "@a"));
+    ck_assert(!matches("(@a or @b) and @c", "@a"));
+    ck_assert(!matches("not @a and @b", "@c"));
+    ck_assert(matches("not(@a and @b)", "@a"));
+    ck_assert(matches("not not @a\\(1\\)\\ x", "@a(1) x"));
+    ck_assert(matches("@a\\,b", "@a,b"));
 }
 END_TEST
 
 START_TEST(a_bad_tag_expression_has_a_fault)
 {
-    static const char *const texts[] = {"@a @b", "@a and", "or @a", "()",
-                                        "(@a",   "@a)",    "@a\\x", "@a\\"};
+    static const char *const texts[] = {"@a @b",    "@a and", "or @a", "()",    "(@a",
+                                        "@a)",      "@a\\x",  "@a\\",  "@a,@b", "@a, or @b",
+                                        "not @a,b", "@a&&@b", "~@a"};
     for (size_t i = 0; i < APS_COUNT(texts); i++)
         ck_assert_msg(aps_tags_fault(texts[i]), "%s", texts[i]);
     ck_assert_ptr_null(aps_tags_fault(" "));

@@ -1,0 +1,14 @@
+/* What a run leaves for gherkin-lsp, so that an editor knows the handlers without running them. */
+#ifndef APS_RUNTIME_MATCH_CATALOG_H
+#define APS_RUNTIME_MATCH_CATALOG_H
+
+#include "runtime/match/registry.h"
+
+#define APS_CATALOG_NAME "suite.handlers"
+
+/* `sources` are the suite's feature files. They and the handlers' files are relative to `folder`.
+ */
+void aps_catalog_write(FILE *out, const struct aps_registry *registry, const char *folder,
+                       struct aps_strings sources);
+
+#endif
