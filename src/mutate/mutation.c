@@ -95,10 +95,12 @@ const char *mutation_description(struct aps_arena *arena, const struct mutation 
 
 const char *mutation_id(struct aps_arena *arena, const struct mutation *mutation)
 {
+    if (mutation->function)
+        return aps_format(arena, "s%zu", mutation->id);
     return aps_format(arena, "%c%zu", mutation->is_probed ? 'p' : 'm', mutation->id);
 }
 
-static bool id_named(char letter, const char *name, size_t *id)
+bool id_named(char letter, const char *name, size_t *id)
 {
     uint64_t number;
     if (name[0] != letter || !aps_to_natural(aps_span_of(name + 1), &number))

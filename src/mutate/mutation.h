@@ -16,15 +16,16 @@ enum skip {
 };
 
 struct mutation {
-    size_t id;                         /* 17 is "m17", or "p17" if it is probed */
+    size_t id;                         /* see mutation_id() */
     const struct aps_feature *feature; /* NULL in a report that was read back */
     const char *source;                /* the feature file's path */
     struct aps_position at;
     struct aps_site site; /* an argument's length is that of the mutated text */
     const char *path;
     const char *original, *mutated;
-    const char *patch;  /* the new text for aps_site_text() */
-    const char *column; /* the name of the value's column, or NULL */
+    const char *patch;           /* the new text for aps_site_text() */
+    const char *column;          /* the name of the value's column, or NULL */
+    const char *function, *kind; /* only in a mutant of C code: where it is, and its family */
     enum skip skip;
     bool is_header;     /* no mutation at all: it only holds its ID */
     bool is_probed;     /* one of list_probed_values() */
@@ -52,11 +53,14 @@ void list_step_mutations(struct aps_arena *arena, const struct aps_feature *feat
 /* Whether the portable rule for lists also changed the spaces around the commas. */
 bool mutation_respaces_list(const struct mutation *mutation);
 
-/* "m17" or "p17" */
+/* "m17", "p17" if it is probed, or "s17" in C code. */
 const char *mutation_id(struct aps_arena *arena, const struct mutation *mutation);
 
 /* `<path>: <original> -> <mutated>` */
 const char *mutation_description(struct aps_arena *arena, const struct mutation *mutation);
+
+/* Reads an ID that starts with the letter. */
+bool id_named(char letter, const char *name, size_t *id);
 
 /* Reads an ID such as "m17". */
 bool mutation_id_named(const char *name, size_t *id);

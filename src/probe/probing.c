@@ -209,6 +209,12 @@ void probing_record(struct probing *probing, const struct aps_answer *answer)
 
 struct probed_result probing_finish(struct probing *probing, struct aps_arena *arena)
 {
+    return probing_conclude(probing, arena, arena);
+}
+
+struct probed_result probing_conclude(struct probing *probing, struct aps_arena *arena,
+                                      struct aps_arena *for_output)
+{
     bool is_decided = !probing_next(probing) || probing->stage == BISECTING;
     struct decision decision = {APS_ERROR, APS_INTERRUPTED, NULL};
     if (is_decided)
@@ -217,7 +223,7 @@ struct probed_result probing_finish(struct probing *probing, struct aps_arena *a
         .status = decision.status,
         .reason = decision.reason,
         .mutated = "",
-        .output = keep(arena, decision.run ? decision.run->output : NULL),
+        .output = keep(for_output, decision.run ? decision.run->output : NULL),
         .error = keep(arena, decision.run ? decision.run->error : NULL),
         .duration = probing->duration,
         .probes = {APS_NEW(arena, struct probe_outcome, probing->runs.count), probing->runs.count},

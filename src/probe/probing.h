@@ -44,5 +44,7 @@ void probing_record(struct probing *probing, const struct aps_answer *answer);
 
 /* A value that is not yet decided becomes an error, APS_INTERRUPTED. */
 struct probed_result probing_finish(struct probing *probing, struct aps_arena *arena);
+struct probed_result probing_conclude(struct probing *probing, struct aps_arena *arena,
+                                      struct aps_arena *for_output);
 
 #endif
