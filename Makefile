@@ -16,7 +16,7 @@ CFLAGS ?= -O2 -g
 VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' configure.ac)
 
 # configure.ac and docs/install.md name the same versions.
-LEAST_CJSON = 1.7.0
+LEAST_CJSON = 1.7.15
 LEAST_PCRE2 = 10.30
 LEAST_CHECK = 0.13.0
 LEAST_NETTLE = 3.4
@@ -52,30 +52,32 @@ ONLY_IF_CALLED = -Xlinker $(if $(findstring darwin,$(SYSTEM)),-dead_strip_dylibs
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -include src/base/system.h $(WARNINGS) \
-    -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include $(PACKAGE_CFLAGS) $(COMMAND_CFLAGS)
+    -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include -Iruntime/adapters $(PACKAGE_CFLAGS) $(COMMAND_CFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fexceptions $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 COMMANDS = $(filter-out acceptance-suite,$(patsubst src/cli/%.c,%,$(wildcard src/cli/*-*.c)))
-RUNTIME_ROOMS = core match process execute adapters program format device
-RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
+RUNTIME_ROOMS = core match process execute program format device
+RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c) runtime/adapters/libraries.c)
+ADAPTERS = $(filter-out %/libraries.c,$(wildcard runtime/adapters/*.c))
 RUNTIME_SOURCES = $(filter-out src/os/digest.c src/os/pool.c src/os/installation.c, \
     $(wildcard src/base/*.c src/os/*.c src/ir/*.c src/protocol/*.c)) \
     src/verdict/verdict.c src/verdict/classify.c $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
 SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c src/*/*/*.c)) $(RUNTIME_OWN)
-EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*)
+EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*) \
+    runtime/source/mutants.h
 INTERNALS = $(BUILD)/obj/libinternals.a
 
 # $(BUILD) is laid out as a prefix, so everything works before it is installed.
 PROGRAMS = $(COMMANDS:%=bin/%) libexec/acceptance-suite
-DATA = $(patsubst runtime/%,%,$(wildcard runtime/include/*)) \
+DATA = $(addprefix include/,$(notdir $(wildcard runtime/include/* runtime/adapters/acceptance_*.h))) \
     $(patsubst runtime/%,share/acceptance/%,$(wildcard runtime/steps/*.c)) \
     lib/libacceptance.a lib/libacceptance_main.a \
     lib/pkgconfig/acceptance.pc share/acceptance/acceptance.mk \
-    share/acceptance/acceptance_device.c \
+    share/acceptance/acceptance_device.c share/acceptance/asserts/assert.h \
     $(patsubst templates/cmake/%,lib/cmake/Acceptance/%,$(wildcard templates/cmake/*)) \
     $(COMMANDS:%=share/man/man1/%.1) \
     $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*))
@@ -107,10 +109,12 @@ $(BUILD)/obj/templates.o: $(EMBEDDED) src/tools/embed.sh src/generate/templates.
 
 # It is linked once for each mutation, and as one object without debug data that takes a sixth less.
 $(BUILD)/obj/runtime.o: $(call objects_of,$(RUNTIME_SOURCES))
+$(BUILD)/obj/adapters.o: $(call objects_of,$(ADAPTERS))
+$(BUILD)/obj/runtime.o $(BUILD)/obj/adapters.o:
 	$(call quiet,LD,$@)$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -Wl,-S $^ -o $@
 
 $(BUILD)/lib/libacceptance.a: $(BUILD)/obj/runtime.o $(call objects_of,$(wildcard runtime/entry/*.c))
-$(BUILD)/lib/libacceptance_main.a: $(call objects_of,$(wildcard runtime/main/*.c))
+$(BUILD)/lib/libacceptance_main.a: $(call objects_of,$(wildcard runtime/main/*.c)) $(if $(ADAPTERS),$(BUILD)/obj/adapters.o)
 $(INTERNALS): $(call objects_of,$(SHARED_SOURCES)) $(BUILD)/obj/templates.o
 
 # 'q' appends, where 'r' would take two members of one name for the same.
@@ -125,6 +129,9 @@ $(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(INT
 	$(link)
 
 $(BUILD)/include/%: runtime/include/%
+	$(copy)
+
+$(BUILD)/include/%: runtime/adapters/%
 	$(copy)
 
 $(BUILD)/share/acceptance/%: templates/%
@@ -174,7 +181,7 @@ install: all
 
 uninstall:
 	@for file in $(PROGRAMS) $(DATA); do rm -f $(ROOT)/$$file; done
-	@for folder in lib/cmake/Acceptance share/acceptance/steps share/acceptance \
+	@for folder in lib/cmake/Acceptance share/acceptance/steps share/acceptance/asserts share/acceptance \
 	    share/doc/acceptance-pipeline; do \
 	    rmdir $(ROOT)/$$folder 2>/dev/null || true; \
 	done
@@ -200,14 +207,14 @@ ACCEPTANCE_STEPS = command
 ACCEPTANCE_DEPENDS = $(COMMANDS:%=$(BUILD)/bin/%)
 ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
 include templates/acceptance.mk
-$(acceptance_targets): all
+$(acceptance_targets) acceptance-withdraw-reports: all
 
 # For the scripts in acceptance/.
 .PHONY: print-acceptance-command print-mutate-command
 print-acceptance-command:
 	@printf '%s\n' $(call acceptance_quote,$(acceptance_command))
 print-mutate-command:
-	@printf '%s\n' $(call acceptance_quote,$(acceptance_mutate_command))
+	@printf '%s\n' $(call acceptance_quote,$(call acceptance_mutate_command,))
 
 include tests/tests.mk
 

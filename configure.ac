@@ -1,5 +1,5 @@
 dnl Optional: the Makefile works alone. This only checks, and writes build/config.mk for it.
-AC_INIT([acceptance-pipeline], [0.1.0])
+AC_INIT([acceptance-pipeline], [0.3.0])
 AC_CONFIG_SRCDIR([runtime/include/acceptance.h])
 
 AC_PROG_CC
@@ -30,7 +30,7 @@ AC_DEFUN([NEED_LIBRARY], [
     CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS
 ])
 
-NEED_LIBRARY([libcjson], [libcjson-dev], [#include <cJSON.h>], [cJSON_GetStringValue(0);], [1.7.0])
+NEED_LIBRARY([libcjson], [libcjson-dev], [#include <cJSON.h>], [cJSON_GetStringValue(0);], [1.7.15])
 NEED_LIBRARY([check], [check], [#include <check.h>], [TTest test; (void)test; check_set_max_msg_size(1);],
     [0.13.0])
 NEED_LIBRARY([libpcre2-8], [libpcre2-dev], [#define PCRE2_CODE_UNIT_WIDTH 8

@@ -8,4 +8,4 @@ target=$1
 shift
 make -s --no-print-directory all >&2
 command=$(make -s --no-print-directory "print-$target-command")
-eval "exec env $command"' "$@"'
+eval "$command"' "$@"'

@@ -3,7 +3,8 @@
 .PHONY: check check-unit check-cli check-integration check-suites check-sanitized lint format fuzz fuzz-replay bench
 
 # Tests that build programs use the same compiler and flags, so sanitizers reach those too.
-RUN_TESTS = BUILD='$(BUILD)' $(acceptance_environment) env -u CXX -u CXXFLAGS \
+RUN_TESTS = BUILD='$(BUILD)' env -u CXX -u CXXFLAGS \
+    $(foreach name,CC CPPFLAGS CFLAGS LDFLAGS LDLIBS,$(name)=$(call acceptance_quote,$($(name)))) \
     CFLAGS_FOR_BUILD=$(call acceptance_quote,$(CFLAGS)) python3 tests/run.py
 
 check: check-unit check-cli

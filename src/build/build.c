@@ -1,21 +1,23 @@
 /* Decides which steps must run, runs them, and notes what they read. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "os/clock.h"
 #include "base/diagnostics.h"
+#include "build/depfile.h"
+#include "build/handover.h"
+#include "build/state.h"
+#include "os/clock.h"
 #include "os/events.h"
 #include "os/files.h"
-#include "build/depfile.h"
-#include "build/state.h"
 
 #define LOCK_INTERVAL (20 * APS_MILLISECOND)
 #define SILENT_WAIT (2 * APS_SECOND)
 
-static const char *private_file(const struct build *build, const char *name)
+const char *private_file(const struct build *build, const char *name)
 {
     return aps_format(build->arena, "%s/%s", build->private_folder, name);
 }
@@ -70,8 +72,10 @@ struct build *build_open(struct toolchain *toolchain, const char *folder, size_t
         .record.contents.arena = arena,
         .listings.contents = &build->record.contents,
     };
-    /* Objects in a temporary folder are never used again, so the compilers need no questions. */
-    build->c.asked = build->cxx.asked = !folder;
+    const char *jobs = handover_get("JOBS");
+    size_t most = jobs ? strtoul(jobs, NULL, 10) : 0;
+    if (most > 0 && most < at_once)
+        build->at_once = most;
     build->private_folder = aps_format(arena, "%s/.build", build->folder);
     if (!enter_folder(build)) {
         aps_close(&build->lock);
@@ -122,6 +126,15 @@ static struct aps_digest key_of(struct build *build, const struct job *job, stru
         if (!strstr(job->command.items[i], job->depfile))
             aps_hash_text(&hasher, job->command.items[i]);
 
+    if (job->launcher)
+        contents_hash(contents, contents_file(contents, aps_span_of(job->launcher)), &hasher);
+
+    /* Coverage notes and split debug data come with an object, and only a compiler makes them. */
+    static const char *const companions[] = {"gcno", "dwo"};
+    for (size_t i = 0; job->tool != &build->linker && i < APS_COUNT(companions); i++)
+        if (aps_exists(record_companion(build->arena, job->step->output, companions[i])))
+            aps_hash_text(&hasher, companions[i]);
+
     bool readable = contents_hash(contents, output_of(build, job), &hasher);
     for (size_t i = 0; i < job->step->inputs.count; i++)
         readable = contents_hash(contents, job->step->inputs.items[i], &hasher) && readable;
@@ -165,15 +178,20 @@ static void note_result(struct build *build, const struct job *job)
     job->step->key = key;
 }
 
-static struct job compile_job(struct build *build, struct step *step, size_t number)
+static struct job compile_job(struct build *build, const struct unit *unit, size_t number)
 {
     struct aps_arena *arena = build->arena;
+    struct step *step = unit->step;
+    struct tool *tool = tool_for_source(build, step->source); /* may drop flags, so it is first */
     struct job job = {
-        .command = toolchain_compiler_for(build->toolchain, step->source),
+        .launcher = unit->role == UNDER_TEST ? build->toolchain->launcher : NULL,
         .step = step,
-        .tool = tool_for_source(build, step->source),
+        .tool = tool,
         .depfile = aps_format(arena, "%s/%zu.d", build->toolchain->temporary, number),
     };
+    if (job.launcher)
+        aps_strings_add(arena, &job.command, job.launcher);
+    aps_strings_extend(arena, &job.command, compiler_for_unit(build, unit));
     const char *listing[] = {"-MD", "-MT", "object", "-MF", job.depfile};
     const char *as_found[] = {"-fpch-deps", "-fno-canonical-system-headers"};
     const char *operands[] = {"-c", as_operand(arena, step->source), "-o",
@@ -187,29 +205,94 @@ static struct job compile_job(struct build *build, struct step *step, size_t num
     return job;
 }
 
-bool build_compile(struct build *build)
+/*
+ * A compiler stops at a missing header, and lists nothing. With -MG it goes on, and lists such a
+ * header as it was written. Each place where that would be found then counts as an input.
+ */
+static void guess_inputs(struct build *build, const struct unit *unit, const struct job *failed)
+{
+    struct aps_arena *arena = build->arena;
+    struct contents *contents = &build->record.contents;
+    struct step *step = unit->step;
+    struct job job = {.command = compiler_for_unit(build, unit)};
+    const char *words[] = {
+        "-M", "-MG", "-MT", "object", "-MF", failed->depfile, as_operand(arena, step->source)};
+    aps_strings_extend(arena, &job.command, (struct aps_strings){words, APS_COUNT(words)});
+    jobs_run(build, (struct jobs){&job, 1});
+    depfile_read_compiled(contents, failed->depfile, step);
+
+    struct aps_strings folders = {0}, missing = {0};
+    aps_strings_extend(arena, &folders, failed->tool->search_path);
+    for (size_t i = 0; i < step->inputs.count; i++) {
+        struct file *file = step->inputs.items[i];
+        const char *folder = aps_folder_of(arena, file->path);
+        if (!contents_look(contents, file))
+            aps_strings_add(arena, &missing, file->path);
+        else if (!aps_strings_have(folders, folder))
+            aps_strings_add(arena, &folders, folder);
+    }
+    for (size_t i = 0; i < missing.count; i++) {
+        for (size_t j = 0; j < folders.count; j++) {
+            const char *path = aps_format(arena, "%s/%s", folders.items[j], missing.items[i]);
+            struct file *file = contents_file(contents, aps_span_of(path));
+            contents_look(contents, file);
+            *APS_APPEND(arena, step->inputs) = file;
+        }
+    }
+}
+
+/* Compiles the units that are out of date, and learns what each of them reads. */
+static bool compile_units(struct build *build, struct units units, bool under_make,
+                          struct jobs *jobs)
 {
     struct contents *contents = &build->record.contents;
-    struct jobs jobs = {0};
-    for (size_t i = 0; i < build->planned.count; i++) {
-        struct job job = compile_job(build, build->planned.items[i], i);
+    struct units compiled = {0};
+    for (size_t i = 0; i < units.count; i++) {
+        struct job job = compile_job(build, &units.items[i], i);
         contents_look(contents, contents_file(contents, aps_span_of(job.step->source)));
         if (!is_up_to_date(build, &job)) {
             discard_output(build, &job);
-            *APS_APPEND(build->arena, jobs) = job;
+            *APS_APPEND(build->arena, *jobs) = job;
+            *APS_APPEND(build->arena, compiled) = units.items[i];
         }
     }
-    build->planned.count = 0;
 
-    bool ok = jobs_run(build, jobs);
-    for (size_t i = 0; i < jobs.count; i++) {
-        const struct job *job = &jobs.items[i];
-        job_report(build, job);
+    bool ok = jobs_run(build, *jobs);
+    for (const struct job *job = jobs->items; job < jobs->items + jobs->count; job++) {
         if (job->succeeded && depfile_read_compiled(contents, job->depfile, job->step))
             note_result(build, job);
         unlink(job->depfile);
     }
+    for (size_t i = 0; under_make && i < jobs->count; i++)
+        if (jobs->items[i].failure)
+            guess_inputs(build, &compiled.items[i], &jobs->items[i]);
     return ok;
+}
+
+bool build_compile(struct build *build)
+{
+    struct units units = build->planned;
+    build->planned = (struct units){0};
+    bool under_make = remake_begin(build), ok;
+    enum remade remade;
+    do {
+        struct jobs jobs = {0};
+        ok = compile_units(build, units, under_make, &jobs);
+        remade = under_make ? remake_inputs(build, units) : INPUTS_HELD;
+        for (size_t i = 0; i < jobs.count; i++)
+            if (jobs.items[i].succeeded || remade != INPUTS_CHANGED)
+                job_report(build, &jobs.items[i]);
+        if (remade == INPUTS_CHANGED) {
+            contents_forget_all(&build->record.contents);
+            build->listings = (struct listings){.contents = &build->record.contents};
+        }
+    } while (remade == INPUTS_CHANGED);
+
+    write_compile_commands(build, units);
+    for (size_t i = 0; i < units.count; i++)
+        if (units.items[i].role != GENERATED)
+            note_source_digests(build, units.items[i].step);
+    return ok && remade == INPUTS_HELD;
 }
 
 /* A source among the libraries is compiled by the link, and the linker does not list it. */
@@ -224,7 +307,7 @@ static bool names_source(struct aps_strings words)
     return false;
 }
 
-static struct job link_program(struct build *build, struct aps_strings objects, const char *program)
+struct job link_program(struct build *build, struct aps_strings objects, const char *program)
 {
     struct aps_arena *arena = build->arena;
     struct toolchain *toolchain = build->toolchain;
@@ -265,35 +348,4 @@ bool build_link(struct build *build, struct aps_strings objects, const char *pro
     if (!job.succeeded)
         unlink(program);
     return job.succeeded;
-}
-
-/* Paths are left out, since a checkout or a work directory may move. */
-static void hash_code(struct build *build, const struct step *link, struct aps_hasher *hasher)
-{
-    const struct toolchain *toolchain = build->toolchain;
-    const struct aps_strings flags[] = {toolchain->compiler, toolchain->cxx_compiler,
-                                        toolchain->link_flags, toolchain->libraries};
-    for (size_t i = 0; i < APS_COUNT(flags); i++)
-        for (size_t j = 0; j < flags[i].count; j++)
-            if (flags[i].items[j][0] != '/' && strncmp(flags[i].items[j], "-I", 2) != 0)
-                aps_hash_text(hasher, flags[i].items[j]);
-    for (size_t i = 0; i < link->inputs.count; i++)
-        aps_hash_text(hasher, link->inputs.items[i]->digest.hex);
-}
-
-bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, int64_t deadline,
-                       struct aps_digest *digest)
-{
-    struct build *build = build_open(toolchain, NULL, 1, deadline);
-    if (!build)
-        return false;
-    struct job job = link_program(build, objects, private_file(build, "code"));
-    bool known = job.succeeded && *job.step->key.hex;
-    if (known) {
-        struct aps_hasher hasher = {0};
-        hash_code(build, job.step, &hasher);
-        *digest = aps_hash_result(&hasher);
-    }
-    build_close(build);
-    return known;
 }

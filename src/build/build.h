@@ -12,8 +12,8 @@
 #ifndef APS_BUILD_BUILD_H
 #define APS_BUILD_BUILD_H
 
-#include "os/digest.h"
 #include "build/toolchain.h"
+#include "os/digest.h"
 
 struct build;
 
@@ -63,5 +63,13 @@ bool build_private_objects(struct toolchain *toolchain, struct aps_strings paths
  */
 bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, int64_t deadline,
                        struct aps_digest *digest);
+
+/*
+ * A digest of the project's own code, which is the same in any checkout and on any machine. It
+ * covers `program`, or with NULL what the two functions above have met: sources, headers, macros
+ * defined by flags, objects and libraries. Debug data is left out. False if a file cannot be read.
+ */
+bool build_portable_digest(struct toolchain *toolchain, const char *program, int64_t deadline,
+                           struct aps_digest *digest);
 
 #endif

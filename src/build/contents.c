@@ -56,7 +56,7 @@ static bool is_old(const struct contents *contents, const struct stat *status)
 
 bool contents_look(struct contents *contents, struct file *file)
 {
-    if (!file->stamp) {
+    if (!file->stamp || file->seen_in_round < contents->oldest_valid_round) {
         struct stat status;
         bool exists = stat(file->path, &status) == 0;
         file->stamp = exists ? stamp_of(contents->arena, &status) : "";
@@ -64,8 +64,21 @@ bool contents_look(struct contents *contents, struct file *file)
         file->is_old = exists && is_old(contents, &status);
         file->size = exists ? status.st_size : 0;
         file->seen_in_round = contents->round;
+        file->digested = false;
     }
     return *file->stamp;
+}
+
+bool contents_has_changed(struct contents *contents, struct file *file)
+{
+    struct stat status;
+    const char *now = stat(file->path, &status) == 0 ? stamp_of(contents->arena, &status) : "";
+    return !file->stamp || strcmp(file->stamp, now) != 0;
+}
+
+void contents_forget_all(struct contents *contents)
+{
+    contents->oldest_valid_round = ++contents->round;
 }
 
 void contents_forget(struct file *file)
@@ -76,7 +89,7 @@ void contents_forget(struct file *file)
 
 static bool find_digest(struct contents *contents, struct file *file)
 {
-    if (!contents_look(contents, file) || !file->is_regular)
+    if (!file->is_regular)
         return false;
     if (file->digest_stamp && strcmp(file->digest_stamp, file->stamp) == 0)
         return true;
@@ -92,6 +105,7 @@ static bool find_digest(struct contents *contents, struct file *file)
 
 bool contents_hash(struct contents *contents, struct file *file, struct aps_hasher *hasher)
 {
+    contents_look(contents, file);
     file->digested = file->digested || find_digest(contents, file);
     aps_hash_text(hasher, file->path);
     aps_hash_text(hasher, file->digested ? file->digest.hex : "");
@@ -100,11 +114,9 @@ bool contents_hash(struct contents *contents, struct file *file, struct aps_hash
 
 bool contents_held_still(struct contents *contents, struct file *file)
 {
-    struct stat status;
     return contents_look(contents, file) &&
            (file->is_old || file->seen_in_round < contents->round) &&
-           stat(file->path, &status) == 0 &&
-           strcmp(file->stamp, stamp_of(contents->arena, &status)) == 0;
+           !contents_has_changed(contents, file);
 }
 
 struct aps_span contents_read(struct aps_arena *arena, const char *path)

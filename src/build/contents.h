@@ -7,8 +7,8 @@
 
 #include <sys/stat.h>
 
-#include "os/digest.h"
 #include "base/map.h"
+#include "os/digest.h"
 
 struct file {
     const char *path;
@@ -34,9 +34,10 @@ struct files {
 struct contents {
     struct aps_arena *arena;
     struct aps_map by_path;
-    int64_t began;  /* this round, by the clock of the file system */
-    unsigned round; /* goes up whenever commands are started */
-    bool learned;   /* a digest that is worth saving */
+    int64_t began;               /* this round, by the clock of the file system */
+    unsigned round;              /* goes up whenever commands are started */
+    unsigned oldest_valid_round; /* what was seen before it is looked at again */
+    bool learned;                /* a digest that is worth saving */
 };
 
 /* In nanoseconds. */
@@ -50,6 +51,12 @@ struct file *contents_file(struct contents *contents, struct aps_span path);
 
 /* Looks once in a run. False if there is no such file. */
 bool contents_look(struct contents *contents, struct file *file);
+
+/* Whether the file differs from what that look found. */
+bool contents_has_changed(struct contents *contents, struct file *file);
+
+/* After a command that may have written any file. */
+void contents_forget_all(struct contents *contents);
 
 /* For a file that this build has just written. */
 void contents_forget(struct file *file);

@@ -1,6 +1,7 @@
 #include "build/depfile.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "os/files.h"
 
@@ -55,13 +56,28 @@ static bool is_in_definition(const char *text, const char *at)
     return *at != '#' || aps_span_starts(aps_span_of(at + 1 + strspn(at + 1, BLANKS)), "define");
 }
 
+/* A member of a struct may be called `include` too, but no file name follows that. */
+static bool assembler_reads_file(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '.')); at++) {
+        if (strncasecmp(at, ".incbin", strlen(".incbin")) == 0)
+            return true;
+        if (strncasecmp(at, ".include", strlen(".include")) != 0)
+            continue;
+        const char *end = at + strlen(".include"), *next = end + strspn(end, BLANKS);
+        if (*next == '"' || *next == '\\' || (next > end && (aps_is_letter(*next) || *next == '_')))
+            return true;
+    }
+    return false;
+}
+
 /* Looks for the two ways to depend on a file that -MD does not list. */
 static bool scan(struct aps_arena *arena, const char *path, struct step *step)
 {
     static const char QUERY[] = "__has_include";
     struct aps_arena scratch = {0};
     const char *text = contents_read(&scratch, path).start;
-    bool known = text && !strstr(text, ".incbin");
+    bool known = text && !assembler_reads_file(text);
     for (const char *at = text; known && (at = strstr(at, QUERY)); at++)
         known = note_sought(arena, at + strlen(QUERY), step) || is_in_definition(text, at);
     aps_arena_release(&scratch);

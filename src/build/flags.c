@@ -1,10 +1,15 @@
 #include "build/flags.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <wordexp.h>
 
 #include "base/diagnostics.h"
+#include "build/contents.h"
+#include "build/handover.h"
+
+#define BLANKS " \t\r\n"
+
+enum { MOST_RESPONSE_FILES = 100 };
 
 /* A shell takes a brace inside a word as it is, but wordexp() refuses it. These stand in. */
 #define BRACES "{}"
@@ -47,17 +52,64 @@ bool flags_split(struct aps_arena *arena, struct aps_strings *words, const char 
     return true;
 }
 
-bool flags_read(struct aps_arena *arena, struct aps_strings *words, const char *variable)
+/* Takes a word off a response file, in which quotes and backslashes work but nothing expands. */
+static const char *next_response(char **text)
 {
-    return flags_split(arena, words, variable, getenv(variable));
+    char *from = *text + strspn(*text, BLANKS), *word = from, *to = from, quote = 0;
+    if (!*from)
+        return NULL;
+    for (; *from && (quote || !strchr(BLANKS, *from)); from++) {
+        if (*from == '\\' && from[1])
+            *to++ = *++from;
+        else if (*from == quote)
+            quote = 0;
+        else if (!quote && strchr("'\"", *from))
+            quote = *from;
+        else
+            *to++ = *from;
+    }
+    *text = *from ? from + 1 : from;
+    *to = '\0';
+    return word;
 }
 
-/* `starts` is a list with a space between its items. */
+/* A file that cannot be read, or that names itself, is left for the compiler to complain of. */
+static void add_expanded(struct aps_arena *arena, struct aps_strings *words, const char *word,
+                         int *files_left)
+{
+    char *text = NULL;
+    if (*word == '@' && (*files_left)-- > 0)
+        text = (char *)contents_read(arena, word + 1).start;
+    if (!text)
+        aps_strings_add(arena, words, word);
+    while (text && (word = next_response(&text)))
+        add_expanded(arena, words, word, files_left);
+}
+
+bool flags_read(struct aps_arena *arena, struct aps_strings *words, const char *setting)
+{
+    struct aps_strings given = {0};
+    int files_left = MOST_RESPONSE_FILES;
+    if (!flags_split(arena, &given, setting, handover_setting(setting)))
+        return false;
+    for (size_t i = 0; i < given.count; i++)
+        add_expanded(arena, words, given.items[i], &files_left);
+    return true;
+}
+
 static bool starts_with_any(const char *flag, const char *starts)
 {
     struct aps_span rest = aps_span_of(starts);
     for (struct aps_span start; aps_span_cut(&rest, ' ', &start);)
         if (strncmp(flag, start.start, start.length) == 0)
+            return true;
+    return false;
+}
+
+bool flags_have(struct aps_strings flags, const char *starts)
+{
+    for (size_t i = 0; i < flags.count; i++)
+        if (starts_with_any(flags.items[i], starts))
             return true;
     return false;
 }
@@ -75,28 +127,17 @@ struct aps_strings flags_without_listing(struct aps_arena *arena, struct aps_str
     return kept;
 }
 
-static bool is_for_c_only(const char *flag)
-{
-    static const char WARNINGS[] =
-        "strict-prototypes missing-prototypes old-style-de implicit-function-declaration "
-        "implicit-int nested-externs declaration-after-statement bad-function-cast c++-compat "
-        "pointer-sign jump-misses-init incompatible-pointer-types int-conversion "
-        "missing-parameter-type override-init discarded-qualifiers";
-    if (starts_with_any(flag, "-std="))
-        return !strstr(flag, "++");
-    if (starts_with_any(flag, "-Werror="))
-        return starts_with_any(flag + strlen("-Werror="), WARNINGS);
-    if (starts_with_any(flag, "-Wno-"))
-        return starts_with_any(flag + strlen("-Wno-"), WARNINGS);
-    return starts_with_any(flag, "-W") && starts_with_any(flag + strlen("-W"), WARNINGS);
-}
-
-struct aps_strings flags_for_cxx(struct aps_arena *arena, struct aps_strings flags)
+struct aps_strings flags_for_cxx(struct aps_arena *arena, struct aps_strings flags,
+                                 const char *complaints)
 {
     struct aps_strings kept = {0};
-    for (size_t i = 0; i < flags.count; i++)
-        if (!is_for_c_only(flags.items[i]))
-            aps_strings_add(arena, &kept, flags.items[i]);
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i];
+        bool is_c_standard = starts_with_any(flag, "-std= --std=") && !strstr(flag, "++");
+        if (!is_c_standard && !strstr(complaints, aps_format(arena, "'%s' is valid for", flag)) &&
+            !strstr(complaints, aps_format(arena, "'%s' is not valid for", flag)))
+            aps_strings_add(arena, &kept, flag);
+    }
     return kept;
 }
 

@@ -2,16 +2,17 @@
 #include <errno.h>
 #include <string.h>
 
-#include "os/clock.h"
 #include "base/diagnostics.h"
+#include "build/state.h"
+#include "os/clock.h"
 #include "os/events.h"
 #include "os/process.h"
-#include "build/state.h"
 
 static bool start(struct build *build, struct job *job)
 {
     struct toolchain *toolchain = build->toolchain;
-    job->child = pool_spawn(toolchain->pool, job->command, toolchain->environment, CAPTURED);
+    char **environment = job->keeps_environment ? NULL : toolchain->environment;
+    job->child = pool_spawn(toolchain->pool, job->command, environment, CAPTURED);
     if (job->child)
         job->child->deadline = build->deadline;
     else

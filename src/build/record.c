@@ -93,14 +93,19 @@ void record_load(struct record *record, const char *path)
             read_entry(&reader, bytes.start[at], bytes.start + at + 1);
 }
 
+const char *record_companion(struct aps_arena *arena, const char *object, const char *suffix)
+{
+    return aps_format(arena, "%.*s%s", (int)strlen(object) - 1, object, suffix);
+}
+
 void record_remove_output(struct aps_arena *arena, const char *output)
 {
     unlink(output);
     if (!aps_ends_with(output, ".o"))
         return;
-    int stem = (int)strlen(output) - 2;
-    unlink(aps_format(arena, "%.*s.gcda", stem, output));
-    unlink(aps_format(arena, "%.*s.gcno", stem, output));
+    unlink(record_companion(arena, output, "gcda"));
+    unlink(record_companion(arena, output, "gcno"));
+    unlink(record_companion(arena, output, "dwo"));
 }
 
 static void drop_orphans(struct record *record)

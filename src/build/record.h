@@ -29,6 +29,9 @@ bool record_save(struct record *record, const char *path);
 /* Finds or adds the step, and marks it as used. */
 struct step *record_step(struct record *record, const char *output, const char *source);
 
+/* The file that a compiler writes beside "x.o", such as "x.gcno". */
+const char *record_companion(struct aps_arena *arena, const char *object, const char *suffix);
+
 /* Removes a file that we made, with the coverage data that belongs to it. */
 void record_remove_output(struct aps_arena *arena, const char *output);
 

@@ -2,9 +2,11 @@
 #include <string.h>
 
 #include "base/diagnostics.h"
+#include "base/json.h"
+#include "build/flags.h"
+#include "build/state.h"
 #include "os/files.h"
 #include "os/search.h"
-#include "build/state.h"
 
 static bool has_file(struct aps_strings files, const char *file)
 {
@@ -51,12 +53,67 @@ static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
     return true;
 }
 
-static void plan(struct build *build, const char *object, const char *source,
+/* The path that names the file most exactly decides, since one folder may lie inside another. */
+static enum role role_of(const struct build *build, const char *file, struct aps_strings paths)
+{
+    const char *nearest = "";
+    for (size_t i = 0; i < paths.count; i++)
+        if ((strcmp(file, paths.items[i]) == 0 || path_below(file, paths.items[i])) &&
+            strlen(paths.items[i]) > strlen(nearest))
+            nearest = paths.items[i];
+    return aps_strings_have(build->toolchain->under_test, nearest) ? UNDER_TEST : HANDLER;
+}
+
+struct aps_strings compiler_for_unit(struct build *build, const struct unit *unit)
+{
+    struct aps_strings command = toolchain_compiler_for(build->toolchain, unit->step->source);
+    if (unit->role != GENERATED && !flags_have(command, "-g"))
+        aps_strings_add(build->arena, &command, "-g");
+    if (unit->role == HANDLER) {
+        aps_strings_add(build->arena, &command, "-isystem");
+        aps_strings_add(build->arena, &command, build->toolchain->asserts_folder);
+    }
+    return command;
+}
+
+static void put_compile_command(struct aps_json *json, struct build *build, const struct unit *unit)
+{
+    struct aps_strings command = compiler_for_unit(build, unit);
+    aps_strings_add(build->arena, &command, "-c");
+    aps_strings_add(build->arena, &command, as_operand(build->arena, unit->step->source));
+    aps_json_open(json, NULL, '{');
+    aps_json_string(json, "directory", build->toolchain->here);
+    aps_json_string(json, "file", unit->step->source);
+    aps_json_strings(json, "arguments", command);
+    aps_json_close(json, '}');
+}
+
+void write_compile_commands(struct build *build, struct units units)
+{
+    struct aps_builder builder;
+    struct aps_json json = {.out = aps_builder_open(&builder)};
+    size_t listed = 0;
+    aps_json_open(&json, NULL, '[');
+    for (size_t i = 0; i < units.count; i++) {
+        if (units.items[i].role != GENERATED) {
+            put_compile_command(&json, build, &units.items[i]);
+            listed++;
+        }
+    }
+    aps_json_close(&json, ']');
+    const char *text = aps_builder_close(&builder, build->arena);
+    if (listed)
+        contents_update(aps_format(build->arena, "%s/compile_commands.json", build->folder), text);
+}
+
+static void plan(struct build *build, const char *object, const char *source, struct unit unit,
                  struct aps_strings *objects)
 {
     const struct step *known = aps_map_get(&build->record.by_output, aps_span_of(object));
-    if (!known || !known->used)
-        *APS_APPEND(build->arena, build->planned) = record_step(&build->record, object, source);
+    if (!known || !known->used) {
+        unit.step = record_step(&build->record, object, source);
+        *APS_APPEND(build->arena, build->planned) = unit;
+    }
     build->toolchain->links_cxx = build->toolchain->links_cxx || is_cxx_source(source);
     aps_strings_add(build->arena, objects, as_operand(build->arena, object));
 }
@@ -88,7 +145,10 @@ bool build_add_sources(struct build *build, struct aps_strings paths, struct aps
             return aps_complain(file,
                                 "a linker drops handlers from a library; name its .c or .o files");
         else
-            plan(build, object_for(build, file, objects->count + 1), file, objects);
+            plan(build, object_for(build, file, objects->count + 1), file,
+                 (struct unit){.role = role_of(build, file, paths),
+                               .is_named = aps_strings_have(paths, file)},
+                 objects);
     }
     return true;
 }
@@ -96,8 +156,9 @@ bool build_add_sources(struct build *build, struct aps_strings paths, struct aps
 bool build_add_text(struct build *build, const char *name, const char *text,
                     struct aps_strings *objects)
 {
-    const char *source = aps_format(build->arena, "%s/%s", build->private_folder, name);
-    plan(build, aps_format(build->arena, "%s.o", source), source, objects);
+    const char *source = private_file(build, name);
+    plan(build, aps_format(build->arena, "%s.o", source), source, (struct unit){.role = GENERATED},
+         objects);
     return contents_update(source, text);
 }
 
@@ -123,6 +184,8 @@ bool build_private_objects(struct toolchain *toolchain, struct aps_strings paths
         const char *name = aps_base_name(object);
         if (aps_span_starts(aps_span_of(object), as_operand(arena, build->folder)))
             name += strspn(name, APS_DIGITS "-");
+        else
+            aps_strings_add(arena, &toolchain->prebuilt, object);
         const char *copy = place(context, aps_format(arena, "%zu-%s", objects->count + 1, name));
         ok = copy && copy_object(object, copy);
         if (ok)

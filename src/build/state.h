@@ -14,11 +14,25 @@ struct tool {
     struct aps_strings search_path; /* for headers, or for libraries */
 };
 
+/* A source to compile. */
+struct unit {
+    struct step *step;
+    enum role { HANDLER, UNDER_TEST, GENERATED } role;
+    bool is_named; /* and not found in a folder, so it is among make's prerequisites */
+};
+
+struct units {
+    struct unit *items;
+    size_t count;
+};
+
 struct job {
     struct aps_strings command;
     struct step *step;
     struct tool *tool;
     const char *depfile;
+    const char *launcher;   /* of ours, in front of the compiler; or NULL */
+    bool keeps_environment; /* it is no compiler */
 
     bool succeeded;
     const char *printed;
@@ -43,8 +57,29 @@ struct build {
     struct listings listings;
     struct tool c, cxx, linker;
     struct aps_map object_of_source;
-    APS_LIST(struct step *) planned;
+    struct units planned;
+    struct aps_map made; /* the inputs that make has brought up to date */
 };
+
+/* build.c */
+const char *private_file(const struct build *build, const char *name);
+struct job link_program(struct build *build, struct aps_strings objects, const char *program);
+
+/* sources.c. The compiler and its flags, less any operands. */
+struct aps_strings compiler_for_unit(struct build *build, const struct unit *unit);
+
+/* Writes compile_commands.json, for editors. */
+void write_compile_commands(struct build *build, struct units units);
+
+/* digests.c. For build_portable_digest(). */
+void note_source_digests(struct build *build, const struct step *step);
+
+/* remake.c. False unless make started this command. */
+bool remake_begin(struct build *build);
+
+/* Has make bring up to date those of the units' inputs that it has not seen to yet. */
+enum remade { INPUTS_HELD, INPUTS_CHANGED, REMAKE_FAILED };
+enum remade remake_inputs(struct build *build, struct units units);
 
 /* jobs.c. Runs them, some at a time, and starts no more after a failure. */
 bool jobs_run(struct build *build, struct jobs jobs);

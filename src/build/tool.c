@@ -8,9 +8,10 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "build/flags.h"
+#include "build/state.h"
 #include "os/files.h"
 #include "os/search.h"
-#include "build/state.h"
 
 /* Programs above this size are known by their stamp, since reading them takes too long. */
 enum { LARGEST_READ = 256 * 1024 };
@@ -171,14 +172,14 @@ static const char *ask(struct build *build, struct tool *tool, const char *name,
 {
     const char *path = aps_format(build->arena, "%s/%s.txt", build->private_folder, name);
     struct job job = {.command = command, .step = record_step(&build->record, path, "")};
-    const char *answer = answer_to(build, &job), *here = aps_real_path(build->arena, ".");
+    const char *answer = answer_to(build, &job);
     tool->asked = true;
-    if (!answer || !here)
+    if (!answer)
         return "";
 
     struct aps_hasher hasher = {0};
     aps_hash_text(&hasher, answer);
-    aps_hash_text(&hasher, here); /* debug and coverage data hold it */
+    aps_hash_text(&hasher, build->toolchain->here); /* debug and coverage data hold it */
     for (size_t i = 0; i < APS_COUNT(TELLING_VARIABLES); i++) {
         const char *value = getenv(TELLING_VARIABLES[i]);
         aps_hash_text(&hasher, value ? value : "");
@@ -217,10 +218,16 @@ struct tool *tool_for_source(struct build *build, const char *source)
         return tool;
     const char *language = is_cxx ? "c++" : "c";
     const char *unused = aps_format(build->arena, "%s/asked.i", build->toolchain->temporary);
-    const char *words[] = {"-w", "-v", "-E", "-x", language, "/dev/null", "-o", unused};
+    const char *words[] = {"-Wno-error", "-v", "-E", "-x", language, "/dev/null", "-o", unused};
     struct aps_strings command = toolchain_compiler_for(build->toolchain, source);
     aps_strings_extend(build->arena, &command, (struct aps_strings){words, APS_COUNT(words)});
-    read_header_path(build->arena, tool, ask(build, tool, language, command));
+    const char *answer = ask(build, tool, language, command);
+    read_header_path(build->arena, tool, answer);
+    if (strstr(answer, " -MMD ")) /* from a wrapper; system headers would go unlisted */
+        tool->understood = false;
+    if (is_cxx)
+        build->toolchain->cxx_compiler =
+            flags_for_cxx(build->arena, build->toolchain->cxx_compiler, answer);
     return tool;
 }
 

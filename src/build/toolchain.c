@@ -8,28 +8,18 @@
 #include <unistd.h>
 
 #include "base/diagnostics.h"
+#include "build/flags.h"
+#include "build/handover.h"
+#include "config.h"
 #include "os/events.h"
 #include "os/files.h"
-#include "os/platform.h"
-#include "config.h"
-#include "protocol/protocol.h"
-#include "build/flags.h"
 #include "os/installation.h"
+#include "os/platform.h"
+#include "protocol/protocol.h"
 
 #define TEMPORARY_NAME "aps-run-"
 
-/* acceptance.mk names its build folder here, so that the mutator finds the same objects. */
-#define SHARED_FOLDER_VARIABLE "APS_BUILD_FOLDER"
-
 extern char **environ;
-
-static bool chooses_linker(struct aps_strings flags)
-{
-    for (size_t i = 0; i < flags.count; i++)
-        if (aps_span_starts(aps_span_of(flags.items[i]), "-fuse-ld"))
-            return true;
-    return false;
-}
 
 /* Without CXX, the C compiler's driver compiles C++ too, so that both come from one family. */
 static bool read_compilers(struct toolchain *toolchain, struct aps_strings own_flags)
@@ -42,21 +32,17 @@ static bool read_compilers(struct toolchain *toolchain, struct aps_strings own_f
         return false;
     if (cc.count == 0)
         aps_strings_add(arena, &cc, "cc");
-    shared = flags_without_listing(arena, shared);
-    c_flags = flags_without_listing(arena, c_flags);
-    cxx_flags = flags_without_listing(arena, cxx_flags);
 
     const struct aps_strings for_c[] = {cc, shared, c_flags, own_flags};
-    const struct aps_strings for_cxx[] = {
-        cxx.count ? cxx : cc,
-        shared,
-        flags_for_cxx(arena, cxx_flags.count ? cxx_flags : c_flags),
-        own_flags,
-    };
+    const struct aps_strings for_cxx[] = {cxx.count ? cxx : cc, shared,
+                                          cxx_flags.count ? cxx_flags : c_flags, own_flags};
     for (size_t i = 0; i < APS_COUNT(for_c); i++) {
         aps_strings_extend(arena, &toolchain->compiler, for_c[i]);
         aps_strings_extend(arena, &toolchain->cxx_compiler, for_cxx[i]);
     }
+    toolchain->compiler = flags_without_listing(arena, toolchain->compiler);
+    toolchain->cxx_compiler =
+        flags_for_cxx(arena, flags_without_listing(arena, toolchain->cxx_compiler), "");
     toolchain->instrumenting = flags_that_instrument(arena, c_flags);
     toolchain->cxx_is_chosen = cxx.count > 0;
     return true;
@@ -70,9 +56,17 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
     const char *header = installed_file(arena, argv0, "include/acceptance.h");
     const char *front = installed_file(arena, argv0, "lib/libacceptance_main.a");
     const char *runtime = installed_file(arena, argv0, "lib/libacceptance.a");
-    if (!header || !front || !runtime)
+    const char *asserts = installed_file(arena, argv0, "share/acceptance/asserts/assert.h");
+    if (!header || !front || !runtime || !asserts)
         return false;
+    toolchain->asserts_folder = aps_folder_of(arena, asserts);
+    const char *own_files[] = {front, runtime, asserts};
+    aps_strings_extend(arena, &toolchain->own_files,
+                       (struct aps_strings){own_files, APS_COUNT(own_files)});
+    aps_strings_add(arena, &toolchain->own_files,
+                    aps_format(arena, "%s/acceptance", aps_folder_of(arena, header)));
     aps_strings_add(arena, &own_flags, aps_format(arena, "-I%s", aps_folder_of(arena, header)));
+    aps_strings_add(arena, &own_flags, "-DAPS_ASSERTS_KEPT");
     aps_strings_add(arena, &own_flags, "-pipe");
 
     /* Our main() and assertions must win over those in a library of the user's. */
@@ -84,9 +78,9 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
         return false;
     aps_strings_add(arena, libraries, front);
     aps_strings_add(arena, libraries, runtime);
-    toolchain->linker_is_chosen = chooses_linker(toolchain->compiler) ||
-                                  chooses_linker(toolchain->cxx_compiler) ||
-                                  chooses_linker(toolchain->link_flags);
+    toolchain->linker_is_chosen = flags_have(toolchain->compiler, "-fuse-ld") ||
+                                  flags_have(toolchain->cxx_compiler, "-fuse-ld") ||
+                                  flags_have(toolchain->link_flags, "-fuse-ld");
     return flags_split(arena, libraries, argv0, APS_RUNTIME_LIBS);
 }
 
@@ -107,11 +101,18 @@ static char **compiler_environment(struct aps_arena *arena, const char *temporar
 bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct pool *pool,
                     const char *argv0)
 {
-    *toolchain = (struct toolchain){.arena = arena, .pool = pool};
-    const char *shared = getenv(SHARED_FOLDER_VARIABLE);
-    if (shared && *shared)
-        toolchain->shared_folder = aps_copy(arena, aps_span_of(shared));
-    unsetenv(SHARED_FOLDER_VARIABLE); /* a test may run the mutator on another project */
+    *toolchain = (struct toolchain){
+        .arena = arena,
+        .pool = pool,
+        .here = aps_real_path(arena, "."),
+        .shared_folder = handover_get("FOLDER"),
+        .links_cxx = handover_get("LINKS_CXX"),
+    };
+    if (!toolchain->here)
+        return aps_complain(".", "cannot find the current folder: %s", strerror(errno));
+    struct aps_span sources = aps_span_of(handover_get("SOURCES") ? handover_get("SOURCES") : "");
+    for (struct aps_span source; aps_span_cut(&sources, ' ', &source);)
+        aps_strings_add(arena, &toolchain->under_test, aps_copy(arena, source));
     if (!read_flags(toolchain, argv0))
         return false;
     if (!aps_events_init())
@@ -126,6 +127,30 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
     setenv(APS_SCRATCH_VARIABLE, toolchain->temporary, true);
     toolchain->environment = compiler_environment(arena, toolchain->temporary);
     return true;
+}
+
+void toolchain_vary(struct toolchain *toolchain, const char *name, struct aps_strings flags)
+{
+    struct aps_arena *arena = toolchain->arena;
+    aps_strings_extend(arena, &toolchain->compiler, flags);
+    aps_strings_extend(arena, &toolchain->cxx_compiler, flags);
+    if (toolchain->shared_folder)
+        toolchain->shared_folder = aps_format(arena, "%s/.%s", toolchain->shared_folder, name);
+}
+
+bool toolchain_instrument(struct toolchain *toolchain, const char *argv0, struct aps_strings code)
+{
+    toolchain_vary(toolchain, "instrumented", (struct aps_strings){0});
+    toolchain->under_test = code;
+    toolchain->launcher = installed_file(toolchain->arena, argv0, "bin/source-mutator-cc");
+    return toolchain->launcher;
+}
+
+void toolchain_divert_coverage(const struct toolchain *toolchain)
+{
+    const char *folder = aps_format(toolchain->arena, "%s/coverage", toolchain->temporary);
+    setenv("GCOV_PREFIX", folder, true);
+    setenv("LLVM_PROFILE_FILE", aps_format(toolchain->arena, "%s/%%m.profraw", folder), true);
 }
 
 void toolchain_note_temporary(struct toolchain *toolchain, const char *note)
@@ -149,6 +174,26 @@ void toolchain_close(struct toolchain *toolchain)
     aps_remove_tree(toolchain->temporary);
     if (toolchain->note)
         unlink(toolchain->note);
+}
+
+const char *path_below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    while (length > 0 && folder[length - 1] == '/')
+        length--;
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+bool toolchain_is_installed(const struct toolchain *toolchain, const char *path)
+{
+    static const char *const folders[] = {"/usr", "/lib", "/lib64", "/opt", "/nix", "/gnu"};
+    for (size_t i = 0; i < toolchain->own_files.count; i++)
+        if (aps_span_starts(aps_span_of(path), toolchain->own_files.items[i]))
+            return true;
+    for (size_t i = 0; i < APS_COUNT(folders); i++)
+        if (path_below(path, folders[i]))
+            return strcmp(toolchain->here, "/") == 0 || !path_below(path, toolchain->here);
+    return false;
 }
 
 const char *as_operand(struct aps_arena *arena, const char *path)

@@ -18,7 +18,16 @@ struct toolchain {
     const char *note;          /* a link to it, or NULL */
     const char *shared_folder; /* where make keeps objects, or NULL */
     const char *first_errors;  /* what the first command that failed in a build printed */
-    char **environment;
+    char **environment;        /* for compilers; tests get this process's own */
+
+    const char *here;
+    struct aps_strings under_test; /* of the paths to compile; the others hold handlers */
+    const char *launcher;          /* goes before the compiler for those, or NULL */
+    const char *asserts_folder;    /* holds the <assert.h> that handlers get */
+    struct aps_strings own_files;  /* how the paths of our own headers and libraries start */
+
+    /* The project's code that builds have met so far: texts by digest, and binaries by path. */
+    struct aps_strings source_digests, prebuilt;
 };
 
 /* Also prepares this process to supervise others. Reports a failure on stderr. */
@@ -32,6 +41,18 @@ void toolchain_close(struct toolchain *toolchain);
  */
 void toolchain_note_temporary(struct toolchain *toolchain, const char *note);
 
+/* From now on, builds add `flags` to each command, and keep their objects apart under `name`. */
+void toolchain_vary(struct toolchain *toolchain, const char *name, struct aps_strings flags);
+
+/* From now on, those of a build's paths that are in `code` are compiled by source-mutator-cc. */
+bool toolchain_instrument(struct toolchain *toolchain, const char *argv0, struct aps_strings code);
+
+/* From now on, the programs that we start add nothing to the project's coverage data. */
+void toolchain_divert_coverage(const struct toolchain *toolchain);
+
+/* Whether the file belongs to the system or to us, and not to the project. */
+bool toolchain_is_installed(const struct toolchain *toolchain, const char *path);
+
 /* The compiler and its flags, in a list that may be appended to. */
 struct aps_strings toolchain_compiler_for(const struct toolchain *toolchain, const char *source);
 
@@ -40,6 +61,9 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
                                           const struct toolchain *toolchain,
                                           const char *test_source, struct aps_strings objects,
                                           const char *program, const char *linker_flag);
+
+/* The rest of `path` if its text starts with that folder, or else NULL. */
+const char *path_below(const char *path, const char *folder);
 
 /* Keeps a path that starts with a dash from being read as an option. */
 const char *as_operand(struct aps_arena *arena, const char *path);

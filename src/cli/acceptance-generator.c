@@ -1,5 +1,6 @@
 #include "generate/generate.h"
 #include "ir/ir.h"
+#include "os/input.h"
 #include "os/output.h"
 #include "os/usage.h"
 
@@ -24,7 +25,8 @@ int main(int argc, char **argv)
     struct aps_arena arena = {0};
     struct aps_diagnostics diagnostics = {.path = argv[optind]};
     const char *output = argv[optind + 1];
-    const struct aps_feature *feature = aps_ir_load(&arena, &diagnostics);
+    const char *text = aps_read_text(&arena, &diagnostics, APS_IR_LIMIT_MIB);
+    const struct aps_feature *feature = text ? aps_ir_read(&arena, text, &diagnostics) : NULL;
     bool saved = feature && aps_spares_input(output, diagnostics.path) &&
                  generate_save(feature, output, &diagnostics);
     aps_arena_release(&arena);

@@ -17,6 +17,8 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 done, 1 a file could not be written, 2 wrong usage.\n";
 
+static const char CLANGD_SETTINGS[] = "CompileFlags:\n  CompilationDatabase: build/acceptance\n";
+
 struct project {
     const char *feature, *handlers; /* `handlers` may be NULL */
     const char *hints;              /* comments for a new Makefile */
@@ -64,7 +66,8 @@ static const char *include_line(struct aps_arena *arena, const char *argv0)
 {
     // NOLINTNEXTLINE(cert-env33-c): the command is a constant
     if (system("pkg-config --exists acceptance 2>/dev/null") == 0)
-        return "include $(shell pkg-config --variable=makefile acceptance)";
+        return "include $(or $(shell pkg-config --variable=makefile acceptance),"
+               "$(error acceptance-pipeline is missing))";
     const char *fragment = installed_file(arena, argv0, "share/acceptance/acceptance.mk");
     if (!fragment)
         return NULL;
@@ -95,6 +98,11 @@ static bool scaffold(struct aps_arena *arena, const struct project *project, con
     if (project->handlers &&
         !write_if_absent(aps_format(arena, "%sstep_handlers/stock_steps.c", folder),
                          project->handlers, NULL))
+        return false;
+
+    /* A project that has a Makefile may have compile commands of its own. */
+    if (project->handlers && !makefile &&
+        !write_if_absent(aps_format(arena, "%s.clangd", folder), CLANGD_SETTINGS, NULL))
         return false;
 
     const char *lines = aps_format(arena, "%s%s", project->settings, include);

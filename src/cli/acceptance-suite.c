@@ -1,5 +1,6 @@
 #include "os/events.h"
 #include "os/usage.h"
+#include "runtime/program/reports.h"
 #include "suite/suite.h"
 
 static const char HELP[] =
@@ -10,6 +11,7 @@ static const char HELP[] =
     "  --build-dir PATH, --generated-dir PATH\n"
     "  --run-under COMMAND   a prefix for the test program\n"
     "  --narrowed            these are only some of the project's features\n"
+    "  --withdraw-reports    only remove the files that the test program would report to\n"
     "  --help, --version\n";
 
 static const struct option OPTIONS[] = {
@@ -20,6 +22,7 @@ static const struct option OPTIONS[] = {
     {"generated-dir", required_argument, NULL, 'g'},
     {"run-under", required_argument, NULL, 'r'},
     {"narrowed", no_argument, NULL, 'n'},
+    {"withdraw-reports", no_argument, NULL, 'w'},
     APS_COMMON_OPTIONS,
 };
 
@@ -38,6 +41,8 @@ static const char *take_option(void *context, int option, const char *value)
         suite->generated_dir = value;
     else if (option == 'r')
         suite->run_under = value;
+    else if (option == 'w')
+        suite->only_withdraws = true;
     else
         suite->narrowed = true;
     return NULL;
@@ -50,9 +55,17 @@ static int read_options(struct suite *suite, int argc, char **argv)
     if (status != APS_CARRY_ON)
         return status;
     aps_strings_extend(suite->arena, &suite->flags, aps_operands(argc, argv));
-    if (suite_has_flag(suite, "--worker"))
+
+    /* The program's own parser reads them, with its name in place of the word before them. */
+    char **words = argv + optind - 1;
+    words[0] = SUITE_PROGRAM;
+    status = aps_read_run_options(suite->arena, argc - optind + 1, words, &suite->options);
+    if (status != APS_CARRY_ON)
+        return status;
+    if (suite->options.mode == APS_SERVE)
         return aps_usage_error(&command, "a suite cannot be a --worker");
-    return APS_CARRY_ON;
+    aps_withdraw_reports(&suite->options);
+    return suite->only_withdraws ? APS_EXIT_SUCCESS : APS_CARRY_ON;
 }
 
 int main(int argc, char **argv)
@@ -61,13 +74,14 @@ int main(int argc, char **argv)
     struct suite suite = {.arena = &arena,
                           .build_dir = "build/acceptance",
                           .generated_dir = "build/acceptance-generated"};
+    const char *argv0 = argv[0];
     int status = read_options(&suite, argc, argv);
     if (status == APS_CARRY_ON) {
         status = APS_EXIT_FAILURE;
-        if (toolchain_open(&suite.toolchain, &arena, &suite.pool, argv[0]))
+        if (toolchain_open(&suite.toolchain, &arena, &suite.pool, argv0))
             status = suite_run(&suite);
         else
-            suite_report_failure(&suite, "the suite could not be built", "");
+            aps_report_no_run(&suite.options, stdout, "the suite could not be built", "");
         toolchain_close(&suite.toolchain);
     }
     aps_arena_release(&arena);

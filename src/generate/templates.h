@@ -4,6 +4,7 @@
 
 extern const char template_test_c_in[];
 extern const char template_suite_c_in[];
+extern const char template_mutants_h[]; /* of runtime/source */
 extern const char template_report_html[];
 extern const char template_scaffold_a_feature_feature[];
 extern const char template_scaffold_stock_steps_c[];

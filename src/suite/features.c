@@ -13,29 +13,26 @@
 
 #define USUAL_FOLDER "features/"
 
-struct line_choice {
-    const char *path;
-    int line;
-};
-
 struct choices {
     struct aps_strings all, whole; /* paths without their lines */
-    APS_LIST(struct line_choice) lines;
+    struct aps_places lines;
 };
 
 static bool read_choices(const struct suite *suite, struct choices *choices)
 {
-    for (size_t i = 0; i < suite->features.count; i++) {
-        struct line_choice choice;
+    struct aps_places places = {0};
+    for (size_t i = 0; i < suite->features.count; i++)
+        aps_add_places(suite->arena, &places, suite->features.items[i]);
+    for (const struct aps_place *place = places.items; place < places.items + places.count;
+         place++) {
         struct stat status;
-        choice.path = aps_split_line(suite->arena, suite->features.items[i], &choice.line);
-        aps_strings_add(suite->arena, &choices->all, choice.path);
-        if (!choice.line)
-            aps_strings_add(suite->arena, &choices->whole, choice.path);
-        else if (stat(choice.path, &status) == 0 && S_ISDIR(status.st_mode))
-            return aps_complain(suite->features.items[i], "a folder has no lines");
+        aps_strings_add(suite->arena, &choices->all, place->path);
+        if (!place->line)
+            aps_strings_add(suite->arena, &choices->whole, place->path);
+        else if (stat(place->path, &status) == 0 && S_ISDIR(status.st_mode))
+            return aps_complain(place->path, "a folder has no lines");
         else
-            *APS_APPEND(suite->arena, choices->lines) = choice;
+            *APS_APPEND(suite->arena, choices->lines) = *place;
     }
     return true;
 }

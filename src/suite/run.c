@@ -17,6 +17,7 @@
 #include "os/platform.h"
 #include "os/process.h"
 #include "os/usage.h"
+#include "runtime/program/reports.h"
 #include "suite/suite.h"
 
 static const char *temporary_file(const struct suite *suite, const char *name)
@@ -44,7 +45,8 @@ static bool lock_build_dir(struct suite *suite)
 static bool build_or_report(struct suite *suite)
 {
     const char *path = temporary_file(suite, "stderr");
-    int log = suite_has_reader(suite) ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    bool has_reader = !suite->options.format->is_for_people || suite->options.reports.count;
+    int log = has_reader ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
     int own = log < 0 ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
     if (own >= 0)
         dup2(log, STDERR_FILENO);
@@ -58,7 +60,8 @@ static bool build_or_report(struct suite *suite)
     if (details)
         fputs(details, stderr);
     if (!built)
-        suite_report_failure(suite, "the suite could not be built", details ? details : "");
+        aps_report_no_run(&suite->options, stdout, "the suite could not be built",
+                          details ? details : "");
     return built;
 }
 
@@ -81,8 +84,12 @@ static struct aps_strings command_for(const struct suite *suite, const char *sel
     struct aps_arena *arena = suite->arena;
     struct aps_strings command = {0};
     if (suite->run_under) {
-        const char *shell[] = {"/bin/sh", "-c", aps_format(arena, "%s \"$@\"", suite->run_under),
-                               "sh"};
+        const char *prefix = suite->run_under + strspn(suite->run_under, " ");
+        /* A shell that stayed would keep signals from the program. */
+        bool is_one_command = !strpbrk(prefix, ";&|(") && prefix[strcspn(prefix, "= ")] != '=';
+        const char *shell[] = {
+            "/bin/sh", "-c",
+            aps_format(arena, "%s%s \"$@\"", is_one_command ? "exec " : "", prefix), "sh"};
         aps_strings_extend(arena, &command, (struct aps_strings){shell, APS_COUNT(shell)});
     }
     const char *words[] = {suite->program, "--features-from", selection, "--receipt", receipt};
@@ -95,7 +102,7 @@ static struct aps_strings command_for(const struct suite *suite, const char *sel
 /* XML that broke off cannot be mended, so it is passed on only once it is known to be whole. */
 static const char *file_for_stdout(const struct suite *suite)
 {
-    return strcmp(suite_format(suite), "junit") == 0 ? temporary_file(suite, "stdout") : NULL;
+    return suite->options.format == &aps_junit_format ? temporary_file(suite, "stdout") : NULL;
 }
 
 /* Only a prefix gets our stdin, since it may be a debugger. */
@@ -130,7 +137,7 @@ static int give_up(const struct suite *suite, const char *cause)
 {
     if (!aps_stop_signal())
         aps_complain(suite->program, "%s", cause);
-    suite_report_failure(suite, cause, "");
+    aps_report_no_run(&suite->options, stdout, cause, "");
     return APS_EXIT_CANNOT_RUN;
 }
 
@@ -150,10 +157,8 @@ static bool pass_on_stdout(const struct suite *suite)
 static int exit_status_for(const struct suite *suite, int status, bool has_receipt)
 {
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    bool only_informs = suite_has_flag(suite, "--help") || suite_has_flag(suite, "--version");
-    bool needs_no_receipt = code == APS_EXIT_USAGE || (only_informs && code == APS_EXIT_SUCCESS);
     const char *ending = aps_describe_status(suite->arena, status);
-    if (!has_receipt && !needs_no_receipt)
+    if (!has_receipt)
         return give_up(
             suite, aps_format(suite->arena, "the test program %s before it had reported", ending));
     if (!pass_on_stdout(suite))

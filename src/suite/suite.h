@@ -7,6 +7,7 @@
 #define APS_SUITE_SUITE_H
 
 #include "build/build.h"
+#include "runtime/program/options.h"
 
 #define SUITE "acceptance-suite"
 #define SUITE_PROGRAM "suite.test"
@@ -15,9 +16,11 @@ struct suite {
     struct aps_arena *arena;
     struct aps_strings features, handlers, c_scenarios;
     const char *build_dir, *generated_dir;
-    const char *run_under;    /* shell text, or NULL */
-    bool narrowed;            /* these are only some of the project's features */
-    struct aps_strings flags; /* for the program */
+    const char *run_under;      /* shell text, or NULL */
+    bool narrowed;              /* these are only some of the project's features */
+    bool only_withdraws;        /* the reports of the last run */
+    struct aps_strings flags;   /* for the program */
+    struct aps_options options; /* what those mean */
 
     struct pool pool;
     struct toolchain toolchain;
@@ -44,20 +47,5 @@ bool suite_build(struct suite *suite);
 
 /* run.c. Builds and runs, and returns an exit status, as a test program does. */
 int suite_run(struct suite *suite);
-
-/* flags.c. Whether the flags have this option, which may be shortened as getopt_long() allows. */
-bool suite_has_flag(const struct suite *suite, const char *option);
-
-/* The values that the flags give to this option. */
-struct aps_strings suite_flag_values(const struct suite *suite, const char *option);
-
-/* The format of the program's standard output. */
-const char *suite_format(const struct suite *suite);
-
-/* failure.c. Whether a program will read the results, and so has to be told of a failure. */
-bool suite_has_reader(const struct suite *suite);
-
-/* Writes each report that the flags ask for, with one error in place of the results. */
-void suite_report_failure(const struct suite *suite, const char *cause, const char *details);
 
 #endif

@@ -85,7 +85,7 @@ function(_acceptance_add_feature feature)
     OUTPUT "${stem}_test.c"
     BYPRODUCTS "${stem}.json"
     COMMAND "${CMAKE_COMMAND}" -E chdir "${folder}" "${CMAKE_COMMAND}" -E rm -f suite ${programs}
-    COMMAND "${commands}/gherkin-parser" --dialect full -- "${feature}" "${stem}.json"
+    COMMAND "${commands}/gherkin-parser" --dialect full --refuse-slips -- "${feature}" "${stem}.json"
     COMMAND "${commands}/acceptance-generator" "${stem}.json" "${stem}_test.c"
     DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${feature}" "${commands}/gherkin-parser"
       "${commands}/acceptance-generator"
@@ -130,7 +130,7 @@ function(_acceptance_add_mutation features)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mutate.sh")
   _acceptance_add_program(${name}-link EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${name}-handlers>)
   set_target_properties(${name}-link PROPERTIES
-    C_LINKER_LAUNCHER "sh;${script};record" CXX_LINKER_LAUNCHER "sh;${script};record")
+    C_LINKER_LAUNCHER "sh;${script};record;c" CXX_LINKER_LAUNCHER "sh;${script};record;c++")
 
   set(options "")
   foreach(feature IN LISTS features)
@@ -143,7 +143,7 @@ function(_acceptance_add_mutation features)
   endif()
   foreach(action mutate probe)
     add_custom_target(${name}-${action}
-      COMMAND sh "${script}" ${action} "$<TARGET_FILE:${name}-suite>" "$<TARGET_FILE:${name}-link>"
+      COMMAND exec sh "${script}" ${action} "$<TARGET_FILE:${name}-suite>" "$<TARGET_FILE:${name}-link>"
         "${commands}/gherkin-mutator" --dialect full --work-dir "${folder}/mutation" ${options}
       DEPENDS ${name}-suite ${name}-link
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -164,6 +164,8 @@ function(_acceptance_add_handlers handlers)
     endif()
     target_sources(${name}-handlers PRIVATE "${source}")
   endforeach()
+  target_include_directories(${name}-handlers SYSTEM BEFORE PRIVATE "${prefix}/share/acceptance/asserts")
+  target_compile_definitions(${name}-handlers PRIVATE APS_ASSERTS_KEPT)
   target_link_libraries(${name}-handlers PUBLIC ${given_LIBRARIES} Acceptance::acceptance)
 endfunction()
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Serves the targets <name>-mutate and <name>-probe.
-#   mutate.sh record COMPILER ARGUMENT...   runs a link, and notes it in <its output>.sh
+#   mutate.sh record c|c++ COMPILER ARGUMENT...   runs a link, and notes it in <its output>.sh
 #   mutate.sh mutate|probe SUITE LINKED MUTATOR OPTION...
 # The second form adds $MUTATE_FLAGS, and mutates the program SUITE. If those flags need other
 # programs than that, the mutator links them as the program LINKED was linked.
@@ -64,8 +64,9 @@ note_link() {
             ;;
         esac
     done
-    printf 'export CC=%s CPPFLAGS= CFLAGS= LDFLAGS=%s LDLIBS=%s\n' \
-        "$(quoted "$compiler")" "$(quoted "$flags")" "$(quoted "$libraries")"
+    printf 'export APS_BUILD_%s\n' CC="$(quoted "$compiler")" CXX="$(quoted "$compiler")" \
+        CPPFLAGS= CFLAGS= CXXFLAGS= LDFLAGS="$(quoted "$flags")" LDLIBS="$(quoted "$libraries")" \
+        LINKS_CXX="${language#c}"
     printf 'set -- "$@"%s\n' "$handlers"
 }
 
@@ -79,6 +80,8 @@ needs_other_programs() {
 action=$1
 shift
 if [ "$action" = record ]; then
+    language=$1
+    shift
     output=$(words "$@" | sed -n '/^-o$/{n;p;}')
     words "$@" | note_link >"$output.sh"
     exec "$@"
@@ -88,6 +91,7 @@ suite=$1 linked=$2
 shift 2
 [ "$action" = mutate ] || set -- "$@" --probe
 eval 'set -- "$@"' "${MUTATE_FLAGS-}"
+unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR MUTATE_FLAGS
 if needs_other_programs "$@"; then
     # shellcheck source=/dev/null
     . "$linked.sh"

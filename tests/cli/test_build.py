@@ -1,5 +1,6 @@
 """Make builds only what changed, and nothing stale ever runs."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -66,8 +67,54 @@ class OnlyWhatChanged(Built):
         self.assertEqual(set(self.built("mutate")), {"link"})
         self.assertEqual(self.built("acceptance"), [])
 
+    def test_make_j1_runs_one_compiler_at_a_time(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        self.script("tools/cc", f'mkdir busy || exit\n{self.real_cc} "$@" && rmdir busy')
+        self.assertEqual(self.value("-j1"), 1)
+
+
+class ForTools(Built):
+    def test_debug_data_unless_the_flags_say_otherwise(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        for flags, has_it in (("-O1", True), ("-g0", False)):
+            self.make("acceptance", f"CFLAGS={self.env.get('CFLAGS', '').replace('-g ', ' ').removesuffix('-g')} {flags}")
+            self.assertEqual(b".debug_info" in (self.root / "build/acceptance/1-steps.c.o").read_bytes(), has_it)
+
+    def test_compile_commands_work_and_are_there_after_an_error(self):
+        self.handlers(STEP + "\nno C")
+        self.make("acceptance", "CPPFLAGS=-D'VALUE=sizeof \"a b\"'", status=2)
+        [entry] = json.loads(self.read("build/acceptance/compile_commands.json"))
+        self.assertEqual((entry["directory"], entry["file"]), (str(self.root), "step_handlers/steps.c"))
+        self.handlers(STEP)
+        self.call(*entry["arguments"])
+
+    def test_coverage_notes_come_back(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        for _ in range(2):
+            self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage")
+            (self.root / "build/acceptance/1-steps.c.gcno").unlink()
+
 
 class NothingStale(Built):
+    def test_files_that_the_assembler_reads(self):
+        self.handlers(r'''__asm__(".pushsection .data\ndigit: .INCBIN \"digit\"\n.popsection"); extern char digit; extern int more;'''
+                      "\n#define VALUE digit - '0' + more\n" + STEP)
+        self.write("more.S", '.data\n.globl more\nmore: .Include "more"\n.section .note.GNU-stack, "", %progbits\n')
+        for digit, more in ((1, 10), (2, 10), (2, 20)):
+            self.write("digit", str(digit))
+            self.write("more", f".long {more}\n")
+            self.assertEqual(self.value("ACCEPTANCE_SOURCES=more.S"), digit + more)
+
+    def test_system_headers_wherever_mmd_is_hidden(self):
+        self.handlers("#include <value.h>\n" + STEP)
+        self.write("outer", "-isystem 'a folder' @inner")
+        self.write("inner", "-MMD")
+        for wrapper in ("", "-MMD"):
+            self.script("tools/cc", f'exec {self.real_cc} {wrapper} "$@"')
+            for value in (1, 2):
+                self.write("a folder/value.h", f"#define VALUE {value}")
+                self.assertEqual(self.value("CPPFLAGS=@outer"), value)
+
     def test_headers(self):
         self.handlers("""#include <sub/value.h>
             #if __has_include("optional.h")
@@ -104,7 +151,7 @@ class NothingStale(Built):
 
     def test_libraries(self):
         self.handlers("int value(void);\n#define VALUE value()\n" + STEP)
-        flags = ("LDFLAGS=-Lnear -Lfar -Wl,-rpath,near", "LDLIBS=-lvalue")
+        flags = ("LDFLAGS=-Lnear -Lfar -Wl,-rpath,near", "LDLIBS=-lvalue", "--eval=far/libvalue.a near/libvalue.a near/libvalue.so: ;")
         self.library("far/libvalue.a", 1)
         self.assertEqual(self.value(*flags), 1)
         self.library("far/libvalue.a", 2)

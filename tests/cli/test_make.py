@@ -8,7 +8,9 @@ import subprocess
 import time
 import xml.etree.ElementTree as xml
 
-from harness import SUM_STEPS, SUMS, Project, is_running
+from harness import ROOT, SUM_STEPS, SUMS, Project, is_running, outline
+
+INCLUDE = "include $(shell pkg-config --variable=makefile acceptance)\n"
 
 
 class Fragment(Project):
@@ -156,10 +158,18 @@ class OneSuite(Project):
             self.assertEqual(run.out, self.read("out/junit.xml"))
             error = xml.fromstring(run.out).find("testsuite[@errors='1']/testcase/error")
             self.assertIn(cause, error.get("message") + (error.text or ""))
-        self.assertRegex(self.make("acceptance", "ACCEPTANCE_FLAGS=--format=tap", status=2).out, "^Bail out! ")
+        self.assertRegex(self.make("acceptance", "ACCEPTANCE_FLAGS=--format=tap", status=2).out, "(?m)^Bail out! ")
         self.handlers("#error broken")
         self.make("acceptance", "ACCEPTANCE_FLAGS=--report=message=out/messages", status=2)
         self.assertIs(json.loads(self.read("out/messages"))["testRunFinished"]["success"], False)
+
+    def test_no_passing_report_outlives_a_prerequisite_that_fails(self):
+        self.sums()
+        self.write("Makefile", f"ACCEPTANCE_DEPENDS = data\n{INCLUDE}.PHONY: data\ndata: ; @test -z '$(BROKEN)'\n")
+        for target, variable in (("acceptance", "ACCEPTANCE_FLAGS"),):
+            for broken in ("", "1"):
+                self.make(target, f"{variable}=--report junit=run.xml", f"BROKEN={broken}", status=2 if broken else 0)
+                self.assertEqual(self.exists("run.xml"), not broken)
 
     def test_there_is_one_whole_document_however_the_program_ends(self):
         self.feature(SUMS)
@@ -176,9 +186,9 @@ class OneSuite(Project):
 
 
 class Signals(Project):
-    def start_suite(self):
-        self.feature("Feature: F\nScenario: S\nGiven it waits\n")
-        self.handlers("""APS_STEP("it waits") {
+    def start_suite(self, arguments="acceptance"):
+        self.feature("Feature: F" + outline(["it waits <n>"], "n", "1"))
+        self.handlers("""APS_STEP("it waits <n>") {
             FILE *out = fopen("pid", "w");
             fprintf(out, "%d", (int)getpid());
             fclose(out);
@@ -192,7 +202,7 @@ class Signals(Project):
             for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
                 signal.signal(number, signal.SIG_DFL)
 
-        make = self.start("sh", "-c", "ulimit -c 0; exec make acceptance", preexec_fn=as_from_a_terminal,
+        make = self.start("sh", "-c", f"ulimit -c 0; exec make {arguments}", preexec_fn=as_from_a_terminal,
                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         return make, int(self.wait_for("pid"))
 
@@ -211,6 +221,13 @@ class Signals(Project):
         self.write("go", "")
         self.make("acceptance")
         self.assertEqual(list(self.temporary.iterdir()), [])
+
+    def test_sigterm_to_make_alone_stops_them_before_make_ends(self):
+        for arguments in ("acceptance", "acceptance ACCEPTANCE_RUN_UNDER=env", "mutate", "probe"):
+            make, execution = self.start_suite(arguments)
+            make.terminate()
+            self.assertNotEqual(make.wait(), 0)
+            self.assertFalse(is_running(execution), arguments)
 
     def test_the_tests_pause_with_make(self):
         make, execution = self.start_suite()
@@ -243,7 +260,7 @@ class Variables(Project):
             "ACCEPTANCE_DEVICE = emulate 'the image'", "ACCEPTANCE_FIRMWARE = image",
             "ACCEPTANCE_RUN_UNDER = printenv ACCEPTANCE_DEVICE >&2;",
             "include $(shell pkg-config --variable=makefile acceptance)", "image: ; @touch $@"]))
-        run = self.make("acceptance", "ACCEPTANCE_FLAGS=--help")
+        run = self.make("acceptance", "ACCEPTANCE_FLAGS=--list")
         self.assertEqual(run.err, "emulate 'the image'\n")
         self.assertTrue(self.exists("image"))
         self.assertRegex(self.make("-n", "probe").out, r"--depends-on 'image' +--device 'emulate ")
@@ -254,10 +271,10 @@ class Variables(Project):
     def test_an_archive_that_nothing_makes(self):
         self.sums()
         self.write("lib/libshop.a", "!<arch>\n")
-        for rule, warned in (("", True), ("lib/libshop.a: ;", False), ("%.a: FORCE ; @true\nFORCE:", False)):
+        for rule, refused in (("", True), ("lib/libshop.a: ;", False), ("%.a: FORCE ; @true\nFORCE:", False)):
             self.write("Makefile", "ACCEPTANCE_LDLIBS = lib/libshop.a\n"
                        f"include $(shell pkg-config --variable=makefile acceptance)\n{rule}\n")
-            self.assertEqual("lib/libshop.a: FORCE ; $(MAKE) -C lib/" in self.make("acceptance").err, warned)
+            self.assertEqual("lib/libshop.a: FORCE ; $(MAKE) -C lib/" in self.make("acceptance", status=2 * refused).err, refused)
 
     def test_a_library_is_remade_however_it_is_named(self):
         self.sums()
@@ -270,9 +287,9 @@ class Variables(Project):
             self.assertIn("remade", run.out)
             self.assertEqual(run.err, "")
             self.write("Makefile", f"{naming}\n{include}\n")
-            self.assertIn("no rule for it", self.make("acceptance").err)
+            self.assertIn("no rule for it", self.make("acceptance", status=2).err)
             self.write("Makefile", f"{include}\n{naming}\n{rule}\n")
-            self.assertIn("libshop.a: warning: it is named below the include", self.make("acceptance").err)
+            self.assertIn("libshop.a: error: it is named below the include", self.make("acceptance", status=2).err)
             self.assertEqual(self.make("acceptance", "--eval=acceptance: libshop.a").err, "")
 
     def test_no_spelling_of_a_source_or_a_library_leaves_it_stale(self):
@@ -304,19 +321,8 @@ class Variables(Project):
             "ACCEPTANCE_HANDLERS = step_handlers hook.cpp", "CFLAGS += -std=gnu11 -Wstrict-prototypes -Werror",
             "MUTATE_FLAGS = --only m1", "include $(shell pkg-config --variable=makefile acceptance)"]))
         self.make("acceptance", "mutate", "CXX=c++ -DFROM_CXX=1", "CXXFLAGS=-std=c++17 -DFROM_FLAGS=1")
-        self.make("acceptance", "mutate", "ACCEPTANCE_CFLAGS=-DFROM_CXX=1 -DFROM_FLAGS=1")
-
-    def test_an_older_cjson_in_the_code_under_test_is_named(self):
-        self.sums()
-        # Early versions numbered the types of values in another way; 5 was an array.
-        self.handlers("""#include <cJSON.h>
-            cJSON *cJSON_ParseWithOpts(const char *text, const char **end, int whole) {
-                cJSON *value = calloc(1, sizeof *value);
-                value->type = 5;
-                if (end) *end = text + strlen(text);
-                return value;
-            }""", "step_handlers/old_cjson.c")
-        self.assertIn("older cJSON", self.make("acceptance", status=2).err)
+        self.make("acceptance", "mutate", "ACCEPTANCE_CFLAGS=-DFROM_CXX=1 -DFROM_FLAGS=1 -Wimplicit -Werror=int-conversion",
+                  f"CC={self.env.get('CC', 'cc')} -std=gnu11", "CPPFLAGS=-std=gnu11 -Wpointer-to-int-cast")
 
     def test_a_file_system_without_locks(self):
         self.sums()
@@ -324,6 +330,82 @@ class Variables(Project):
         self.call("cc", "-shared", "-fPIC", "no_locks.c", "-o", "no_locks.so")
         self.env.update(LD_PRELOAD=str(self.root / "no_locks.so"), ASAN_OPTIONS="verify_asan_link_order=0")
         self.assertIn("killed=1", self.make("acceptance", "mutate", "MUTATE_FLAGS=--only m1").out)
+
+
+class Environment(Project):
+    def test_tests_see_what_the_user_set_and_nothing_of_the_build(self):
+        self.feature("@quick" + SUMS)
+        self.handlers(SUM_STEPS + 'APS_AFTER("") { ck_assert_int_eq(system("env >seen"), 0); }')
+        self.write("Makefile", f"ACCEPTANCE_CFLAGS = -DX\nexport EXPORTED = 1\n{INCLUDE}")
+        ours = re.compile("CC|CXX|(C|CPP|CXX|LD|M|MUTATE_)FLAGS|LDLIBS|MAKE.*|TAGS|ACCEPTANCE_.*|APS_BUILD.*")
+        self.env = {name: value for name, value in self.env.items() if name in ("CC", "CFLAGS") or not ours.fullmatch(name)}
+        self.env["LDLIBS"] = "-lm"
+        for target in ("acceptance", "mutate", "probe"):
+            self.write("seen", "")
+            self.make("-j2", target, "TAGS=@quick", "CPPFLAGS=-DY", "ACCEPTANCE_LDLIBS=-lc", "MUTATE_FLAGS=--workers 1", "GIVEN=2")
+            seen = dict(line.split("=", 1) for line in self.read("seen").splitlines() if "=" in line)
+            self.assertEqual({name: value for name, value in seen.items() if ours.fullmatch(name)},
+                             {name: value for name, value in self.env.items() if ours.fullmatch(name)})
+            self.assertEqual((seen["EXPORTED"], seen["GIVEN"]), ("1", "2"))
+
+    def test_handlers_keep_their_asserts_and_the_code_under_test_its_flags(self):
+        self.feature("Feature: F" + outline(["<n> is 1"], "n", "1"))
+        self.write("src/lax.c", "#include <assert.h>\nvoid lax(void) { assert(0); }")
+        self.write("src/steps/check.c", """
+            #include <assert.h>
+            #ifndef NDEBUG
+            #error structs would differ from those of the code under test
+            #endif
+            void check(int n) { assert(n == 1); }""")
+        self.handlers('void lax(void), check(int);\nAPS_STEP("<n> is 1") { lax(); check(aps_int(step, "n")); }', "src/steps/steps.c")
+        self.write("Makefile", "ACCEPTANCE_HANDLERS = src/steps\nACCEPTANCE_SOURCES = src\n"
+                   f"ACCEPTANCE_CFLAGS = -DNDEBUG -Wpedantic -Werror\n{INCLUDE}")
+        self.assertIn("total=1 killed=1", self.make("acceptance", "mutate").out)
+
+
+class GeneratedHeaders(Project):
+    def project(self, rule, include, flags=""):
+        self.feature("Feature: F" + outline(["<n>"], "n", "1"))
+        self.handlers(f'#include "{include}"\nAPS_STEP("<n>") {{ printf("limit=%d\\n", LIMIT); ck_assert_int_eq(aps_int(step, "n"), 1); }}')
+        self.write("Makefile", f"ACCEPTANCE_CPPFLAGS = {flags}\n$(info read)\n{INCLUDE}"
+                   f"{rule}: limit.txt ; @mkdir -p $(@D); echo \"#define LIMIT $$(cat $<)$(MORE)\" >$@\n")
+
+    def set_limit(self, limit):
+        self.write("limit.txt", str(limit))
+        for header in self.root.rglob("limit.h"):
+            os.utime(header, (1e9, 1e9))
+
+    def test_missing_stale_and_newly_read_however_they_are_spelt(self):
+        for rule, include, flags in (("limit.h", "../limit.h", ""), ("$(CURDIR)/gen/limit.h", "limit.h", "-Igen"),
+                                     ("gen/sub/limit.h", "sub/limit.h", "-I$(CURDIR)/gen")):
+            with self.subTest(rule):
+                self.call("rm", "-rf", "build", "gen", "limit.h")
+                self.project(rule, include, flags)
+                self.set_limit(1)
+                run = self.make("-j2", "acceptance", "MORE=+ 1$$(echo 0)")
+                self.assertIn("limit=11", run.out)
+                self.assertNotRegex(run.err, "error|warning")
+                self.set_limit(2)
+                run = self.make("acceptance")
+                self.assertEqual(("limit=2" in run.out, run.err), (True, ""), "make need not read the Makefile twice")
+                self.call("rm", "-r", "build")
+                self.set_limit(3)
+                self.assertIn("limit=3", self.make("acceptance").out)
+
+    def test_faults_are_shown_and_nothing_runs(self):
+        self.project("limit.h", "typo.h")
+        self.assertEqual(self.make("acceptance", status=2).err.count("error: typo.h") +
+                         self.make("acceptance", status=2).err.count("'typo.h' file not found"), 1)
+        self.project("limit.h", "../limit.h")
+        self.write("limit.h", "#define LIMIT 1")
+        for target in ("acceptance", "mutate", "acceptance"):
+            self.assertIn("No rule to make target 'limit.txt'", self.make(target, status=2).err)
+
+    def test_a_built_in_rule_overwrites_no_source(self):
+        self.sums()
+        os.utime(self.root / "step_handlers/steps.c", (1e9, 1e9))
+        self.write("step_handlers/steps.l", "")
+        self.assertEqual(self.make("acceptance").err + self.make("acceptance").err, "")
 
 
 class Scaffold(Project):
@@ -335,13 +417,17 @@ class Scaffold(Project):
         self.call("acceptance-init")
         self.write("acceptance/generated/left-over", "")
         self.env["PKG_CONFIG_LIBDIR"] = self.env["PKG_CONFIG_PATH"] = "/nowhere"
-        self.assertIn("cannot find acceptance-pipeline", self.make("acceptance", status=2).err)
+        self.assertIn("acceptance-pipeline is missing", self.make("acceptance", status=2).err)
+
+    def test_no_documented_include_passes_without_the_package(self):
+        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/Makefile")]
+        self.assertEqual([page.name for page in pages if re.search(r"include \$\(shell", page.read_text())], [])
 
     def test_it_overwrites_nothing_and_prints_the_line_to_add(self):
         self.write("makefile", "own:\n")
         self.feature("mine")
         line = re.search("^include .*", self.call("acceptance-init").out, flags=re.M)[0]
-        self.assertEqual(line, "include $(shell pkg-config --variable=makefile acceptance)")
+        self.assertIn(line, (ROOT / "docs/make.md").read_text())
         self.assertEqual((self.read("makefile"), self.read("features/a-feature.feature"), self.exists("Makefile")),
                          ("own:\n", "mine", False))
 

@@ -1,0 +1,102 @@
+/* Two answers to "is this the same code?": a strict one for reuse, and a portable one for shards.
+ */
+#include <string.h>
+
+#include "build/state.h"
+#include "os/files.h"
+
+/* Paths are left out, since a checkout or a work directory may move. */
+static void hash_code(struct build *build, const struct step *link, struct aps_hasher *hasher)
+{
+    const struct toolchain *toolchain = build->toolchain;
+    const struct aps_strings flags[] = {toolchain->compiler, toolchain->cxx_compiler,
+                                        toolchain->link_flags, toolchain->libraries};
+    for (size_t i = 0; i < APS_COUNT(flags); i++)
+        for (size_t j = 0; j < flags[i].count; j++)
+            if (flags[i].items[j][0] != '/' && strncmp(flags[i].items[j], "-I", 2) != 0)
+                aps_hash_text(hasher, flags[i].items[j]);
+    for (size_t i = 0; i < link->inputs.count; i++)
+        aps_hash_text(hasher, link->inputs.items[i]->digest.hex);
+}
+
+bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, int64_t deadline,
+                       struct aps_digest *digest)
+{
+    struct build *build = build_open(toolchain, NULL, 1, deadline);
+    if (!build)
+        return false;
+    struct job job = link_program(build, objects, private_file(build, "code"));
+    bool known = job.succeeded && *job.step->key.hex;
+    if (known) {
+        struct aps_hasher hasher = {0};
+        hash_code(build, job.step, &hasher);
+        *digest = aps_hash_result(&hasher);
+    }
+    for (size_t i = 0; i < job.step->inputs.count; i++) {
+        const char *path = job.step->inputs.items[i]->path;
+        if (!aps_strings_have(objects, path) && !toolchain_is_installed(toolchain, path))
+            aps_strings_add(build->arena, &toolchain->prebuilt, path);
+    }
+    build_close(build);
+    return known;
+}
+
+void note_source_digests(struct build *build, const struct step *step)
+{
+    struct contents *contents = &build->record.contents;
+    struct aps_hasher unused = {0};
+    struct file *source = contents_file(contents, aps_span_of(step->source));
+    for (size_t i = 0; i <= step->inputs.count; i++) {
+        struct file *file = i < step->inputs.count ? step->inputs.items[i] : source;
+        if (!toolchain_is_installed(build->toolchain, file->path) &&
+            (file->digested || contents_hash(contents, file, &unused)))
+            aps_strings_add(build->arena, &build->toolchain->source_digests, file->digest.hex);
+    }
+}
+
+/* Debug data and the build ID depend on the folder that it was built in. */
+static bool digest_binary(struct toolchain *toolchain, const char *path, int64_t deadline,
+                          struct aps_digest *digest)
+{
+    const char *bare = aps_format(toolchain->arena, "%s/stripped", toolchain->temporary);
+    const char *words[] = {
+        "strip", "-DS", "-R", ".note.gnu.build-id", "-o", bare, as_operand(toolchain->arena, path)};
+    struct child *strip = pool_spawn(toolchain->pool, (struct aps_strings){words, APS_COUNT(words)},
+                                     toolchain->environment, CAPTURED);
+    if (strip) {
+        strip->deadline = deadline;
+        pool_await(toolchain->pool, strip);
+        if (strip->status == 0)
+            path = bare;
+        pool_release(toolchain->pool, strip);
+    }
+    return aps_digest_file(path, digest);
+}
+
+bool build_portable_digest(struct toolchain *toolchain, const char *program, int64_t deadline,
+                           struct aps_digest *digest)
+{
+    struct aps_arena *arena = toolchain->arena;
+    struct aps_strings parts = {0}, binaries = toolchain->prebuilt;
+    if (program)
+        binaries = (struct aps_strings){&program, 1};
+    for (size_t i = 0; i < binaries.count; i++) {
+        if (!digest_binary(toolchain, binaries.items[i], deadline, digest))
+            return false;
+        aps_strings_add(arena, &parts, aps_copy(arena, aps_span_of(digest->hex)));
+    }
+    aps_strings_extend(arena, &parts, toolchain->source_digests);
+    for (size_t i = 0; !program && i < toolchain->compiler.count; i++) {
+        const char *flag = toolchain->compiler.items[i];
+        if ((strncmp(flag, "-D", 2) == 0 || strncmp(flag, "-U", 2) == 0) && !strchr(flag, '/'))
+            aps_strings_add(arena, &parts, flag);
+    }
+
+    struct aps_hasher hasher = {0};
+    aps_sort(parts.items, parts.count, sizeof *parts.items, aps_compare_strings);
+    for (size_t i = 0; i < parts.count; i++)
+        if (i == 0 || strcmp(parts.items[i], parts.items[i - 1]) != 0)
+            aps_hash_text(&hasher, parts.items[i]);
+    *digest = aps_hash_result(&hasher);
+    return true;
+}

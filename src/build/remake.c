@@ -1,0 +1,172 @@
+/*
+ * A header may be written by a rule of the project's, and only the compiler knows which headers are
+ * read. So each build lists what it read, and acceptance.mk makes that list a prerequisite of the
+ * next. When a build meets a file that was not on the list, it runs make once more for that file.
+ */
+#include <string.h>
+
+#include "base/diagnostics.h"
+#include "build/handover.h"
+#include "build/state.h"
+#include "os/files.h"
+
+#define GOAL "acceptance-inputs"
+
+/* No sign in it means anything to make. */
+static bool is_plain(const char *path)
+{
+    for (const char *at = path; *at; at++)
+        if (!aps_is_letter(*at) && !strchr(APS_DIGITS "_-+./@,", *at) && !(*at & 0x80))
+            return false;
+    return true;
+}
+
+/* Make's built-in rules would write over this file, though the project may never have asked. */
+static bool has_built_in_rule(struct aps_arena *arena, const char *path)
+{
+    for (const char *kind = "ylw"; *kind && aps_ends_with(path, ".c"); kind++)
+        if (aps_exists(aps_format(arena, "%.*s%c", (int)strlen(path) - 1, path, *kind)))
+            return true;
+    return false;
+}
+
+/* Absolute, and without "." and "..". Links are not followed, as with make's $(abspath). */
+static const char *absolute(const struct build *build, const char *path)
+{
+    const char *whole = *path == '/' ? "" : build->toolchain->here;
+    struct aps_span rest = aps_span_of(path);
+    for (struct aps_span part; aps_span_cut(&rest, '/', &part);) {
+        if (aps_span_is(part, "..") && *whole)
+            whole = aps_copy(build->arena, aps_span_between(whole, strrchr(whole, '/')));
+        else if (part.length && !aps_span_is(part, ".") && !aps_span_is(part, ".."))
+            whole = aps_format(build->arena, "%s/%.*s", whole, APS_SPAN_ARGS(part));
+    }
+    return whole;
+}
+
+struct names {
+    struct aps_strings list;
+    struct aps_map seen;
+};
+
+static bool add_name(struct aps_arena *arena, struct names *names, const char *name)
+{
+    if (aps_map_get(&names->seen, aps_span_of(name)))
+        return false;
+    aps_map_put(arena, &names->seen, name, (void *)name);
+    if (is_plain(name))
+        aps_strings_add(arena, &names->list, name);
+    return true;
+}
+
+/* Make knows a file only by the spelling in its rule, so each likely one is given. */
+static struct aps_strings names_of_inputs(struct build *build, struct units units)
+{
+    struct names names = {0};
+    for (const struct unit *unit = units.items; unit < units.items + units.count; unit++) {
+        for (size_t i = 0; unit->role != GENERATED && i < unit->step->inputs.count; i++) {
+            const char *path = unit->step->inputs.items[i]->path;
+            if ((unit->is_named && i == 0) || toolchain_is_installed(build->toolchain, path) ||
+                has_built_in_rule(build->arena, path) || !add_name(build->arena, &names, path))
+                continue;
+            const char *whole = absolute(build, path);
+            const char *inside = path_below(whole, build->toolchain->here);
+            if (inside)
+                add_name(build->arena, &names, inside);
+            add_name(build->arena, &names, whole);
+        }
+    }
+    return names.list;
+}
+
+static const char *path_of_list(const struct build *build)
+{
+    return aps_format(build->arena, "%s/.build/inputs", handover_get("FOLDER"));
+}
+
+/* A list is void in a copy of the project, where its absolute names would mean the original. */
+static const char *heading_of_list(const struct build *build)
+{
+    return is_plain(build->toolchain->here) ? build->toolchain->here : ".";
+}
+
+static void load_list(struct build *build)
+{
+    struct aps_span rest = contents_read(build->arena, path_of_list(build)), line;
+    if (!rest.start || !aps_span_cut(&rest, '\n', &line) ||
+        !aps_span_is(line, heading_of_list(build)))
+        return;
+    while (aps_span_cut(&rest, '\n', &line)) {
+        char *name = aps_copy(build->arena, line);
+        if (aps_exists(name))
+            aps_map_put(build->arena, &build->made, name, name);
+    }
+}
+
+static bool save_list(struct build *build, struct aps_strings names)
+{
+    struct aps_builder builder;
+    FILE *out = aps_builder_open(&builder);
+    fprintf(out, "%s\n", heading_of_list(build));
+    for (size_t i = 0; i < names.count; i++)
+        if (aps_exists(names.items[i]))
+            fprintf(out, "%s\n", names.items[i]);
+    return contents_update(path_of_list(build), aps_builder_close(&builder, build->arena));
+}
+
+/* An empty rule lets make pass over a missing file that it has no way to write. */
+static bool run_make(struct build *build, struct aps_strings names)
+{
+    struct aps_builder builder;
+    FILE *out = aps_builder_open(&builder);
+    fputs(".PHONY: " GOAL "\n" GOAL ": ; @:\n", out);
+    for (size_t i = 0; i < names.count; i++) {
+        fprintf(out, GOAL ": %s\n", names.items[i]);
+        if (!aps_exists(names.items[i]))
+            fprintf(out, "%s:\n", names.items[i]);
+    }
+    const char *rules = aps_format(build->arena, "%s/inputs.mk", build->toolchain->temporary);
+    const char *words[] = {"/bin/sh", "-c",
+                           aps_format(build->arena, "%s -f \"$0\" " GOAL, handover_get("MAKE")),
+                           rules};
+    struct job job = {.command = {words, APS_COUNT(words)}, .keeps_environment = true};
+    if (!contents_update(rules, aps_builder_close(&builder, build->arena)))
+        return false;
+    jobs_run(build, (struct jobs){&job, 1});
+    fputs(job.printed ? job.printed : "", stderr);
+    if (job.failure)
+        aps_complain("make", "the files that the tests include cannot be brought up to date");
+    return job.succeeded;
+}
+
+static bool any_input_changed(struct build *build, struct units units)
+{
+    for (const struct unit *unit = units.items; unit < units.items + units.count; unit++)
+        for (size_t i = 0; i < unit->step->inputs.count; i++)
+            if (contents_has_changed(&build->record.contents, unit->step->inputs.items[i]))
+                return true;
+    return false;
+}
+
+enum remade remake_inputs(struct build *build, struct units units)
+{
+    struct aps_strings names = names_of_inputs(build, units), unmade = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        if (!aps_map_get(&build->made, aps_span_of(names.items[i])))
+            aps_strings_add(build->arena, &unmade, names.items[i]);
+        aps_map_put(build->arena, &build->made, names.items[i], (void *)names.items[i]);
+    }
+    if (unmade.count && !run_make(build, unmade))
+        return REMAKE_FAILED;
+    if (unmade.count && any_input_changed(build, units))
+        return INPUTS_CHANGED;
+    return names.count == 0 || save_list(build, names) ? INPUTS_HELD : REMAKE_FAILED;
+}
+
+bool remake_begin(struct build *build)
+{
+    if (!handover_get("MAKE") || !handover_get("FOLDER"))
+        return false;
+    load_list(build);
+    return true;
+}
