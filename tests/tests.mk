@@ -1,6 +1,6 @@
 # Tests, static checks, fuzzers and the benchmark. Included by the Makefile.
 
-.PHONY: check check-unit check-cli check-integration check-suites check-sanitized lint format fuzz fuzz-replay bench
+.PHONY: check check-unit check-cli check-integration check-suites check-sanitized lint lint-cycles format fuzz fuzz-replay bench
 
 # Tests that build programs use the same compiler and flags, so sanitizers reach those too.
 RUN_TESTS = BUILD='$(BUILD)' env -u CXX -u CXXFLAGS \
@@ -29,10 +29,7 @@ check-suites: all
 C_FILES = $(shell find src runtime templates step_handlers tests examples -name build -prune -o \
     -name generated -prune -o -name '*.[ch]' -print)
 
-# How far the static analyser follows each function. Its own limit, 225000, takes several times as long.
-TIDY_NODES ?= 15000
-TIDY_FLAGS = $(SOURCE_FLAGS) $(LIBCLANG_CFLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers)) \
-    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+TIDY_FLAGS = $(SOURCE_FLAGS) $(LIBCLANG_CFLAGS) $(addprefix -I,$(wildcard examples/*/src examples/*/step_handlers))
 
 DEVICE_FILES = $(wildcard examples/firmware/boards/*.c)
 tidy = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} \
@@ -40,6 +37,9 @@ tidy = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} \
 
 format:
 	clang-format -i $(C_FILES)
+
+lint-cycles:
+	@src/tools/cycles.sh
 
 lint: $(BUILD)/obj/config.h
 	@clang-format --dry-run -Werror $(C_FILES)

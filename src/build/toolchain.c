@@ -69,6 +69,11 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
     aps_strings_add(arena, &own_flags, "-DAPS_ASSERTS_KEPT");
     aps_strings_add(arena, &own_flags, "-pipe");
 
+#ifdef __ELF__
+    /* Or each fork of a test program would look up the same symbols again. */
+    aps_strings_add(arena, &toolchain->link_flags, "-Wl,-z,now");
+#endif
+
     /* Our main() and assertions must win over those in a library of the user's. */
     aps_strings_add(arena, libraries, front);
     if (!flags_split(arena, &own_flags, argv0, APS_RUNTIME_CFLAGS) ||
@@ -252,4 +257,14 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
     aps_strings_add(arena, &command, "-o");
     aps_strings_add(arena, &command, as_operand(arena, program));
     return command;
+}
+
+struct child *toolchain_spawn_link(struct aps_arena *arena, const struct toolchain *toolchain,
+                                   const char *test_source, struct aps_strings objects,
+                                   const char *program, bool fast)
+{
+    const char *linker = fast && !toolchain->linker_is_chosen ? "-fuse-ld=gold" : NULL;
+    struct aps_strings command =
+        toolchain_link_command(arena, toolchain, test_source, objects, program, linker);
+    return pool_spawn(toolchain->pool, command, toolchain->environment, CAPTURED);
 }

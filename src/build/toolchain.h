@@ -62,6 +62,14 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
                                           const char *test_source, struct aps_strings objects,
                                           const char *program, const char *linker_flag);
 
+/*
+ * Starts to compile one generated test and link it. Linking is most of that, so `fast` picks a
+ * quicker linker, which may be missing, unless the user chose one. Returns NULL with errno set.
+ */
+struct child *toolchain_spawn_link(struct aps_arena *arena, const struct toolchain *toolchain,
+                                   const char *test_source, struct aps_strings objects,
+                                   const char *program, bool fast);
+
 /* The rest of `path` if its text starts with that folder, or else NULL. */
 const char *path_below(const char *path, const char *folder);
 

@@ -161,7 +161,7 @@ class OneSuite(Project):
         self.assertRegex(self.make("acceptance", "ACCEPTANCE_FLAGS=--format=tap", status=2).out, "(?m)^Bail out! ")
         self.handlers("#error broken")
         self.make("acceptance", "ACCEPTANCE_FLAGS=--report=message=out/messages", status=2)
-        self.assertIs(json.loads(self.read("out/messages"))["testRunFinished"]["success"], False)
+        self.assertIs(json.loads(self.read("out/messages").splitlines()[-1])["testRunFinished"]["success"], False)
 
     def test_no_passing_report_outlives_a_prerequisite_that_fails(self):
         self.sums()
