@@ -14,14 +14,17 @@ static const char *describe(struct aps_arena *arena, const struct aps_definition
     return aps_format(arena, "\"%s\" (%s:%d)", handler->text, handler->file, handler->line);
 }
 
-static void bind_pattern(struct aps_arena *arena, struct aps_definitions patterns,
+static void bind_pattern(struct aps_arena *arena, const struct aps_registry *registry,
                          struct aps_binding *binding)
 {
     struct aps_span text = aps_span_of(binding->expansion.text);
     binding->tried_patterns = true;
 
-    for (size_t i = 0; i < patterns.count && !binding->problem; i++) {
-        const struct aps_definition *candidate = &patterns.items[i];
+    const bool *may_match = aps_shortlist_for(arena, &registry->shortlist, text);
+    for (size_t i = 0; i < registry->patterns.count && !binding->problem; i++) {
+        if (!may_match[i])
+            continue;
+        const struct aps_definition *candidate = &registry->patterns.items[i];
         enum aps_match match =
             aps_pattern_match(arena, candidate->pattern, text, &binding->arguments);
         if (match == APS_MATCH_GAVE_UP)
@@ -53,7 +56,7 @@ struct aps_binding aps_bind(struct aps_arena *arena, const struct aps_registry *
                aps_format(arena, "missing value: no example column is named '%.*s'",
                           APS_SPAN_ARGS(missing.name)));
     else if (!binding.handler)
-        bind_pattern(arena, registry->patterns, &binding);
+        bind_pattern(arena, registry, &binding);
 
     if (!binding.handler && !binding.problem)
         refuse(&binding, APS_TEST_UNDEFINED,

@@ -1,7 +1,5 @@
 #include "runtime/match/pattern.h"
 
-#include <string.h>
-
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
@@ -11,7 +9,6 @@ struct aps_pattern {
     pcre2_code *code;
     uint32_t groups;
     struct aps_translation translation;
-    struct aps_span prefix; /* what every match starts with: most handlers are ruled out by it */
 };
 
 /* One for all patterns, since PCRE2 allocates its working memory here on first use. */
@@ -29,7 +26,7 @@ static struct aps_pattern *compile(struct aps_arena *arena, const char *regex, c
     int error;
     PCRE2_SIZE offset;
     struct aps_pattern *pattern = APS_NEW(arena, struct aps_pattern, 1);
-    pattern->prefix = aps_span_of("");
+    pattern->translation.pattern = regex;
     pattern->code = pcre2_compile((PCRE2_SPTR)regex, PCRE2_ZERO_TERMINATED,
                                   PCRE2_UTF | PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_DUPNAMES,
                                   &error, &offset, NULL);
@@ -45,15 +42,6 @@ static struct aps_pattern *compile(struct aps_arena *arena, const char *regex, c
         shared_match = aps_allocated(pcre2_match_data_create(pattern->groups + 1, NULL));
     }
     return pattern;
-}
-
-/* The whole words before anything special. A slash would make the word before it a choice. */
-static struct aps_span literal_prefix(const char *expression)
-{
-    struct aps_span prefix = {expression, strcspn(expression, "{(/\\")};
-    while (expression[prefix.length] && prefix.length && expression[prefix.length - 1] != ' ')
-        prefix.length--;
-    return prefix;
 }
 
 struct aps_pattern *aps_compile_expression(struct aps_arena *arena, const char *expression,
@@ -72,10 +60,8 @@ struct aps_pattern *aps_compile_expression(struct aps_arena *arena, const char *
         return NULL;
     }
     struct aps_pattern *pattern = compile(arena, translation.pattern, fault);
-    if (pattern) {
+    if (pattern)
         pattern->translation = translation;
-        pattern->prefix = literal_prefix(expression);
-    }
     return pattern;
 }
 
@@ -97,6 +83,11 @@ void aps_pattern_release(struct aps_pattern *pattern)
 size_t aps_pattern_groups(const struct aps_pattern *pattern)
 {
     return pattern->groups;
+}
+
+const char *aps_pattern_regex(const struct aps_pattern *pattern)
+{
+    return pattern->translation.pattern;
 }
 
 static void unescape_quotes(char *text)
@@ -129,8 +120,6 @@ static struct aps_argument take_argument(struct aps_arena *arena, struct aps_spa
 enum aps_match aps_pattern_match(struct aps_arena *arena, const struct aps_pattern *pattern,
                                  struct aps_span text, struct aps_arguments *arguments)
 {
-    if (strncmp(text.start, pattern->prefix.start, pattern->prefix.length) != 0)
-        return APS_NO_MATCH;
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text.start, text.length, 0,
                              PCRE2_NO_UTF_CHECK, shared_match, NULL);
     if (result < 0)

@@ -30,6 +30,7 @@ struct aps_pattern *aps_compile_expression(struct aps_arena *arena, const char *
 void aps_pattern_release(struct aps_pattern *pattern);
 
 size_t aps_pattern_groups(const struct aps_pattern *pattern);
+const char *aps_pattern_regex(const struct aps_pattern *pattern);
 
 enum aps_match aps_pattern_match(struct aps_arena *arena, const struct aps_pattern *pattern,
                                  struct aps_span text, struct aps_arguments *arguments);

@@ -190,6 +190,9 @@ bool aps_registry_open(struct aps_registry *registry, struct aps_arena *arena,
         sort_hooks(&opening, hooks[i]);
     if (compile_all(&opening, registry->types))
         compile_all(&opening, registry->patterns);
+    for (size_t i = 0; !registry->first_fault && i < registry->patterns.count; i++)
+        aps_shortlist_add(arena, &registry->shortlist,
+                          aps_pattern_regex(registry->patterns.items[i].pattern));
     return !registry->first_fault;
 }
 

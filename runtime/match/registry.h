@@ -9,6 +9,7 @@
 #include <acceptance.h>
 
 #include "base/diagnostics.h"
+#include "runtime/match/shortlist.h"
 
 struct aps_definition {
     enum aps_kind_ kind;
@@ -32,6 +33,7 @@ struct aps_registry {
     struct aps_definitions exact, patterns, types, scenarios;
     struct aps_definitions before_all, before, before_step, after_step, after, after_all;
     APS_LIST(const struct aps_definition *) by_id; /* definition `id` is at index `id - 1` */
+    struct aps_shortlist shortlist;                /* of `patterns` */
     const char *first_fault;
 };
 

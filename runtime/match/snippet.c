@@ -54,25 +54,29 @@ static struct proposal propose_expression(struct aps_arena *arena, const char *t
     return proposal;
 }
 
-static const struct aps_definition *nearest_handler(const struct aps_registry *registry,
-                                                    const char *text, const char *as_expression)
+const struct aps_definition *aps_nearest_handler(const struct aps_registry *registry,
+                                                 const struct aps_binding *binding)
 {
+    struct aps_arena arena = {0};
+    const char *text = binding->step->text;
+    const char *as_expression = propose_expression(&arena, binding->expansion.text, false).text;
     const struct aps_definitions lists[] = {registry->exact, registry->patterns};
     const struct aps_definition *nearest = NULL;
-    size_t length = strlen(text), best = (length < 8 ? 1 : length < 24 ? 2 : 3) + 1;
+    size_t length = strlen(text), best = 2 + (length >= 8) + (length >= 24);
 
     for (size_t list = 0; list < APS_COUNT(lists); list++) {
         for (size_t i = 0; i < lists[list].count; i++) {
             const struct aps_definition *handler = &lists[list].items[i];
             const char *written = handler->kind == APS_EXPR_ ? as_expression : text;
             size_t distance =
-                aps_edit_distance(aps_span_of(written), aps_span_of(handler->text), best);
+                aps_edit_distance(aps_span_of(written), aps_span_of(handler->text), best - 1);
             if (distance < best) {
                 best = distance;
                 nearest = handler;
             }
         }
     }
+    aps_arena_release(&arena);
     return nearest;
 }
 
@@ -131,32 +135,31 @@ static void add_snippet(struct aps_snippets *snippets, const struct aps_binding 
 {
     struct aps_snippet snippet = draft(&snippets->arena, binding, false);
     struct aps_snippet widest = draft(&snippets->arena, binding, true);
-    snippet.widest_heading = widest.widest_heading = widest.heading;
-
-    for (size_t i = 0; i < snippets->drafts.count; i++) {
-        struct aps_snippet *earlier = &snippets->drafts.items[i];
-        if (strcmp(earlier->widest_heading, widest.heading) != 0)
-            continue;
-        if (strcmp(earlier->heading, snippet.heading) != 0)
-            *earlier = widest;
-        return;
+    struct aps_snippet *kept = APS_MAP_ENTRY(&snippets->arena, &snippets->by_widest_heading,
+                                             widest.heading, struct aps_snippet);
+    if (!kept->heading) {
+        *kept = snippet;
+        *APS_APPEND(&snippets->arena, snippets->drafts) = kept;
+    } else if (strcmp(kept->heading, snippet.heading) != 0) {
+        *kept = widest;
     }
-    *APS_APPEND(&snippets->arena, snippets->drafts) = snippet;
 }
 
+/* Each search goes through all the handlers, and nobody reads hints by the hundred. */
 static void add_hint(struct aps_snippets *snippets, const struct aps_registry *registry,
                      const struct aps_binding *binding)
 {
+    enum { MOST_SEARCHES = 100 };
     struct aps_arena *arena = &snippets->arena;
-    const char *text = binding->step->text;
-    const struct aps_definition *nearest = nearest_handler(
-        registry, text, propose_expression(arena, binding->expansion.text, false).text);
-    if (!nearest)
+    struct aps_span text = aps_span_of(binding->step->text);
+    if (snippets->looked_up.count == MOST_SEARCHES || aps_map_get(&snippets->looked_up, text))
         return;
-    const char *hint = aps_format(arena, "For \"%s\", did you mean \"%s\" (%s:%d)?", text,
-                                  nearest->text, nearest->file, nearest->line);
-    if (!aps_strings_have(snippets->hints, hint))
-        aps_strings_add(arena, &snippets->hints, hint);
+    aps_map_put(arena, &snippets->looked_up, aps_copy(arena, text), snippets);
+    const struct aps_definition *nearest = aps_nearest_handler(registry, binding);
+    if (nearest)
+        aps_strings_add(arena, &snippets->hints,
+                        aps_format(arena, "For \"%s\", did you mean \"%s\" (%s:%d)?", text.start,
+                                   nearest->text, nearest->file, nearest->line));
 }
 
 void aps_snippets_collect(struct aps_snippets *snippets, const struct aps_registry *registry,
@@ -186,7 +189,7 @@ void aps_snippets_write(const struct aps_snippets *snippets, const struct aps_re
         aps_put_lines(out, "", snippets->hints.items[i]);
     fputs("Start a handler for each undefined step from this:\n\n", out);
     for (size_t i = 0; i < snippets->drafts.count; i++)
-        fprintf(out, "%s%s\n", snippets->drafts.items[i].heading, snippets->drafts.items[i].body);
+        fprintf(out, "%s%s\n", snippets->drafts.items[i]->heading, snippets->drafts.items[i]->body);
 }
 
 void aps_snippets_release(struct aps_snippets *snippets)

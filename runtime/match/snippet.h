@@ -6,15 +6,21 @@
 
 struct aps_snippet {
     const char *heading, *body;
-    const char *widest_heading; /* with {float} for each number; two that share it would clash */
 };
 
 /* A zeroed struct is empty. */
 struct aps_snippets {
     struct aps_arena arena;
-    APS_LIST(struct aps_snippet) drafts;
+    APS_LIST(struct aps_snippet *) drafts;
+    struct aps_map
+        by_widest_heading;    /* with {float} for each number; two that share it would clash */
+    struct aps_map looked_up; /* the steps for which a hint was sought */
     struct aps_strings hints;
 };
+
+/* The handler whose text is within a few letters of an undefined step's, or NULL. */
+const struct aps_definition *aps_nearest_handler(const struct aps_registry *registry,
+                                                 const struct aps_binding *binding);
 
 /* For one undefined step, whatever the others are. */
 const char *aps_snippet_for(struct aps_arena *arena, const struct aps_binding *binding);

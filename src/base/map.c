@@ -1,6 +1,6 @@
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 16 };
 
 struct aps_map_slot {
     const char *key;
@@ -50,4 +50,12 @@ void aps_map_put(struct aps_arena *arena, struct aps_map *map, const char *key, 
     struct aps_map_slot *slot = find_slot(map, aps_span_of(key), hash);
     map->count += !slot->key;
     *slot = (struct aps_map_slot){key, hash, value};
+}
+
+void *aps_map_entry(struct aps_arena *arena, struct aps_map *map, const char *key, size_t size)
+{
+    void *value = aps_map_get(map, aps_span_of(key));
+    if (!value)
+        aps_map_put(arena, map, key, value = aps_arena_zeroed(arena, size));
+    return value;
 }

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* The bytes to insert, delete or replace, ignoring ASCII case; above `most`, some larger number. */
+/* The bytes to insert, delete or replace, ignoring ASCII case; above a small `most`, one more. */
 size_t aps_edit_distance(struct aps_span left, struct aps_span right, size_t most);
 
 #endif

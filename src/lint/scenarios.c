@@ -1,6 +1,7 @@
 /* Checks within one feature. */
 #include <string.h>
 
+#include "base/map.h"
 #include "gherkin/gherkin.h"
 #include "ir/placeholder.h"
 #include "lint/lint.h"
@@ -98,19 +99,34 @@ static void report_repeats(struct lint *lint, const char *path, struct aps_cells
     }
 }
 
+/* No text has the byte between them, as it is not UTF-8. */
+static const char *join_cells(struct aps_arena *arena, size_t number, const struct aps_cell *cells,
+                              size_t count)
+{
+    struct aps_builder key;
+    fprintf(aps_builder_open(&key), "%zu", number);
+    for (size_t i = 0; i < count; i++)
+        fprintf(key.out, "\xFF%s", cells[i].text);
+    return aps_builder_close(&key, arena);
+}
+
+/* A row's key has a number for its header, whose names may be far longer than the row. */
 static void check_rows(struct lint *lint, const char *path, const struct aps_scenario *scenario)
 {
     struct aps_arena arena = {0};
     struct aps_cells keys = {0};
+    struct aps_map headers = {0};
+    size_t *header = NULL;
     for (size_t r = 0; r < scenario->examples.count; r++) {
         const struct aps_example *row = &scenario->examples.items[r];
-        struct aps_builder key;
-        FILE *out = aps_builder_open(&key);
-        /* No text has this byte, as it is not UTF-8. */
-        for (size_t c = 0; c < row->columns.count; c++)
-            fprintf(out, "%s\xFF%s\xFF", row->columns.items[c].text, row->values[c].text);
+        size_t width = row->columns.count;
+        if (r == 0 || row->block != row[-1].block)
+            header = APS_MAP_ENTRY(&arena, &headers,
+                                   join_cells(&arena, 0, row->columns.items, width), size_t);
+        if (*header == 0)
+            *header = headers.count;
         *APS_APPEND(&arena, keys) =
-            (struct aps_cell){aps_builder_close(&key, &arena), {row->line, 0}};
+            (struct aps_cell){join_cells(&arena, *header, row->values, width), {row->line, 0}};
     }
     report_repeats(lint, path, keys, "row");
     aps_arena_release(&arena);

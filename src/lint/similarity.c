@@ -1,140 +1,91 @@
 /*
- * Each text is compared with all before it. To count shared words quickly, a word is kept in one
- * of two ways. The 64 that split the texts most evenly are bits of a mask. Each other word lists
- * the texts that have it or, if that is shorter, those that lack it.
+ * Each text is compared with all before it, but seldom one by one. Most steps differ only in rare
+ * words, such as numbers and names. So texts of one length that have the same common words form a
+ * group, and one comparison holds for a whole group. Only those that share a rare word with the
+ * text at hand need a comparison of their own.
  */
 #include "lint/similarity.h"
 
 #include <string.h>
 
+#include "base/map.h"
 #include "lint/words.h"
 
-enum { MASK_BITS = 64 };
+enum { MOST_USES_OF_RARE = 32 };
 
-struct use {
-    const char *word;
-    size_t text;
+struct indexes {
+    size_t *items;
+    size_t count;
 };
 
-/* The uses of one word, in the order of the texts. */
 struct word {
-    const struct use *uses;
-    size_t count;
-    size_t minority; /* how many texts have it, or lack it if those are fewer */
+    size_t uses;
+    struct indexes
+        holders; /* so far: the texts that have a rare word, or the groups of a common one */
 };
 
-/* Each item is a rising list of texts, ended by END_OF_LIST. */
-struct lists {
-    const uint32_t **items;
-    size_t count;
+struct group {
+    size_t size;          /* the words of each text */
+    struct indexes texts; /* so far */
+    size_t shared;        /* common words, with the text at hand */
 };
 
-#define END_OF_LIST UINT32_MAX
-
-struct profile {
-    size_t size; /* its words */
-    uint64_t mask;
-    struct lists rare;   /* for each of its rare words, who has it */
-    struct lists common; /* for each of its common words, who lacks it */
+struct text {
+    struct word **words;
+    size_t size, group;
+    size_t shared; /* rare words, with the text at hand */
 };
 
 struct search {
+    struct aps_arena *arena;
     const struct similarity_query *query;
-    struct profile *profiles;
-    int32_t *balance;           /* for each earlier text: rare words shared, less common ones not */
+    struct text *texts;
+    APS_LIST(struct group) groups;
     struct similar_pairs pairs; /* with room for twice as many as are wanted */
     struct similar_pair worst;  /* once too many were found, a pair must be better than this */
 };
 
-static int by_word_then_text(const void *left, const void *right)
+static bool is_rare(const struct word *word)
 {
-    const struct use *a = left, *b = right;
-    int order = strcmp(a->word, b->word);
-    return order ? order : aps_compare_sizes(a->text, b->text);
+    return word->uses <= MOST_USES_OF_RARE;
 }
 
-static int costliest_first(const void *left, const void *right)
+static void count_words(struct search *search, const struct aps_strings *sets)
 {
-    const struct word *a = left, *b = right;
-    return aps_compare_sizes(b->minority, a->minority);
-}
-
-static const uint32_t *list_users(struct aps_arena *arena, struct word word)
-{
-    uint32_t *list = APS_NEW(arena, uint32_t, word.count + 1);
-    for (size_t i = 0; i < word.count; i++)
-        list[i] = (uint32_t)word.uses[i].text;
-    list[word.count] = END_OF_LIST;
-    return list;
-}
-
-static const uint32_t *list_others(struct aps_arena *arena, const uint32_t *users, size_t count)
-{
-    uint32_t *list = APS_NEW(arena, uint32_t, count + 1);
-    for (uint32_t text = 0, filled = 0; filled < count; text++) {
-        if (*users == text)
-            users++;
-        else
-            list[filled++] = text;
-    }
-    list[count] = END_OF_LIST;
-    return list;
-}
-
-static void add_word(struct aps_arena *arena, struct profile *profiles, struct word word,
-                     size_t rank)
-{
-    const uint32_t *users = list_users(arena, word);
-    const uint32_t *others = NULL;
-    if (word.minority < word.count)
-        others = list_others(arena, users, word.minority);
-
-    for (size_t i = 0; i < word.count; i++) {
-        struct profile *profile = &profiles[users[i]];
-        profile->size++;
-        if (rank < MASK_BITS)
-            profile->mask |= UINT64_C(1) << rank;
-        else if (others)
-            *APS_APPEND(arena, profile->common) = others;
-        else
-            *APS_APPEND(arena, profile->rare) = users;
+    struct aps_map known = {0};
+    for (size_t t = 0; t < search->query->texts.count; t++) {
+        struct text *text = &search->texts[t];
+        text->size = sets[t].count;
+        text->words = APS_NEW(search->arena, struct word *, text->size);
+        for (size_t i = 0; i < text->size; i++) {
+            text->words[i] = APS_MAP_ENTRY(search->arena, &known, sets[t].items[i], struct word);
+            text->words[i]->uses++;
+        }
     }
 }
 
-static struct profile *make_profiles(struct aps_arena *arena, struct aps_strings texts)
+static void form_groups(struct search *search, const struct aps_strings *sets)
 {
-    const struct aps_strings *sets = words_of_each(arena, texts);
-    APS_LIST(struct use) uses = {0};
-    for (size_t text = 0; text < texts.count; text++)
-        for (size_t i = 0; i < sets[text].count; i++)
-            *APS_APPEND(arena, uses) = (struct use){sets[text].items[i], text};
-    aps_sort(uses.items, uses.count, sizeof *uses.items, by_word_then_text);
-
-    APS_LIST(struct word) words = {0};
-    for (size_t i = 0; i < uses.count; i++) {
-        if (i == 0 || strcmp(uses.items[i - 1].word, uses.items[i].word) != 0)
-            APS_APPEND(arena, words)->uses = &uses.items[i];
-        struct word *word = &words.items[words.count - 1];
-        word->count++;
-        word->minority = 2 * word->count > texts.count ? texts.count - word->count : word->count;
+    struct aps_arena *arena = search->arena;
+    struct aps_map numbers = {0};
+    for (size_t t = 0; t < search->query->texts.count; t++) {
+        struct text *text = &search->texts[t];
+        struct aps_builder key;
+        fprintf(aps_builder_open(&key), "%zu", text->size);
+        for (size_t i = 0; i < text->size; i++)
+            if (!is_rare(text->words[i]))
+                fprintf(key.out, " %s", sets[t].items[i]);
+        size_t *number = APS_MAP_ENTRY(arena, &numbers, aps_builder_close(&key, arena), size_t);
+        if (*number == 0)
+            *number = numbers.count;
+        text->group = *number - 1;
     }
-    aps_sort(words.items, words.count, sizeof *words.items, costliest_first);
-
-    struct profile *profiles = APS_NEW(arena, struct profile, texts.count);
-    for (size_t rank = 0; rank < words.count; rank++)
-        add_word(arena, profiles, words.items[rank], rank);
-    return profiles;
-}
-
-static bool is_more_alike(const struct similar_pair *a, const struct similar_pair *b)
-{
-    return a->shared * b->total > b->shared * a->total;
 }
 
 static int best_first(const void *left, const void *right)
 {
     const struct similar_pair *a = left, *b = right;
-    int order = is_more_alike(b, a) - is_more_alike(a, b);
+    int order = aps_compare_sizes(b->shared * a->total, a->shared * b->total);
     if (order == 0)
         order = aps_compare_sizes(a->later, b->later);
     return order ? order : aps_compare_sizes(a->earlier, b->earlier);
@@ -150,35 +101,85 @@ static void keep_the_best(struct search *search)
     }
 }
 
-static void add_to_listed(int32_t *counts, size_t end, struct lists lists, int32_t change)
+/* False if the pair is too poor to be among the best. */
+static bool offer(struct search *search, struct similar_pair pair)
 {
-    for (size_t i = 0; i < lists.count; i++)
-        for (const uint32_t *text = lists.items[i]; *text < end; text++)
-            counts[*text] += change;
+    if (best_first(&pair, &search->worst) > 0)
+        return false;
+    if (search->query->families[pair.earlier] != search->query->families[pair.later])
+        search->pairs.items[search->pairs.count++] = pair;
+    if (search->pairs.count == 2 * search->query->most_pairs)
+        keep_the_best(search);
+    return true;
+}
+
+/* Fills in the pair's words, and tells whether it is alike enough. */
+static bool measure(const struct search *search, struct similar_pair *pair,
+                    const struct group *group, size_t rare_words)
+{
+    pair->shared = group->shared + rare_words;
+    pair->total = search->texts[pair->later].size + group->size - pair->shared;
+    return pair->shared > 0 && is_at_least(pair, search->query->least_percent);
+}
+
+static void compare_with_group(struct search *search, size_t later, const struct group *group)
+{
+    struct similar_pair pair = {.later = later};
+    if (!measure(search, &pair, group, 0))
+        return;
+    search->pairs.found += group->texts.count;
+    for (size_t i = 0; i < group->texts.count; i++) {
+        pair.earlier = group->texts.items[i];
+        if (search->texts[pair.earlier].shared == 0 && !offer(search, pair))
+            break;
+    }
+}
+
+static void compare_with_text(struct search *search, size_t later, size_t earlier)
+{
+    struct text *text = &search->texts[earlier];
+    const struct group *group = &search->groups.items[text->group];
+    struct similar_pair pair = {.earlier = earlier, .later = later};
+    bool was_counted = measure(search, &pair, group, 0);
+    if (text->shared > 0 && measure(search, &pair, group, text->shared)) {
+        search->pairs.found += !was_counted;
+        offer(search, pair);
+    }
+    text->shared = 0;
 }
 
 static void compare_with_earlier(struct search *search, size_t later)
 {
-    const struct similarity_query *query = search->query;
-    const struct profile *profile = &search->profiles[later];
-    memset(search->balance, 0, later * sizeof *search->balance);
-    add_to_listed(search->balance, later, profile->rare, +1);
-    add_to_listed(search->balance, later, profile->common, -1);
+    struct word **words = search->texts[later].words, **end = words + search->texts[later].size;
+    for (struct word **word = words; word < end; word++) {
+        struct indexes holders = (*word)->holders;
+        for (size_t i = 0; i < holders.count; i++) {
+            if (is_rare(*word))
+                search->texts[holders.items[i]].shared++;
+            else
+                search->groups.items[holders.items[i]].shared++;
+        }
+    }
+    for (size_t i = 0; i < search->groups.count; i++)
+        compare_with_group(search, later, &search->groups.items[i]);
+    for (struct word **word = words; word < end; word++)
+        for (size_t i = 0; is_rare(*word) && i < (*word)->holders.count; i++)
+            compare_with_text(search, later, (*word)->holders.items[i]);
+    for (size_t i = 0; i < search->groups.count; i++)
+        search->groups.items[i].shared = 0;
+}
 
-    for (size_t earlier = 0; earlier < later; earlier++) {
-        const struct profile *other = &search->profiles[earlier];
-        int32_t listed = (int32_t)profile->common.count + search->balance[earlier];
-        size_t shared = (size_t)listed + (size_t)__builtin_popcountll(profile->mask & other->mask);
-        struct similar_pair pair = {earlier, later, shared, profile->size + other->size - shared};
-        if (shared == 0 || !is_at_least(&pair, query->least_percent) ||
-            query->families[earlier] == query->families[later])
-            continue;
-        search->pairs.found++;
-        if (!is_more_alike(&pair, &search->worst))
-            continue;
-        search->pairs.items[search->pairs.count++] = pair;
-        if (search->pairs.count == 2 * query->most_pairs)
-            keep_the_best(search);
+static void enter(struct search *search, size_t index)
+{
+    const struct text *text = &search->texts[index];
+    bool is_first = text->group == search->groups.count;
+    if (is_first)
+        APS_APPEND(search->arena, search->groups)->size = text->size;
+    *APS_APPEND(search->arena, search->groups.items[text->group].texts) = index;
+    for (size_t i = 0; i < text->size; i++) {
+        struct word *word = text->words[i];
+        if (is_rare(word) || is_first)
+            *APS_APPEND(search->arena, word->holders) = is_rare(word) ? index : text->group;
     }
 }
 
@@ -187,14 +188,24 @@ struct similar_pairs find_similar_pairs(struct aps_arena *arena,
 {
     struct aps_arena scratch = {0};
     struct search search = {
+        .arena = &scratch,
         .query = query,
-        .profiles = make_profiles(&scratch, query->texts),
-        .balance = APS_NEW(&scratch, int32_t, query->texts.count),
+        .texts = APS_NEW(&scratch, struct text, query->texts.count),
         .pairs.items = APS_NEW(arena, struct similar_pair, 2 * query->most_pairs),
         .worst = {.shared = 0, .total = 1},
     };
-    for (size_t later = 1; later < query->texts.count; later++)
-        compare_with_earlier(&search, later);
+    const struct aps_strings *sets = words_of_each(&scratch, query->texts);
+    count_words(&search, sets);
+    form_groups(&search, sets);
+
+    /* Texts of one family have the same words, so each such pair is found, and must not count. */
+    size_t *family_sizes = APS_NEW(&scratch, size_t, query->texts.count);
+    for (size_t i = 0; i < query->texts.count; i++) {
+        compare_with_earlier(&search, i);
+        enter(&search, i);
+        if (search.texts[i].size > 0)
+            search.pairs.found -= family_sizes[query->families[i]]++;
+    }
     keep_the_best(&search);
     aps_arena_release(&scratch);
     return search.pairs;

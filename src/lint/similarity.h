@@ -6,7 +6,7 @@
 
 struct similarity_query {
     struct aps_strings texts;
-    const size_t *families; /* one for each text; those of one family are not compared */
+    const size_t *families; /* each text's, below their count; equal ones are not compared */
     size_t least_percent;
     size_t most_pairs; /* at least 1 */
 };

@@ -93,7 +93,7 @@ class DryChecker(Project):
     def test_pairs_are_those_that_a_plain_comparison_finds(self):
         generator = random.Random(14)
         steps = set()
-        # More words than a mask has bits, of which some are rare and some in nearly every step.
+        # Some words are rare, and some are in nearly every step.
         for _ in range(200):
             start = generator.randrange(150)
             words = [f"w{number}" for number in generator.choices(range(start, start + 40), k=generator.randrange(1, 50))]

@@ -1,8 +1,8 @@
 /* Tag expressions and Cucumber Expressions. */
-#include <string.h>
-
+#include "base/random.h"
 #include "ir/tags.h"
-#include "runtime/match/expression.h"
+#include "runtime/match/pattern.h"
+#include "runtime/match/shortlist.h"
 #include "unit.h"
 
 static bool matches(const char *expression, const char *tag)
@@ -48,8 +48,48 @@ START_TEST(a_bad_expression_is_faulted_where_it_goes_wrong)
 }
 END_TEST
 
+/* Pieces of patterns, each with a text that it matches. */
+static const char *const PIECES[][2] = {
+    {"abcd", "abcd"},    {"efg", "efg"},       {"h?", ""},         {"é*", ""},
+    {"i+", "iii"},       {"j{0,12}", ""},      {"\\.", "."},       {"\\d", "7"},
+    {"\\x41", "A"},      {"\\101", "A"},       {"\\Q(l\\E", "(l"}, {"(mnop)?", ""},
+    {"(?:q|rstu)", "q"}, {"[)vwxy]", "v"},     {"[]abcd]", "]"},   {"[[:alpha:]efgh]", "z"},
+    {"[\\]abcd]", "c"},  {"(?i)abcd", "ABCD"}, {"k(?#efgh)?", ""}, {"(\\c()", "h"},
+    {"(\\p{L})", "é"},   {"(?!wxyz)", ""},     {"|wxyz", ""},      {"(*ACCEPT)abcd", ""},
+};
+
+START_TEST(a_pattern_that_matches_is_never_ruled_out)
+{
+    struct aps_random random = {1};
+    size_t matched = 0, ruled_out = 0;
+    for (int round = 0; round < 5000; round++) {
+        const char *regex = "", *text = "", *fault;
+        for (int i = 0; i < 4; i++) {
+            const char *const *piece = PIECES[aps_random_below(&random, APS_COUNT(PIECES))];
+            regex = aps_format(&arena, "%s%s", regex, piece[0]);
+            text = aps_format(&arena, "%s%s", text, piece[1]);
+        }
+        struct aps_pattern *pattern = aps_compile_regex(&arena, regex, &fault);
+        struct aps_shortlist shortlist = {0};
+        struct aps_arguments arguments;
+        if (pattern &&
+            aps_pattern_match(&arena, pattern, aps_span_of(text), &arguments) == APS_MATCH) {
+            aps_shortlist_add(&arena, &shortlist, regex);
+            ck_assert_msg(*aps_shortlist_for(&arena, &shortlist, aps_span_of(text)), "%s on %s",
+                          regex, text);
+            ruled_out += !*aps_shortlist_for(&arena, &shortlist, aps_span_of("other text"));
+            matched++;
+        }
+        aps_pattern_release(pattern);
+    }
+    ck_assert_uint_gt(matched, 2000);
+    ck_assert_uint_gt(ruled_out, 100);
+}
+END_TEST
+
 UNIT_TESTS(tests)
 {
+    tcase_add_test(tests, a_pattern_that_matches_is_never_ruled_out);
     tcase_add_test(tests, not_binds_tighter_than_and_and_that_than_or);
     tcase_add_test(tests, a_bad_tag_expression_has_a_fault);
     tcase_add_test(tests, a_bad_expression_is_faulted_where_it_goes_wrong);
