@@ -14,7 +14,6 @@ enum {
     APS_MUTANT_FORMAT = 0x61707301, /* changes with the table's layout, or the catalogue's */
     APS_MUTANT_TABLE_SIZE = 256 << 20,
     APS_MUTANT_SWITCHES = 16,
-    APS_MUTANT_COMPARISONS = 4096,
 
     APS_MUTANT_REACHED = 1,
     APS_MUTANT_MAY_DIFFER = 2, /* so only a run can tell what it does */
@@ -30,6 +29,7 @@ enum {
 };
 
 __extension__ typedef unsigned long long aps_mutant_word;
+__extension__ typedef long long aps_mutant_signed;
 
 /* A unit is one compiled file. Its mutants are numbered from 0. */
 struct aps_mutant_switch {
@@ -37,26 +37,28 @@ struct aps_mutant_switch {
     unsigned mutant, marks;
 };
 
-struct aps_mutant_comparison {
-    aps_mutant_word unit, left, right;
-    unsigned mutant, is_signed;
+/* What the recording saw of one mutant. */
+struct aps_mutant_sighting {
+    double left, right; /* of a comparison: the operands that came closest */
+    unsigned char marks, has_operands;
+    unsigned char passes; /* it stops at 255 */
+    unsigned char unused[5];
 };
 
-/* It is followed by a byte of marks for each mutant, and then by the catalogue. */
+/* It is followed by a sighting for each mutant, and then by the catalogue. */
 struct aps_mutant_record {
     aps_mutant_word unit;
-    unsigned older, mutants, catalogue_size, unused;
+    unsigned older, mutants, catalogue_size, has_sightings;
 };
 
 /* Records follow it. They are named by their offsets, and 0 is none. */
 struct aps_mutant_table {
     aps_mutant_word passes, pass_limit;
-    unsigned format, is_recording, logs_comparisons;
+    unsigned format, is_recording, keeps_operands;
     unsigned ending; /* APS_MUTANT_FORMAT once the limit has ended a process */
     unsigned used, newest;
-    unsigned switch_count, comparison_count;
+    unsigned switch_count, unused;
     struct aps_mutant_switch switches[APS_MUTANT_SWITCHES];
-    struct aps_mutant_comparison comparisons[APS_MUTANT_COMPARISONS];
 };
 
 /* The launcher defines APS_MUTANT_UNIT, APS_MUTANT_COUNT and APS_MUTANT_CATALOGUE. */
@@ -109,7 +111,8 @@ APS_MUTANT_CALLED unsigned aps_mutant_enter_unit(struct aps_mutant_table *table)
 {
     static const char catalogue[] = APS_MUTANT_CATALOGUE;
     struct aps_mutant_record *record;
-    unsigned size = (sizeof *record + APS_MUTANT_COUNT + sizeof catalogue + 7) / 8 * 8, at;
+    unsigned head = sizeof *record + APS_MUTANT_COUNT * sizeof(struct aps_mutant_sighting);
+    unsigned size = (head + sizeof catalogue + 7) / 8 * 8, at;
     for (at = __atomic_load_n(&table->newest, __ATOMIC_ACQUIRE); at; at = record->older) {
         record = (struct aps_mutant_record *)((char *)table + at);
         if (record->unit == APS_MUTANT_UNIT)
@@ -122,23 +125,26 @@ APS_MUTANT_CALLED unsigned aps_mutant_enter_unit(struct aps_mutant_table *table)
     record->unit = APS_MUTANT_UNIT;
     record->mutants = APS_MUTANT_COUNT;
     record->catalogue_size = sizeof catalogue - 1;
-    __builtin_memcpy((char *)(record + 1) + APS_MUTANT_COUNT, catalogue, sizeof catalogue);
+    __builtin_memcpy((char *)record + head, catalogue, sizeof catalogue);
     while (!__atomic_compare_exchange_n(&table->newest, &record->older, at, 0, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED))
         continue;
     return at;
 }
 
-APS_MUTANT_CALLED void aps_mutant_keep_marks(unsigned mutant, unsigned marks)
+APS_MUTANT_CALLED struct aps_mutant_sighting *aps_mutant_sighting_of(unsigned mutant)
 {
+    static struct aps_mutant_sighting lost;
     static unsigned own_record;
     unsigned at = APS_MUTANT_LOAD(own_record);
-    unsigned char *kept;
+    struct aps_mutant_record *record;
     if (!at)
         APS_MUTANT_STORE(own_record, at = aps_mutant_enter_unit(aps_mutant_shared));
-    kept = (unsigned char *)aps_mutant_shared + at + sizeof(struct aps_mutant_record) + mutant;
-    if (at && marks & ~APS_MUTANT_LOAD(*kept))
-        __atomic_fetch_or(kept, marks, __ATOMIC_RELAXED);
+    if (!at)
+        return &lost;
+    record = (struct aps_mutant_record *)((char *)aps_mutant_shared + at);
+    APS_MUTANT_STORE(record->has_sightings, 1);
+    return (struct aps_mutant_sighting *)(record + 1) + mutant;
 }
 
 /* So that the driver also learns of code that never runs. */
@@ -182,8 +188,13 @@ APS_MUTANT_CALLED int aps_mutant_mark(unsigned mutant, int differs, int may_diff
     unsigned i, marks = APS_MUTANT_REACHED;
     if (differs || may_differ)
         marks |= differs ? APS_MUTANT_MAY_DIFFER | APS_MUTANT_DIFFERS : APS_MUTANT_MAY_DIFFER;
-    if (table->is_recording)
-        aps_mutant_keep_marks(mutant, marks);
+    if (table->is_recording) {
+        struct aps_mutant_sighting *sighting = aps_mutant_sighting_of(mutant);
+        unsigned char passes = APS_MUTANT_LOAD(sighting->passes);
+        APS_MUTANT_STORE(sighting->passes, passes + (passes < 255));
+        if (marks & ~APS_MUTANT_LOAD(sighting->marks))
+            __atomic_fetch_or(&sighting->marks, marks, __ATOMIC_RELAXED);
+    }
     for (i = 0; i < table->switch_count; i++) {
         struct aps_mutant_switch *on = &table->switches[i];
         if (on->mutant != mutant || on->unit != APS_MUTANT_UNIT)
@@ -202,26 +213,34 @@ APS_MUTANT_CALLED int aps_mutant_choose(unsigned mutant, int differs, int may_di
     return aps_mutant_pass(mutant, 1) && aps_mutant_mark(mutant, differs, may_differ);
 }
 
-/* Which of the site's mutants is on, from 1, or else 0. */
-APS_MUTANT_CALLED int aps_mutant_which(unsigned first, unsigned count, int differ)
+APS_MUTANT_CALLED int aps_mutant_not(unsigned mutant, int operand)
 {
-    unsigned i;
-    if (aps_mutant_pass(first, count))
-        for (i = 0; i < count; i++)
-            if (aps_mutant_mark(first + i, differ, 0))
-                return (int)i + 1;
-    return 0;
+    return aps_mutant_pass(mutant, 1) && aps_mutant_mark(mutant, 1, 0) ? operand : !operand;
 }
 
-/* Takes the value of a condition whose mutants make it false and true. */
+/* What to add to a constant, which has a mutant above it, or below it, or both. */
+APS_MUTANT_CALLED int aps_mutant_step(unsigned first, unsigned up, unsigned down)
+{
+    if (!aps_mutant_pass(first, up + down))
+        return 0;
+    return (up && aps_mutant_mark(first, 1, 0)) - (down && aps_mutant_mark(first + up, 1, 0));
+}
+
+APS_MUTANT_CALLED int aps_mutant_is_forced(unsigned first, unsigned count)
+{
+    return aps_mutant_pass(first, count) && !aps_mutant_shared->is_recording;
+}
+
+/* Its mutants make it false, and true. `holds` is -1 if one is on, as it is then not evaluated. */
 APS_MUTANT_CALLED int aps_mutant_condition(unsigned first, unsigned count, int has_effects,
                                            int holds)
 {
     unsigned i;
-    if (aps_mutant_shared && aps_mutant_shared->is_recording)
+    if (holds < 0 || (aps_mutant_shared && aps_mutant_shared->is_recording))
         for (i = 0; i < count; i++)
-            aps_mutant_mark(first + i, holds != (int)i, has_effects);
-    return holds;
+            if (aps_mutant_mark(first + i, holds == !i, has_effects))
+                return (int)i;
+    return holds > 0;
 }
 
 /* Tells whether the right operand of && or || is needed. */
@@ -251,18 +270,15 @@ APS_MUTANT_CALLED int aps_mutant_relate(unsigned first, unsigned count, const ch
     return (relations[0] & zone) != 0;
 }
 
-APS_MUTANT_CALLED void aps_mutant_log(unsigned mutant, int is_signed, aps_mutant_word left,
-                                      aps_mutant_word right)
+APS_MUTANT_CALLED void aps_mutant_keep_operands(unsigned mutant, double left, double right)
 {
-    unsigned at = __atomic_fetch_add(&aps_mutant_shared->comparison_count, 1, __ATOMIC_RELAXED);
-    if (at < APS_MUTANT_COMPARISONS) {
-        struct aps_mutant_comparison *logged = &aps_mutant_shared->comparisons[at];
-        logged->unit = APS_MUTANT_UNIT;
-        logged->mutant = mutant;
-        logged->is_signed = (unsigned)is_signed;
-        logged->left = left;
-        logged->right = right;
-    }
+    struct aps_mutant_sighting *kept = aps_mutant_sighting_of(mutant);
+    if (kept->has_operands &&
+        !(__builtin_fabs(left - right) < __builtin_fabs(kept->left - kept->right)))
+        return;
+    kept->left = left;
+    kept->right = right;
+    kept->has_operands = 1;
 }
 
 APS_MUTANT_CALLED int aps_mutant_compare(unsigned first, unsigned count, const char *relations,
@@ -276,8 +292,10 @@ APS_MUTANT_CALLED int aps_mutant_compare(unsigned first, unsigned count, const c
         zone = left - right == 1 ? APS_MUTANT_JUST_ABOVE : APS_MUTANT_FAR_ABOVE;
     if (!aps_mutant_pass(first, count))
         return (relations[0] & zone) != 0;
-    if (aps_mutant_shared->logs_comparisons)
-        aps_mutant_log(first, is_signed, left, right);
+    if (aps_mutant_shared->keeps_operands && is_signed)
+        aps_mutant_keep_operands(first, (aps_mutant_signed)left, (aps_mutant_signed)right);
+    else if (aps_mutant_shared->keeps_operands)
+        aps_mutant_keep_operands(first, left, right);
     return aps_mutant_relate(first, count, relations, zone);
 }
 
@@ -292,6 +310,8 @@ APS_MUTANT_CALLED int aps_mutant_compare_reals(unsigned first, unsigned count,
         zone = APS_MUTANT_FAR_ABOVE;
     if (!aps_mutant_pass(first, count))
         return (relations[0] & zone) != 0;
+    if (aps_mutant_shared->keeps_operands && zone != APS_MUTANT_UNORDERED)
+        aps_mutant_keep_operands(first, left, right);
     return aps_mutant_relate(first, count, relations, zone);
 }
 
