@@ -3,13 +3,14 @@
 
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: all deps install uninstall dist clean FORCE
+.PHONY: all deps install uninstall dist deb clean FORCE
 all:
 
 -include build/config.mk
 
 BUILD ?= build
 PREFIX ?= /usr/local
+libdir ?= $(PREFIX)/lib
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
@@ -82,7 +83,9 @@ DATA = $(addprefix include/,$(notdir $(wildcard runtime/include/* runtime/adapte
     $(COMMANDS:%=share/man/man1/%.1) \
     $(patsubst docs/%,share/doc/acceptance-pipeline/%,$(wildcard docs/*))
 
-all: $(addprefix $(BUILD)/,$(PROGRAMS) $(DATA))
+LIBRARIES_LINK = libexec/acceptance-libraries
+
+all: $(addprefix $(BUILD)/,$(PROGRAMS) $(DATA) $(LIBRARIES_LINK))
 
 deps:
 	@PKG_CONFIG='$(PKG_CONFIG)' src/tools/deps.sh install $(BUILD_NEEDS) $(OPTIONAL_NEEDS) $(TEST_NEEDS)
@@ -128,6 +131,9 @@ $(COMMANDS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(INTERNA
 $(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(INTERNALS)
 	$(link)
 
+$(BUILD)/$(LIBRARIES_LINK): | $(BUILD)/lib/libacceptance.a
+	@mkdir -p $(@D) && ln -sfn ../lib $@
+
 $(BUILD)/include/%: runtime/include/%
 	$(copy)
 
@@ -169,22 +175,40 @@ link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(COMMAND_LIBS) $(PACKAGE
 
 ROOT = $(call acceptance_quote,$(DESTDIR)$(PREFIX))
 
+# libdir as a path from the prefix, such as lib/x86_64-linux-gnu, and the way back.
+LIB = $(if $(findstring |$(PREFIX:/=)/,|$(libdir)),$(patsubst %/,%,$(subst |$(PREFIX:/=)/,,|$(libdir))), \
+    $(error libdir must lie below PREFIX))
+FROM_LIB = $(subst $() ,/,$(patsubst %,..,$(subst /, ,$(LIB))))
+INSTALLED = $(patsubst lib/%,$(LIB)/%,$(1))
+
 install: all
-	@set -e; for file in $(PROGRAMS) $(DATA); do \
+	@set -e; for pair in $(foreach file,$(PROGRAMS) $(DATA),$(file):$(call INSTALLED,$(file))); do \
+	    file=$${pair#*:}; \
 	    case $$file in bin/* | libexec/*) mode=755 ;; *) mode=644 ;; esac; \
-	    mkdir -p -m 755 $(ROOT)/"$${file%/*}"; \
-	    install -m $$mode $(BUILD)/$$file $(ROOT)/$$file; \
+	    (umask 022 && mkdir -p $(ROOT)/"$${file%/*}"); \
+	    install -m $$mode $(BUILD)/$${pair%:*} $(ROOT)/$$file; \
 	done
+	@ln -sfn ../$(LIB) $(ROOT)/$(LIBRARIES_LINK)
 	@{ printf 'prefix=%s\n' $(call acceptance_quote,$(PREFIX)) | sed 's/ /\\ /g'; \
-	    sed 1d $(BUILD)/lib/pkgconfig/acceptance.pc; } >$(ROOT)/lib/pkgconfig/acceptance.pc
+	    sed '1d; /^libdir=/s,lib$$,$(LIB),' $(BUILD)/lib/pkgconfig/acceptance.pc; \
+	} >$(ROOT)/$(LIB)/pkgconfig/acceptance.pc
+	@sed '/get_filename_component(prefix /s,\.\.",$(FROM_LIB)",' \
+	    $(BUILD)/lib/cmake/Acceptance/AcceptanceConfig.cmake >$(ROOT)/$(LIB)/cmake/Acceptance/AcceptanceConfig.cmake
 	@echo Installed in $(ROOT)
 
 uninstall:
-	@for file in $(PROGRAMS) $(DATA); do rm -f $(ROOT)/$$file; done
-	@for folder in lib/cmake/Acceptance share/acceptance/steps share/acceptance/asserts share/acceptance \
-	    share/doc/acceptance-pipeline; do \
+	@for file in $(call INSTALLED,$(PROGRAMS) $(DATA) $(LIBRARIES_LINK)); do rm -f $(ROOT)/$$file; done
+	@for folder in $(LIB)/cmake/Acceptance share/acceptance/steps share/acceptance/asserts \
+	    share/acceptance share/doc/acceptance-pipeline; do \
 	    rmdir $(ROOT)/$$folder 2>/dev/null || true; \
 	done
+
+deb: all
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s install DESTDIR=$(BUILD)/deb/debian/tmp PREFIX=/usr \
+	    libdir=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) >/dev/null
+	@src/tools/deb.sh $(BUILD) $(VERSION) \
+	    'libcjson-dev (>= $(LEAST_CJSON)), libpcre2-dev (>= $(LEAST_PCRE2)), check (>= $(LEAST_CHECK))'
 
 DISTRIBUTED = .clang-format .clang-tidy .gitignore LICENSE Makefile README.md configure.ac \
     $(wildcard acceptance/*.sh) docs examples features runtime src step_handlers \

@@ -24,6 +24,8 @@ check-integration: all
 
 check-suites: all
 	$(if $(SUITES),,$(error set SUITES to the folder with Cucumber's test data))
+	@cd '$(SUITES)' && ls -d gherkin/good/*.feature gherkin/bad/*.feature unity/* \
+	    cucumber-expressions.json tag-expressions.json >/dev/null
 	@SUITES='$(SUITES)' $(RUN_TESTS) suites $(TESTS)
 
 C_FILES = $(shell find src runtime templates step_handlers tests examples -name build -prune -o \

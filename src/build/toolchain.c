@@ -19,6 +19,9 @@
 
 #define TEMPORARY_NAME "aps-run-"
 
+/* A link to the folder that they were installed in, which may be a multiarch one. */
+#define LIBRARIES "libexec/acceptance-libraries"
+
 extern char **environ;
 
 /* Without CXX, the C compiler's driver compiles C++ too, so that both come from one family. */
@@ -54,8 +57,8 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
     struct aps_arena *arena = toolchain->arena;
     struct aps_strings own_flags = {0}, *libraries = &toolchain->libraries;
     const char *header = installed_file(arena, argv0, "include/acceptance.h");
-    const char *front = installed_file(arena, argv0, "lib/libacceptance_main.a");
-    const char *runtime = installed_file(arena, argv0, "lib/libacceptance.a");
+    const char *front = installed_file(arena, argv0, LIBRARIES "/libacceptance_main.a");
+    const char *runtime = installed_file(arena, argv0, LIBRARIES "/libacceptance.a");
     const char *asserts = installed_file(arena, argv0, "share/acceptance/asserts/assert.h");
     if (!header || !front || !runtime || !asserts)
         return false;

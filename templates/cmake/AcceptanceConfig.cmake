@@ -4,7 +4,7 @@
 #                           [STEPS <ready-made handlers>...] [LIBRARIES <library>...])
 #
 # which builds one suite program. It adds a CTest test for each feature, and the targets
-# <name>-mutate and <name>-probe.
+# <name>-mutate, <name>-probe, <name>-mutate-source and <name>-suggest.
 #
 # Lists hold relative paths, because a lone [ in a folder's name would join their items.
 
@@ -16,9 +16,12 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/variant.cmake")
 
+# `make install` lengthens the way up for a multiarch libdir.
 function(_acceptance_prefix result)
-  get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  file(REAL_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" package) # /lib may be a link into /usr
+  get_filename_component(prefix "${package}/../../.." ABSOLUTE)
   set(${result} "${prefix}" PARENT_SCOPE)
 endfunction()
 
@@ -113,11 +116,10 @@ endfunction()
 
 # An object library goes only into a program that names it. Each configuration has its own folder.
 function(_acceptance_add_program target)
-  _acceptance_prefix(prefix)
   add_executable(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE
-    "${prefix}/lib/libacceptance_main.a" ${name}-handlers ${given_LIBRARIES})
-  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}")
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../libacceptance_main.a" ${name}-handlers ${given_LIBRARIES})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}" ACCEPTANCE_TESTS ON)
   foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
     string(TOUPPER "${configuration}" configuration)
     set_property(TARGET ${target} PROPERTY RUNTIME_OUTPUT_DIRECTORY_${configuration})
@@ -149,6 +151,7 @@ function(_acceptance_add_mutation features)
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       USES_TERMINAL VERBATIM)
   endforeach()
+  _acceptance_add_source_mutation("${options}")
 endfunction()
 
 function(_acceptance_add_handlers handlers)
@@ -157,6 +160,7 @@ function(_acceptance_add_handlers handlers)
     message(FATAL_ERROR "acceptance_add_features(${name}) has handlers in C++; add CXX to project()")
   endif()
   add_library(${name}-handlers OBJECT ${handlers})
+  set_target_properties(${name}-handlers PROPERTIES ACCEPTANCE_TESTS ON)
   foreach(steps IN LISTS given_STEPS)
     set(source "${prefix}/share/acceptance/steps/${steps}.c")
     if(NOT EXISTS "${source}")
@@ -169,9 +173,9 @@ function(_acceptance_add_handlers handlers)
   target_link_libraries(${name}-handlers PUBLIC ${given_LIBRARIES} Acceptance::acceptance)
 endfunction()
 
-# CTest looks into a folder only if testing is enabled in each folder above it.
-function(_acceptance_enable_testing_above)
-  get_directory_property(folder PARENT_DIRECTORY)
+# CTest looks into a folder only if testing is enabled in it, and in each folder above it.
+function(_acceptance_enable_testing)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
   while(folder)
     cmake_language(DEFER DIRECTORY "${folder}" CALL enable_testing)
     get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
@@ -191,7 +195,7 @@ function(acceptance_add_features name)
   endif()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.acceptance")
   _acceptance_find_commands(commands)
-  _acceptance_enable_testing_above()
+  _acceptance_enable_testing()
   _acceptance_add_handlers("${handlers}")
 
   # With a main() of ours, one in the code under test is a link error, and cannot pass for the tests.
@@ -212,7 +216,7 @@ include(CMakeFindDependencyMacro)
 find_dependency(PkgConfig)
 string(REPLACE " >= " ">=" _acceptance_needs "@REQUIRES@")
 string(REPLACE ", " ";" _acceptance_needs "${_acceptance_needs}")
-pkg_check_modules(AcceptanceNeeds QUIET IMPORTED_TARGET ${_acceptance_needs})
+pkg_check_modules(AcceptanceNeeds QUIET IMPORTED_TARGET GLOBAL ${_acceptance_needs})
 unset(_acceptance_needs)
 if(NOT AcceptanceNeeds_FOUND)
   set(Acceptance_FOUND FALSE)
@@ -222,10 +226,10 @@ endif()
 
 if(NOT TARGET Acceptance::acceptance)
   _acceptance_prefix(_acceptance_root)
-  add_library(Acceptance::acceptance INTERFACE IMPORTED)
+  add_library(Acceptance::acceptance INTERFACE IMPORTED GLOBAL)
   target_include_directories(Acceptance::acceptance INTERFACE "${_acceptance_root}/include")
   target_link_libraries(Acceptance::acceptance INTERFACE
-    "${_acceptance_root}/lib/libacceptance_main.a" "${_acceptance_root}/lib/libacceptance.a"
+    "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance_main.a" "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance.a"
     PkgConfig::AcceptanceNeeds)
   unset(_acceptance_root)
 endif()

@@ -1,9 +1,16 @@
 #!/bin/sh
-# Serves the targets <name>-mutate and <name>-probe.
-#   mutate.sh record c|c++ COMPILER ARGUMENT...   runs a link, and notes it in <its output>.sh
+# Serves the targets <name>-mutate, <name>-probe, <name>-mutate-source and <name>-suggest.
+#
+#   mutate.sh record c|c++ COMPILER ARGUMENT...
+# runs a link, and notes it in <its output>.sh.
+#
 #   mutate.sh mutate|probe SUITE LINKED MUTATOR OPTION...
-# The second form adds $MUTATE_FLAGS, and mutates the program SUITE. If those flags need other
-# programs than that, the mutator links them as the program LINKED was linked.
+# mutates the program SUITE. If the mutator needs other programs, it links them as LINKED was linked.
+#
+#   mutate.sh mutate-source|suggest CMAKE GENERATOR SOURCE FOLDER CONFIG TARGET SUITE MUTATOR OPTION...
+# builds variants of the project SOURCE below FOLDER, and mutates the program SUITE in them.
+#
+# The mutator also gets $MUTATE_FLAGS.
 set -eu
 
 quoted() {
@@ -77,6 +84,16 @@ needs_other_programs() {
     esac
 }
 
+build_variant() {
+    tree=$folder/$1
+    echo "Building the $1 tests in $tree" >&2
+    rm -f "$tree/$suite"
+    {
+        "$cmake" -G "$generator" -C "$folder/settings.cmake" -DACCEPTANCE_VARIANT="$1" -S "$source" -B "$tree" &&
+            "$cmake" --build "$tree" "$config" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)"
+    } >"$tree.log"
+}
+
 action=$1
 shift
 if [ "$action" = record ]; then
@@ -87,14 +104,30 @@ if [ "$action" = record ]; then
     exec "$@"
 fi
 
-suite=$1 linked=$2
-shift 2
-[ "$action" = mutate ] || set -- "$@" --probe
-eval 'set -- "$@"' "${MUTATE_FLAGS-}"
+user_flags=${MUTATE_FLAGS-}
 unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR MUTATE_FLAGS
-if needs_other_programs "$@"; then
-    # shellcheck source=/dev/null
-    . "$linked.sh"
-    exec "$@"
-fi
-exec "$@" --program "$suite"
+case $action in
+mutate | probe)
+    suite=$1 linked=$2
+    shift 2
+    [ "$action" = mutate ] || set -- "$@" --probe
+    eval 'set -- "$@"' "$user_flags"
+    if needs_other_programs "$@"; then
+        # shellcheck source=/dev/null
+        . "$linked.sh"
+        exec "$@"
+    fi
+    exec "$@" --program "$suite"
+    ;;
+*)
+    cmake=$1 generator=$2 source=$3 folder=$4 config=$5 target=$6 suite=$7
+    shift 7
+    build_variant instrumented || { cat "$tree.log" >&2 && exit 1; }
+    set -- "$@" --program "$tree/$suite"
+    if [ "$action" = suggest ]; then
+        set -- "$@" --suggest "$folder/suggested.patch"
+        if build_variant sanitized; then set -- "$@" --sanitized-program "$tree/$suite"; fi
+    fi
+    ;;
+esac
+eval 'exec "$@"' "$user_flags"

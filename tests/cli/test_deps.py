@@ -1,4 +1,4 @@
-"""The script behind `make deps`, on a PATH that holds only stand-ins."""
+"""The scripts behind `make deps` and `make lint-cycles`."""
 import shutil
 
 from harness import ROOT, Project
@@ -32,3 +32,12 @@ class Deps(Project):
         env = {"PKG_CONFIG_PATH": "pc"}
         self.call(*check, "library:old@1.5.0:libold-dev", env=env)
         self.assertIn("missing: old >= 1.10.0\n", self.call(*check, "library:old@1.10.0:libold-dev", env=env, status=1).err)
+
+
+class Cycles(Project):
+    def test_a_cycle_between_folders_is_named(self):
+        self.write("src/one/a.c", '#include "one/a.h"\n#include "runtime/two/b.h"')
+        self.write("runtime/two/b.h", '#include "three/deep/c.h"')
+        self.call(ROOT / "src/tools/cycles.sh")
+        self.write("src/three/deep/c.h", '#include "one/a.h"')
+        self.assertIn("runtime/two", self.call(ROOT / "src/tools/cycles.sh", status=1).err)

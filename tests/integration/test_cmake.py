@@ -2,7 +2,7 @@
 
 import json
 
-from harness import BUILD, SUM_STEPS, SUMS, Project
+from harness import BUILD, ROOT, SUM_STEPS, SUMS, Project, is_running, outline
 
 
 class CMakeProject(Project):
@@ -65,7 +65,57 @@ class Setups(CMakeProject):
         self.assertIn("two words\n", self.read("emulated"))
 
 
+class NothingInstalled(CMakeProject):
+    def test_fetch_content_and_then_add_subdirectory(self):
+        self.env = {name: value for name, value in self.env.items() if name != "PKG_CONFIG_PATH"}
+        self.env.update(PATH=self.env["PATH"].split(":", 1)[1], CFLAGS="-O0")
+        self.project()
+        found = self.read("CMakeLists.txt")
+        commit = self.call("git", "-C", ROOT, "rev-parse", "HEAD").out.strip()
+        self.out = "out here"
+        for lines in (f"""include(FetchContent)
+                          FetchContent_Declare(acceptance GIT_REPOSITORY file://{ROOT} GIT_TAG {commit} SOURCE_SUBDIR src/cmake)
+                          FetchContent_MakeAvailable(acceptance)""",
+                      'add_subdirectory("out here/_deps/acceptance-src/src/cmake" _deps/acceptance-build)'):
+            self.write("CMakeLists.txt", found.replace("find_package(Acceptance REQUIRED)", lines))
+            self.call("cmake", "-B", self.out)
+            self.check_it_tests_and_mutates()
+
+
 class Behaviour(CMakeProject):
+    def test_handlers_keep_their_asserts_in_a_release(self):
+        self.project()
+        self.write("shop.c", "#include <assert.h>\nint shop(int a) { assert(0); return a; }")
+        self.write("step_handlers/check.c", "#include <assert.h>\nvoid check(int a, int b) { assert(a == b); }")
+        self.write("step_handlers/steps.c", self.read("step_handlers/steps.c").replace("ck_assert_int_eq", "void check(int, int); check"))
+        self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=RelWithDebInfo")
+        self.check_it_tests_and_mutates()
+
+    def test_cxx_handlers_with_clang_and_werror(self):
+        self.project(languages="C CXX")
+        self.write("step_handlers/hook.cpp", '#include <acceptance.h>\nAPS_AFTER("") { delete new int; }')
+        self.env.update(CC="clang", CXX="clang++", CXXFLAGS=self.env.get("CFLAGS", "") + " -std=c++17 -Werror")
+        self.configure("-GNinja")
+        self.check_it_tests_and_mutates()
+
+    def test_sigterm_to_make_alone_stops_the_tests_which_see_none_of_its_flags(self):
+        self.project()
+        self.feature("Feature: F" + outline(["it waits <n>"], "n", "1"), "features/sums.feature")
+        self.handlers('''APS_STEP("it waits <n>") {
+            ck_assert(!getenv("MAKEFLAGS") && !getenv("MUTATE_FLAGS") && !getenv("APS_BUILD_CC"));
+            FILE *out = fopen("pid", "w");
+            fprintf(out, "%d", (int)getpid());
+            fclose(out);
+            pause();
+        }''')
+        self.configure("-GUnix Makefiles")
+        self.write("pid", "")
+        make = self.start("make", "-C", "out", "shop-mutate", env={"MUTATE_FLAGS": "--engine compile"})
+        execution = self.wait_for("pid")
+        make.terminate()
+        self.assertNotEqual(make.wait(), 0)
+        self.assertFalse(is_running(execution))
+
     def test_each_configuration_has_its_own_program(self):
         self.project()
         self.handlers('APS_BEFORE("") {\n#ifdef NDEBUG\nck_abort_msg("in Release");\n#endif\n}', "step_handlers/hook.c")

@@ -20,7 +20,7 @@ class Packaging(Project):
         return self.call("make", "-C", "source", *arguments, **options)
 
     def files_in(self, folder):
-        return sorted(path for path in (self.root / folder).rglob("*") if path.is_file())
+        return sorted(path for path in (self.root / folder).rglob("*") if not path.is_dir() or path.is_symlink())
 
     def test_from_a_clone_to_a_prefix(self):
         self.unpack_and_configure()
@@ -28,6 +28,7 @@ class Packaging(Project):
         self.assertIn("clang -std=c11", self.make_source("-j2", "V=1", "install").out)
         self.check_that_headers_are_tracked()
         self.check_the_projects_own_suite()
+        self.check_the_debian_package()
         self.check_staging()
         self.make_source("clean")
         self.assertEqual(self.files_in("source"), unbuilt)
@@ -55,14 +56,33 @@ class Packaging(Project):
         self.assertIn("total=1 killed=1", self.call("source/acceptance/mutate.sh", "--only=m1").out)
         self.assertIn("total=6 killed=6", self.call("sh", "-c", "cd source && build/bin/gherkin-mutator").out)
 
+    def check_the_debian_package(self):
+        self.make_source("deb")
+        [package] = self.source.glob("build/*.deb")
+        self.call("apt-get", "install", "--simulate", package)
+        self.call("dpkg-deb", "--extract", package, "system")
+        usr, architecture = self.root / "system/usr", self.call("dpkg-architecture", "-qDEB_HOST_MULTIARCH").out.strip()
+        env = {"PKG_CONFIG_PATH": f"{usr}/lib/{architecture}/pkgconfig"}
+        self.assertEqual(self.call("pkg-config", "--variable=libdir", "acceptance", env=env).out, f"/usr/lib/{architecture}\n")
+        self.call(usr / "bin/acceptance-init", "packaged", env={"PKG_CONFIG_PATH": "", "PKG_CONFIG_LIBDIR": "/nowhere"})
+        self.assertIn("total=6 killed=6", self.call("make", "-C", "packaged", "acceptance", "mutate").out)
+        self.write("packaged/CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.21)
+            project(stock C)
+            find_package(Acceptance 0.3 REQUIRED)
+            acceptance_add_features(stock FEATURES features HANDLERS step_handlers)""")
+        self.call("cmake", "-Spackaged", "-Bout", f"-DCMAKE_PREFIX_PATH={usr}")
+        self.assertIn(str(usr), self.read("out/CMakeCache.txt").split("Acceptance_DIR:PATH=")[1].split()[0])
+        self.assertIn("total=6 killed=6", self.call("cmake", "--build", "out", "--target", "stock-mutate").out)
+
     def check_staging(self):
         """As after a cross compiler, none of the commands can be run."""
         for command in self.files_in("source/build/bin"):
             command.chmod(0o644)
         shutil.rmtree(self.source / "build/share/man")
-        staged = ("PREFIX=/usr", f"DESTDIR={self.root}/staged here")
+        staged = ("PREFIX=/usr", "libdir=/usr/lib64", f"DESTDIR={self.root}/staged here")
         self.make_source("install", *staged)
-        self.assertRegex(self.read("staged here/usr/lib/pkgconfig/acceptance.pc"), "^prefix=/usr\n")
+        self.assertRegex(self.read("staged here/usr/lib64/pkgconfig/acceptance.pc"), "^prefix=/usr\n")
         page = self.call("man", "--warnings", "-l", "staged here/usr/share/man/man1/gherkin-mutator.1", env={"LC_ALL": "C"})
         self.assertEqual(page.err, "")
         self.assertIn("--mutation-timeout DURATION", page.out)

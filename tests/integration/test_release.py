@@ -1,4 +1,4 @@
-"""Release 0.1.0 is built from the history, and all that it made or shipped must work with this build."""
+"""Each earlier release is built from the history, and all that it made or shipped must work with this build."""
 
 import json
 import random
@@ -8,9 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, ENGINES, ROOT, SUM_STEPS, SUMS, Project, outline
-
-RELEASE = "c58c832"
+from harness import BUILD, ENGINES, ROOT, SUM_STEPS, SUMS, Project, outline, verdicts
 
 EVERY_CALL_FEATURE = '''
     @shop
@@ -56,28 +54,24 @@ EVERY_CALL = r'''
 '''
 
 
-class Release(Project):
+class Release:
     @classmethod
     def setUpClass(cls):
         cls.source = Path(tempfile.mkdtemp(prefix="aps-release-"))
         cls.addClassCleanup(shutil.rmtree, cls.source)
         cls.bin = cls.source / "build/bin"
-        tree = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], check=True, stdout=subprocess.PIPE).stdout
+        tree = subprocess.run(["git", "-C", ROOT, "archive", cls.COMMIT], check=True, stdout=subprocess.PIPE).stdout
         subprocess.run(["tar", "-xC", cls.source], input=tree, check=True)
         subprocess.run(["env", "-u", "MAKEFLAGS", "make", "-sj2", "-C", cls.source, "BUILD=build", "CFLAGS=-O0", "WERROR="], check=True)
 
     def copy_example(self, name):
         shutil.copytree(self.source / "examples" / name, self.root, dirs_exist_ok=True)
 
-    def released_object(self, code):
-        self.call("cc", "-c", f"-I{self.source}/build/include", self.handlers(code, "old.c"))
-        return "old.o"
-
     def test_its_make_example(self):
         self.copy_example("ledger")
         self.assertIn("9 passed, 0 failed", self.make("check", "acceptance-check").out)
         for engine in ENGINES:
-            self.assertIn("total=16 killed=16", self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out)
+            self.assertRegex(self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out, r"total=(\d\d) killed=\1 ")
 
     def test_its_cmake_example(self):
         self.copy_example("zlib")
@@ -97,16 +91,16 @@ class Release(Project):
         self.assertIn("total=6 killed=6", out)
         self.assertIn("2 passed, 0 failed", self.call("build/acceptance/a-feature_test").out)
 
-    def test_an_object_compiled_against_its_header(self):
-        handlers = self.released_object(EVERY_CALL)
+    def test_handlers_that_use_every_call(self):
+        handlers = self.handlers(EVERY_CALL)
         passed = self.call(self.compile(self.generate(EVERY_CALL_FEATURE), handlers)).out
         self.assertIn("1 passed, 0 failed", passed)
         failed = self.call(self.compile(self.generate(EVERY_CALL_FEATURE.replace("| 7", "| 8")), handlers), status=1).out
         self.assertIn("== 24", failed)
         self.assertIn("emptied 3", failed)
 
-    def test_scenarios_compiled_against_its_header(self):
-        scenarios = self.released_object("""
+    def test_scenarios_in_c(self):
+        scenarios = self.handlers("""
             static void check(int value) { ck_assert_int_eq(value, 1); }
             APS_SCENARIO("Right", "CASE-1", "@a") { APS_GIVEN(check(1)); APS_WHEN(check(1)); APS_THEN(check(1)); }
             APS_SCENARIO("Wrong", "", "") { APS_AND(check(2)); }""")
@@ -142,3 +136,25 @@ class Release(Project):
         released = self.call(self.bin / "gherkin-mutator", "--list").out
         self.assertGreater(len(re.findall(r"^m\d+", released, flags=re.M)), 4900)
         self.assertEqual(self.call("gherkin-mutator", "--list").out.splitlines(), released.splitlines())
+
+
+class FirstRelease(Release, Project):
+    COMMIT = "c58c832"
+
+
+class SecondRelease(Release, Project):
+    COMMIT = "fc515d7"
+
+    def test_the_verdicts_that_it_stored(self):
+        """They open, and none stands in for a verdict that has changed."""
+        self.sums()
+        self.call(self.bin / "gherkin-mutator", "--probe")
+        self.handlers(SUM_STEPS.replace("int_eq", "int_ge"))
+        hard = self.mutate("--probe", "--level=hard", status=1)
+        self.assertNotIn("ignored", self.diagnostics)
+        self.assertEqual(verdicts(hard), verdicts(self.mutate("--probe")))
+
+    def test_its_other_examples(self):
+        for name, settings in (("service", ()), ("firmware", ("BOARD=host",))):
+            shutil.copytree(self.source / "examples" / name, self.root / name)
+            self.assertRegex(self.call("make", "-C", name, "acceptance", "mutate", *settings).out, r"[1-9]\d* passed, 0 failed")
