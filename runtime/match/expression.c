@@ -164,7 +164,10 @@ static bool alternative(struct translator *translator)
 /* word = alternative ("/" alternative)* */
 static void word(struct translator *translator)
 {
-    fputs("(?:", translator->out);
+    /* Text in a group is of no use to the shortlist. */
+    const char *special = strpbrk(translator->at, " (\\/");
+    bool may_alternate = special && *special != ' ' && strchr(special, '/');
+    fputs(may_alternate ? "(?:" : "", translator->out);
     for (bool first = true;; first = false) {
         const char *start = translator->at;
         bool has_text = alternative(translator), more = *translator->at == '/';
@@ -176,7 +179,7 @@ static void word(struct translator *translator)
         translator->at++;
         putc('|', translator->out);
     }
-    putc(')', translator->out);
+    fputs(may_alternate ? ")" : "", translator->out);
 }
 
 /* expression = (parameter | space | word)* */

@@ -87,8 +87,28 @@ START_TEST(a_pattern_that_matches_is_never_ruled_out)
 }
 END_TEST
 
+START_TEST(a_step_is_tried_on_few_of_many_expressions)
+{
+    enum { COUNT = 1000 };
+    struct aps_shortlist shortlist = {0};
+    for (int i = 0; i < COUNT; i++) {
+        const char *text = aps_format(&arena, "{word} has {int} of item%d in a box/bag", i);
+        aps_shortlist_add(&arena, &shortlist,
+                          aps_translate_expression(&arena, text, NULL, NULL).pattern);
+    }
+    const bool *may_match =
+        aps_shortlist_for(&arena, &shortlist, aps_span_of("Ann has 2 of item765 in a bag"));
+    int tried = 0;
+    for (int i = 0; i < COUNT; i++)
+        tried += may_match[i];
+    ck_assert(may_match[765]);
+    ck_assert_int_lt(tried, 30);
+}
+END_TEST
+
 UNIT_TESTS(tests)
 {
+    tcase_add_test(tests, a_step_is_tried_on_few_of_many_expressions);
     tcase_add_test(tests, a_pattern_that_matches_is_never_ruled_out);
     tcase_add_test(tests, not_binds_tighter_than_and_and_that_than_or);
     tcase_add_test(tests, a_bad_tag_expression_has_a_fault);
