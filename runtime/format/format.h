@@ -9,7 +9,7 @@
 
 /* A global hook that fails counts as a failure too. A flaky execution has also passed. */
 struct aps_tally {
-    size_t passed, failed, skipped, flaky;
+    size_t passed, failed, skipped, flaky, not_run;
 };
 
 struct aps_printer {

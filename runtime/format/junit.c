@@ -1,9 +1,16 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/utf8.h"
 #include "os/clock.h"
 #include "runtime/format/format.h"
 #include "runtime/match/expand.h"
+
+/*
+ * libxml2 refuses a text of more than 10 MB. Escaping can make one byte six, and base64 makes three
+ * four.
+ */
+enum { LONGEST_TEXT = 1 << 20, LARGEST_ATTACHMENT = 7000000 };
 
 struct case_name {
     const struct aps_execution *execution;
@@ -18,14 +25,15 @@ struct suite {
 };
 
 struct failed_attempt {
-    const char *type, *message, *story;
+    const char *type, *message, *story, *output;
 };
 
 struct junit {
     const char **names; /* of each execution */
     struct suite suite;
-    struct aps_arena attempts_arena;
+    struct aps_arena case_arena;
     APS_LIST(struct failed_attempt) attempts; /* of the execution that is being retried */
+    struct aps_strings properties;            /* of the case at hand, as XML */
 };
 
 static int by_name(const struct case_name *a, const struct case_name *b)
@@ -102,11 +110,9 @@ static FILE *begin_suite(struct junit *junit)
     return aps_builder_open(&junit->suite.cases);
 }
 
-static void end_suite(struct aps_printer *printer, const char *name)
+static void end_suite(FILE *out, struct suite *suite, const char *name)
 {
     struct aps_arena arena = {0};
-    struct suite *suite = &((struct junit *)printer->state)->suite;
-    FILE *out = printer->out;
     fputs("  <testsuite", out);
     aps_put_attribute(out, "name", name);
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", suite->tests, suite->failures,
@@ -131,9 +137,56 @@ static void begin_case(struct suite *suite, const char *class_name, const char *
     fputs(">\n", out);
 }
 
-static void put_properties(FILE *out, struct aps_cells proves, const struct aps_outcome *outcome)
+static const char *shortened(struct aps_arena *arena, const char *text)
 {
-    if (proves.count + outcome->attachments.count == 0)
+    size_t length = strlen(text);
+    if (length <= LONGEST_TEXT)
+        return text;
+    return aps_format(arena, "%.*s\n[... cut ...]\n%s",
+                      (int)aps_utf8_boundary(text, LONGEST_TEXT / 2), text,
+                      text + aps_utf8_boundary(text, length - LONGEST_TEXT / 2));
+}
+
+static void put_text_element(FILE *out, const char *indent, const char *element, const char *text)
+{
+    if (!*text)
+        return;
+    fprintf(out, "%s<%s>", indent, element);
+    aps_put_markup(out, aps_span_of(text));
+    fprintf(out, "</%s>\n", element);
+}
+
+/* Of one that is too large the end is kept, which in a log says most. */
+static void keep_attachments(struct junit *junit, const struct aps_outcome *outcome)
+{
+    struct aps_arena *arena = &junit->case_arena;
+    for (size_t i = 0; i < outcome->attachments.count; i++) {
+        struct aps_attachment attachment = outcome->attachments.items[i];
+        const char *name = shortened(arena, attachment.name);
+        if (outcome->will_retry)
+            name = aps_format(arena, "%s (attempt %zu)", name, outcome->attempt + 1);
+        if (attachment.data.length > LARGEST_ATTACHMENT) {
+            attachment.data =
+                aps_span_after(attachment.data, attachment.data.length - LARGEST_ATTACHMENT);
+            name = aps_format(arena, "%s (its last %d bytes)", name, LARGEST_ATTACHMENT);
+        }
+        struct aps_builder property;
+        FILE *out = aps_builder_open(&property);
+        fputs("        <property name=\"attachment\"", out);
+        aps_put_attribute(out, "value", name);
+        fputs(">data:", out);
+        aps_put_markup(out, aps_span_of(aps_format(arena, "%.255s", attachment.media_type)));
+        fputs(";base64,", out);
+        aps_put_base64(out, attachment.data);
+        fputs("</property>\n", out);
+        aps_strings_add(arena, &junit->properties, aps_builder_close(&property, arena));
+    }
+}
+
+static void put_properties(struct junit *junit, struct aps_cells proves)
+{
+    FILE *out = junit->suite.cases.out;
+    if (proves.count + junit->properties.count == 0)
         return;
     fputs("      <properties>\n", out);
     for (size_t i = 0; i < proves.count; i++) {
@@ -141,17 +194,17 @@ static void put_properties(FILE *out, struct aps_cells proves, const struct aps_
         aps_put_attribute(out, "value", proves.items[i].text);
         fputs("/>\n", out);
     }
-    for (size_t i = 0; i < outcome->attachments.count; i++) {
-        const struct aps_attachment *attachment = &outcome->attachments.items[i];
-        fputs("        <property name=\"attachment\"", out);
-        aps_put_attribute(out, "value", attachment->name);
-        fputs(">data:", out);
-        aps_put_markup(out, aps_span_of(attachment->media_type));
-        fputs(";base64,", out);
-        aps_put_base64(out, attachment->data);
-        fputs("</property>\n", out);
-    }
+    for (size_t i = 0; i < junit->properties.count; i++)
+        fputs(junit->properties.items[i], out);
     fputs("      </properties>\n", out);
+}
+
+static const char *output_of(struct aps_arena *arena, const struct aps_outcome *outcome)
+{
+    struct aps_builder text;
+    fputs(outcome->output, aps_builder_open(&text));
+    aps_put_attachments(text.out, "", outcome);
+    return shortened(arena, aps_builder_close(&text, arena));
 }
 
 static struct failed_attempt describe(struct aps_arena *arena, const struct aps_printer *printer,
@@ -168,84 +221,98 @@ static struct failed_attempt describe(struct aps_arena *arena, const struct aps_
     enum aps_reason reason = aps_classify((struct aps_evidence){.status = outcome->status});
     return (struct failed_attempt){
         .type = outcome->status == APS_TEST_PENDING ? "pending" : aps_reason_name(reason),
-        .message = aps_copy(arena, aps_span_of(outcome->message)),
-        .story = aps_builder_close(&story, arena),
+        .message = shortened(arena, aps_copy(arena, aps_span_of(outcome->message))),
+        .story = shortened(arena, aps_builder_close(&story, arena)),
+        .output = output_of(arena, outcome),
     };
 }
 
-static void put_failure(FILE *out, const char *element, struct failed_attempt failure)
+static void open_failure(FILE *out, const char *element, struct failed_attempt failure)
 {
     fprintf(out, "      <%s", element);
     aps_put_attribute(out, "type", failure.type);
     aps_put_attribute(out, "message", failure.message);
     putc('>', out);
+}
+
+static void put_failure(FILE *out, const char *element, struct failed_attempt failure)
+{
+    open_failure(out, element, failure);
     aps_put_markup(out, aps_span_of(failure.story));
     fprintf(out, "</%s>\n", element);
 }
 
-static void end_case(FILE *out, struct aps_arena *arena, const struct aps_outcome *outcome)
+/* As Maven's Surefire writes it, which is what CI servers read. */
+static void put_earlier_attempt(FILE *out, const char *element, struct failed_attempt failure)
 {
-    struct aps_builder text;
-    fputs(outcome->output, aps_builder_open(&text));
-    aps_put_attachments(text.out, "", outcome);
-    const char *output = aps_builder_close(&text, arena);
-    if (*output) {
-        fputs("      <system-out>", out);
-        aps_put_markup(out, aps_span_of(output));
-        fputs("</system-out>\n", out);
-    }
-    fputs("    </testcase>\n", out);
+    open_failure(out, element, failure);
+    putc('\n', out);
+    put_text_element(out, "        ", "stackTrace", failure.story);
+    put_text_element(out, "        ", "system-out", failure.output);
+    fprintf(out, "      </%s>\n", element);
 }
 
-/* Earlier attempts go into the elements that Maven's Surefire uses for them. */
+static void put_skip(struct suite *suite, const char *reason)
+{
+    suite->skipped++;
+    fputs("      <skipped", suite->cases.out);
+    aps_put_attribute(suite->cases.out, "message", reason);
+    fputs("/>\n", suite->cases.out);
+}
+
+static void end_case(struct junit *junit, const char *output)
+{
+    put_text_element(junit->suite.cases.out, "      ", "system-out", output);
+    fputs("    </testcase>\n", junit->suite.cases.out);
+    junit->attempts.count = junit->properties.count = 0;
+    aps_arena_release(&junit->case_arena);
+}
+
 static void result(struct aps_printer *printer, const struct aps_execution *execution,
                    const struct aps_outcome *outcome)
 {
     struct junit *junit = printer->state;
-    struct aps_arena *arena = &junit->attempts_arena;
+    struct aps_arena *arena = &junit->case_arena;
     FILE *out = junit->suite.cases.out;
     bool failed = aps_test_fails(outcome->status);
+    keep_attachments(junit, outcome);
     if (outcome->will_retry) {
         *APS_APPEND(arena, junit->attempts) = describe(arena, printer, execution, outcome);
         return;
     }
     begin_case(&junit->suite, execution->feature->name,
                junit->names[execution - printer->executions.items], outcome->duration);
-    put_properties(out, execution->scenario->proves, outcome);
+    put_properties(junit, execution->scenario->proves);
     junit->suite.failures += failed;
     if (failed)
         put_failure(out, "failure", describe(arena, printer, execution, outcome));
-    if (outcome->status == APS_TEST_SKIPPED) {
-        junit->suite.skipped++;
-        fputs("      <skipped", out);
-        aps_put_attribute(out, "message", outcome->message);
-        fputs("/>\n", out);
-    }
+    if (outcome->status == APS_TEST_SKIPPED)
+        put_skip(&junit->suite, outcome->message);
     for (size_t i = 0; i < junit->attempts.count; i++)
-        put_failure(out, failed ? "rerunFailure" : "flakyFailure", junit->attempts.items[i]);
-    end_case(out, arena, outcome);
-    junit->attempts.count = 0;
-    aps_arena_release(arena);
+        put_earlier_attempt(out, failed ? "rerunFailure" : "flakyFailure",
+                            junit->attempts.items[i]);
+    end_case(junit, output_of(arena, outcome));
 }
 
+/* With a state of its own, since another worker's execution may be between two attempts. */
 static void hooks(struct aps_printer *printer, enum aps_global_hooks which,
                   const struct aps_outcome *outcome)
 {
     bool failed = aps_test_fails(outcome->status);
     if (!failed && outcome->attachments.count == 0)
         return;
-    struct aps_arena arena = {0};
-    struct junit *junit = printer->state;
-    FILE *out = begin_suite(junit);
-    begin_case(&junit->suite, aps_hooks_name(which),
-               aps_format(&arena, "worker %d", outcome->worker), outcome->duration);
-    put_properties(out, (struct aps_cells){0}, outcome);
-    junit->suite.errors = failed;
+    struct junit junit = {0};
+    struct aps_arena *arena = &junit.case_arena;
+    FILE *out = begin_suite(&junit);
+    begin_case(&junit.suite, aps_hooks_name(which), aps_format(arena, "worker %d", outcome->worker),
+               outcome->duration);
+    keep_attachments(&junit, outcome);
+    put_properties(&junit, (struct aps_cells){0});
+    junit.suite.errors = failed;
     if (failed)
-        put_failure(out, "error", describe(&arena, printer, NULL, outcome));
-    end_case(out, &arena, outcome);
-    end_suite(printer, aps_hooks_name(which));
-    aps_arena_release(&arena);
+        put_failure(out, "error", describe(arena, printer, NULL, outcome));
+    end_case(&junit, output_of(arena, outcome));
+    end_suite(printer->out, &junit.suite, aps_hooks_name(which));
 }
 
 static void begin_feature(struct aps_printer *printer, const struct aps_feature *feature)
@@ -256,23 +323,42 @@ static void begin_feature(struct aps_printer *printer, const struct aps_feature 
 
 static void end_feature(struct aps_printer *printer, const struct aps_feature *feature)
 {
-    end_suite(printer, feature->name);
+    end_suite(printer->out, &((struct junit *)printer->state)->suite, feature->name);
+}
+
+/* A CI server would take a case that is missing for one that was deleted. */
+static void list_cases_not_run(struct aps_printer *printer)
+{
+    struct junit *junit = printer->state;
+    struct aps_executions all = printer->executions;
+    for (size_t i = all.count - printer->tally->not_run; i < all.count;) {
+        const struct aps_feature *feature = all.items[i].feature;
+        begin_suite(junit);
+        for (; i < all.count && all.items[i].feature == feature; i++) {
+            begin_case(&junit->suite, feature->name, junit->names[i], 0);
+            put_skip(&junit->suite, "not run, since the run ended early");
+            end_case(junit, "");
+        }
+        end_feature(printer, feature);
+    }
 }
 
 static void close_document(struct aps_printer *printer, const char *error)
 {
     struct junit *junit = printer->state;
+    struct aps_arena *arena = &printer->arena;
+    list_cases_not_run(printer);
     if (error) {
         FILE *out = begin_suite(junit);
         junit->suite.errors = 1;
         begin_case(&junit->suite, "acceptance", "the tests can be run", 0);
-        const char *story = aps_format(&printer->arena, "%s%s", printer->error_details, error);
-        put_failure(out, "error", (struct failed_attempt){"start", error, story});
-        fputs("    </testcase>\n", out);
-        end_suite(printer, "acceptance");
+        const char *story = aps_format(arena, "%s%s", printer->error_details, error);
+        story = shortened(arena, aps_utf8_repair(arena, aps_span_of(story)));
+        put_failure(out, "error", (struct failed_attempt){"start", error, story, ""});
+        end_case(junit, "");
+        end_suite(printer->out, &junit->suite, "acceptance");
     }
     fputs("</testsuites>\n", printer->out);
-    aps_arena_release(&junit->attempts_arena);
 }
 
 const struct aps_format aps_junit_format = {

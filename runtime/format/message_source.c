@@ -109,7 +109,7 @@ int aps_source_doc_string(struct aps_source *source, const struct aps_doc_string
     const char *fence = aps_doc_string_fence(doc);
     int first = aps_source_line(source, "%s%s", fence, doc->media_type);
     struct aps_span rest = aps_span_of(doc->text), line;
-    while (*doc->text && aps_span_cut(&rest, '\n', &line)) {
+    while ((*doc->text || doc->is_blank_line) && aps_span_cut(&rest, '\n', &line)) {
         if (line.length)
             indent(source);
         put_with_fences_escaped(source->out, line, fence);

@@ -82,7 +82,7 @@ static void result(struct aps_printer *printer, const struct aps_execution *exec
 static void hooks(struct aps_printer *printer, enum aps_global_hooks which,
                   const struct aps_outcome *outcome)
 {
-    if (!aps_test_fails(outcome->status) && outcome->attachments.count == 0)
+    if (outcome->status == APS_TEST_PASSED && outcome->attachments.count == 0)
         return;
     struct aps_arena arena = {0};
     put_title(printer, outcome, aps_hooks_name(which));
@@ -100,11 +100,12 @@ static void close_suite(struct aps_printer *printer, const char *error)
         return;
     if (tally->flaky)
         fprintf(printer->out, "%zu flaky: passed only on a retry\n", tally->flaky);
-    char total[96];
-    int length =
-        snprintf(total, sizeof total, "%zu passed, %zu failed", tally->passed, tally->failed);
+    struct aps_arena *arena = &printer->arena;
+    const char *total = aps_format(arena, "%zu passed, %zu failed", tally->passed, tally->failed);
     if (tally->skipped)
-        snprintf(total + length, sizeof total - (size_t)length, ", %zu skipped", tally->skipped);
+        total = aps_format(arena, "%s, %zu skipped", total, tally->skipped);
+    if (tally->not_run)
+        total = aps_format(arena, "%s, %zu not run", total, tally->not_run);
     put_coloured(printer, tally->failed ? RED : GREEN, total);
     putc('\n', printer->out);
 }

@@ -1,8 +1,8 @@
-#include <string.h>
-
 #include "base/escape.h"
 #include "runtime/format/format.h"
 #include "runtime/match/expand.h"
+
+#define FULLWIDTH_NUMBER_SIGN "\xEF\xBC\x83"
 
 static void open_suite(struct aps_printer *printer)
 {
@@ -21,15 +21,16 @@ static size_t count_of(const struct aps_tally *tally)
     return tally->passed + tally->failed + tally->skipped;
 }
 
-/* A '#' could start a directive that turns a failure into a pass. */
+/*
+ * A '#' could start a directive that turns a failure into a pass. Meson and Automake do not know
+ * TAP's escape for it, so a character that looks the same stands in.
+ */
 static void put_description(FILE *out, struct aps_arena *arena, const char *name)
 {
-    while (*name) {
-        struct aps_span plain = {name, strcspn(name, "#\\")};
+    struct aps_span rest = aps_span_of(name), plain;
+    for (const char *sign = ""; aps_span_cut(&rest, '#', &plain); sign = FULLWIDTH_NUMBER_SIGN) {
+        fputs(sign, out);
         aps_put_visible(out, aps_copy(arena, plain));
-        name += plain.length;
-        if (*name)
-            fprintf(out, "\\%c", *name++);
     }
 }
 

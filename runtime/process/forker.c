@@ -11,6 +11,7 @@
 #include "os/clock.h"
 #include "os/events.h"
 #include "os/files.h"
+#include "os/input.h"
 #include "os/platform.h"
 #include "os/process.h"
 #include "runtime/execute/execute.h"
@@ -80,8 +81,9 @@ static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
     if (loaded->serial != task->ir_file.serial) {
         aps_arena_release(&loaded->arena);
         loaded->serial = task->ir_file.serial;
-        loaded->feature =
-            aps_ir_load(&loaded->arena, &(struct aps_diagnostics){.path = task->ir_file.path});
+        struct aps_diagnostics diagnostics = {.path = task->ir_file.path};
+        const char *text = aps_read_text(&loaded->arena, &diagnostics, APS_IR_LIMIT_MIB);
+        loaded->feature = aps_ir_read(&loaded->arena, text, &diagnostics);
     }
     const struct aps_feature *feature = loaded->feature;
     size_t scenario = task->execution.scenario_index, row = task->execution.example_index;

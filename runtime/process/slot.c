@@ -314,6 +314,8 @@ struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *aren
     struct aps_outcome outcome =
         aps_fold_events(arena, forker->host.registry, forker->log, &slot->ending);
     outcome.worker = forker->host.worker;
+    if (slot->state == APS_SLOT_OPENING)
+        slot->has_skipped = outcome.status == APS_TEST_SKIPPED;
     if (aps_test_fails(outcome.status)) {
         aps_attach_files(arena, &outcome, slot->files_for_failure);
         aps_attach_files(arena, &outcome, outcome.files_for_failure);

@@ -31,7 +31,8 @@ struct aps_slot {
 
     enum aps_slot_state state;
     pid_t process;
-    bool has_ended; /* what it was doing */
+    bool has_skipped; /* in its before-all hooks */
+    bool has_ended;   /* what it was doing */
     struct aps_ending ending;
     int64_t limit, deadline;
     enum aps_test_status cancelled_as;

@@ -1,30 +1,25 @@
 /* --dry-run: every step that would not find its one handler, each listed once. */
 #include <string.h>
 
+#include "base/map.h"
 #include "os/usage.h"
 #include "runtime/match/snippet.h"
 #include "runtime/program/program.h"
 
-struct problem {
-    const struct aps_feature_step *step;
-    enum aps_test_status status;
-};
-
 struct dry_run {
     const struct aps_program *program;
     struct aps_arena arena;
-    APS_LIST(struct problem) listed; /* for the feature at hand */
-    bool *is_used;                   /* by the ID of each definition */
+    struct aps_map listed; /* by step and status */
+    bool *is_used;         /* by the ID of each definition */
 };
 
 static void list_once(struct dry_run *run, const struct aps_feature *feature,
                       const struct aps_binding *binding)
 {
-    for (size_t i = 0; i < run->listed.count; i++)
-        if (run->listed.items[i].step == binding->step &&
-            run->listed.items[i].status == binding->status)
-            return;
-    *APS_APPEND(&run->arena, run->listed) = (struct problem){binding->step, binding->status};
+    char *key = aps_format(&run->arena, "%p %d", (const void *)binding->step, binding->status);
+    if (aps_map_get(&run->listed, aps_span_of(key)))
+        return;
+    aps_map_put(&run->arena, &run->listed, key, key);
     struct aps_diagnostics diagnostics = {
         .path = feature->source ? feature->source : run->program->options.program,
         .out = run->program->out,
@@ -76,8 +71,6 @@ int aps_dry_run(const struct aps_program *program, struct aps_executions executi
     size_t unbound = 0;
 
     for (size_t i = 0; i < executions.count; i++) {
-        if (i > 0 && executions.items[i].feature != executions.items[i - 1].feature)
-            run.listed.count = 0;
         if (!binds(&run, &executions.items[i])) {
             unbound++;
             aps_snippets_collect(&snippets, registry, &executions.items[i]);

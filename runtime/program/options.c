@@ -12,7 +12,7 @@
 #include "os/usage.h"
 #include "protocol/protocol.h"
 
-enum { MOST_JOBS = 256 };
+enum { MOST_JOBS = 256, MOST_SHARDS = 1000000 };
 
 static const char HELP[] =
     "Usage: <test-program> [options]\n"
@@ -22,6 +22,9 @@ static const char HELP[] =
     "  --only NAME                 an execution or a scenario, by its name, as path:LINE or\n"
     "                              as $.scenarios[i].examples[j]; repeatable\n"
     "  --tags EXPRESSION           those that match, as in '@critical and not @slow'\n"
+    "  --failed                    those that failed last time, or all if none did\n"
+    "  --shard K/N                 part K of N of them\n"
+    "  --fail-fast                 start nothing more after the first failure\n"
     "  --jobs N                    executions at once (default 1; 0 for one on each core)\n"
     "  --shuffle[=SEED]            in random order; prints the seed\n"
     "  --retry N                   run a failed execution up to N more times\n"
@@ -39,6 +42,9 @@ enum {
     LIST = 256,
     ONLY,
     TAGS,
+    FAILED,
+    SHARD,
+    FAIL_FAST,
     JOBS,
     SHUFFLE,
     RETRY,
@@ -52,13 +58,17 @@ enum {
     RECEIPT,
     UNUSED,
     RERUN_WITH,
+    CATALOG,
 };
 
-/* The last four are private. */
+/* The last five are private. */
 static const struct option OPTIONS[] = {
     {"list", no_argument, NULL, LIST},
     {"only", required_argument, NULL, ONLY},
     {"tags", required_argument, NULL, TAGS},
+    {"failed", no_argument, NULL, FAILED},
+    {"shard", required_argument, NULL, SHARD},
+    {"fail-fast", no_argument, NULL, FAIL_FAST},
     {"jobs", required_argument, NULL, JOBS},
     {"shuffle", optional_argument, NULL, SHUFFLE},
     {"retry", required_argument, NULL, RETRY},
@@ -72,6 +82,7 @@ static const struct option OPTIONS[] = {
     {"receipt", required_argument, NULL, RECEIPT},
     {"unused", no_argument, NULL, UNUSED},
     {"rerun-with", required_argument, NULL, RERUN_WITH},
+    {"catalog", required_argument, NULL, CATALOG},
     APS_COMMON_OPTIONS,
 };
 
@@ -106,6 +117,19 @@ static const char *take_count(size_t *count, const char *value)
     return NULL;
 }
 
+const char *aps_read_shard(const char *text, size_t *shard, size_t *shards)
+{
+    struct aps_span after = aps_span_of(text), before;
+    uint64_t index, count;
+    aps_span_cut(&after, '/', &before);
+    if (!aps_to_natural(before, &index) || !aps_to_natural(after, &count) || index < 1 ||
+        index > count || count > MOST_SHARDS)
+        return "use K/N with K from 1 to N, as in 2/4";
+    *shard = (size_t)index;
+    *shards = (size_t)count;
+    return NULL;
+}
+
 static const char *take_seed(struct aps_options *options, const char *seed)
 {
     struct aps_random fresh = {(uint64_t)aps_now() + (uint64_t)getpid()};
@@ -117,6 +141,8 @@ static const char *take_seed(struct aps_options *options, const char *seed)
 static void take_flag(struct aps_options *options, int option)
 {
     options->no_fork |= option == NO_FORK;
+    options->only_failed |= option == FAILED;
+    options->fail_fast |= option == FAIL_FAST;
     options->lists_unused |= option == UNUSED;
     if (option == LIST)
         options->mode = APS_LIST_NAMES;
@@ -135,6 +161,8 @@ static const char *take_option(void *context, int option, const char *value)
         return NULL;
     case TAGS:
         return aps_tags_narrow(options->arena, &options->tags, value);
+    case SHARD:
+        return aps_read_shard(value, &options->shard, &options->shards);
     case JOBS:
         return take_count(&options->jobs, value);
     case SHUFFLE:
@@ -152,6 +180,9 @@ static const char *take_option(void *context, int option, const char *value)
         return NULL;
     case RECEIPT:
         options->receipt = value;
+        return NULL;
+    case CATALOG:
+        options->catalog = value;
         return NULL;
     case RERUN_WITH:
         options->rerun_with = value;
@@ -185,7 +216,10 @@ static struct aps_options default_options(struct aps_arena *arena, const char *p
 {
     return (struct aps_options){
         .arena = arena,
+        .path = program,
         .program = aps_base_name(program),
+        .shard = 1,
+        .shards = 1,
         .timeout = APS_DEFAULT_TIMEOUT,
         .jobs = 1,
         .format = &aps_pretty_format,

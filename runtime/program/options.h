@@ -13,10 +13,12 @@ struct aps_report {
 
 struct aps_options {
     struct aps_arena *arena;
-    const char *program;
+    const char *path, *program; /* as it was started, and without its folder */
     enum aps_mode mode;
     struct aps_strings only;
     const char *tags;
+    bool only_failed, fail_fast;
+    size_t shard, shards; /* from 1 */
     int64_t timeout;
     size_t jobs, retries;
     bool no_fork;
@@ -29,6 +31,7 @@ struct aps_options {
     const char *features_from; /* a file of `path` and `path:LINE` entries, each ended by a NUL */
     const char *receipt;       /* made at the end, since an early exit(0) would look like a pass */
     const char *rerun_with;    /* the make command that started this run, as shell text */
+    const char *catalog;       /* where to list the handlers for gherkin-lsp */
     bool lists_unused;
 };
 
@@ -41,6 +44,9 @@ int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
  * skips the reports and takes no memory, so it can run before the constructors.
  */
 struct aps_options aps_skim_run_options(struct aps_arena *arena, int argc, char **argv);
+
+/* Reads K/N. Returns NULL, or what the text should be. */
+const char *aps_read_shard(const char *text, size_t *shard, size_t *shards);
 
 /* Removes the files of --report, which an earlier run wrote. */
 void aps_withdraw_reports(const struct aps_options *options);

@@ -10,6 +10,7 @@
 
 #include "os/events.h"
 #include "os/files.h"
+#include "os/output.h"
 #include "os/platform.h"
 #include "protocol/protocol.h"
 #include "runtime/adapters/libraries.h"
@@ -89,6 +90,8 @@ const char *aps_prepare_process(struct aps_arena *arena, bool no_fork, struct ap
     host->scratch_root = aps_real_path(arena, root);
     if (!host->scratch_root || access(root, W_OK | X_OK) != 0)
         return aps_format(arena, "cannot use the temporary folder %s: %s", root, strerror(errno));
+    unsetenv(APS_SCRATCH_VARIABLE); /* it is meant for us, and not for the tests */
+    aps_output_restore_signal();
     if (aps_libraries_fault())
         return aps_libraries_fault();
 

@@ -9,9 +9,11 @@
 #include "base/escape.h"
 #include "ir/ir.h"
 #include "os/events.h"
+#include "os/files.h"
 #include "os/output.h"
 #include "os/usage.h"
 #include "runtime/core/core.h"
+#include "runtime/match/catalog.h"
 #include "runtime/match/expand.h"
 #include "runtime/program/preparation.h"
 #include "runtime/program/reports.h"
@@ -105,6 +107,21 @@ static const char *load(struct aps_program *program)
     return fault;
 }
 
+/* Only a convenience for editors, so a failure is reported and the run goes on. */
+static void write_catalog(struct aps_program *program)
+{
+    struct aps_strings sources = {0};
+    for (size_t i = 0; i < program->features.count; i++)
+        if (program->features.items[i]->source)
+            aps_strings_add(&program->arena, &sources, program->features.items[i]->source);
+    const char *folder = aps_real_path(&program->arena, ".");
+    struct aps_output output;
+    if (folder && aps_output_open(&output, program->options.catalog)) {
+        aps_catalog_write(output.out, &program->registry, folder, sources);
+        aps_output_commit(&output);
+    }
+}
+
 static int list_names(struct aps_program *program, struct aps_executions executions)
 {
     for (size_t i = 0; i < executions.count; i++) {
@@ -128,6 +145,8 @@ static int run_mode(struct aps_program *program)
         return give_up(program, fault, APS_EXIT_CANNOT_RUN);
     if (options->mode == APS_SERVE)
         return aps_serve(program);
+    if (options->catalog)
+        write_catalog(program);
 
     struct aps_executions executions = {0};
     fault = aps_select_for_run(program, &executions);

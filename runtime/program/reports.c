@@ -1,7 +1,5 @@
 #include "runtime/program/reports.h"
 
-#include <signal.h>
-
 static void add_printer(struct aps_reports *reports, struct aps_arena *arena,
                         struct aps_printer printer)
 {
@@ -11,7 +9,6 @@ static void add_printer(struct aps_reports *reports, struct aps_arena *arena,
         added->format->open(added);
 }
 
-/* Opening an output changes how SIGXFSZ is handled, which executions would inherit. */
 bool aps_reports_open(struct aps_reports *reports, const struct aps_options *options,
                       struct aps_printer model)
 {
@@ -21,8 +18,6 @@ bool aps_reports_open(struct aps_reports *reports, const struct aps_options *opt
     model.colour = aps_wants_colour(model.out);
     add_printer(reports, options->arena, model);
 
-    struct sigaction size_limit_action;
-    sigaction(SIGXFSZ, NULL, &size_limit_action);
     model.colour = false;
     model.is_file = true;
     for (size_t i = 0; i < options->reports.count; i++) {
@@ -33,7 +28,6 @@ bool aps_reports_open(struct aps_reports *reports, const struct aps_options *opt
         model.out = file->out;
         add_printer(reports, options->arena, model);
     }
-    sigaction(SIGXFSZ, &size_limit_action, NULL);
     aps_withdraw_reports(options); /* only now, since a draft takes the old file's permissions */
     return reports->printers.count > options->reports.count;
 }

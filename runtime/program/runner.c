@@ -33,7 +33,8 @@ struct loop {
     struct entry *entries;
     size_t *entry_in_slot;
     size_t started, first_open;
-    bool is_stopping, is_unheard;
+    bool has_failed, is_stopping, is_unheard;
+    bool runs_serial; /* the one that was started last has @serial */
 };
 
 static void forward_pause(int signal, void *context)
@@ -170,7 +171,7 @@ bool aps_runner_set_up(struct aps_runner *runner)
         runner->set_up_started_program |= outcome.started_program;
         runner->set_up_time += outcome.parts.count ? outcome.duration : 0;
         if (outcome.status == APS_TEST_SKIPPED)
-            runner->skip_all = aps_copy(&runner->arena, aps_span_of(outcome.message));
+            runner->skip_reason = aps_copy(&runner->arena, aps_span_of(outcome.message));
         aps_arena_release(&arena);
     }
     return !runner->set_up_failed;
@@ -231,6 +232,7 @@ static void finish_attempt(struct loop *loop, size_t slot_index)
                          is_worth_retrying(outcome.status) && slot->state == APS_SLOT_IDLE;
     *APS_APPEND(&entry->arena, entry->attempts) = (struct attempt){outcome, slot->spooled};
     entry->is_over = !outcome.will_retry;
+    loop->has_failed |= entry->is_over && aps_test_fails(outcome.status);
     hand_on(loop);
     if (outcome.will_retry)
         start_entry(loop, slot_index, index);
@@ -241,7 +243,7 @@ static void skip_next(struct loop *loop)
     struct entry *entry = &loop->entries[loop->started++];
     APS_APPEND(&entry->arena, entry->attempts)->outcome = (struct aps_outcome){
         .status = APS_TEST_SKIPPED,
-        .message = loop->runner->skip_all,
+        .message = loop->runner->skip_reason,
         .output = "",
         .started = aps_now(),
     };
@@ -251,19 +253,40 @@ static void skip_next(struct loop *loop)
 
 static bool has_more_to_start(const struct loop *loop)
 {
-    return loop->started < loop->batch->executions.count && !loop->is_stopping;
+    return loop->started < loop->batch->executions.count && !loop->is_stopping &&
+           !(loop->batch->fail_fast && loop->has_failed);
 }
 
+static bool have_all_skipped(const struct aps_runner *runner)
+{
+    for (size_t i = 0; i < runner->settings.slots; i++)
+        if (!runner->slots[i].has_skipped)
+            return false;
+    return true;
+}
+
+static bool is_next_serial(const struct loop *loop)
+{
+    return loop->runner->settings.slots > 1 &&
+           aps_execution_matches(&loop->batch->executions.items[loop->started], "@serial");
+}
+
+/* A slot whose before-all hooks skipped leaves its share to the others. */
 static void start_more(struct loop *loop)
 {
     struct aps_runner *runner = loop->runner;
+    if (has_more_to_start(loop) && !aps_runner_set_up(runner))
+        loop->is_stopping = true;
+    while (has_more_to_start(loop) && have_all_skipped(runner))
+        skip_next(loop);
     for (size_t i = 0; i < runner->settings.slots && has_more_to_start(loop); i++) {
-        if (runner->slots[i].state == APS_SLOT_CLOSED && !aps_runner_set_up(runner))
-            loop->is_stopping = true;
-        while (runner->skip_all && has_more_to_start(loop))
-            skip_next(loop);
-        if (runner->slots[i].state == APS_SLOT_IDLE && has_more_to_start(loop))
-            start_entry(loop, i, loop->started++);
+        if (runner->slots[i].state != APS_SLOT_IDLE || runner->slots[i].has_skipped)
+            continue;
+        bool is_serial = is_next_serial(loop);
+        if ((is_serial || loop->runs_serial) && loop->first_open < loop->started)
+            return;
+        loop->runs_serial = is_serial;
+        start_entry(loop, i, loop->started++);
     }
 }
 

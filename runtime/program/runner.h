@@ -31,7 +31,7 @@ struct aps_runner {
 
     /* What the constructors and the before-all hooks left. */
     bool set_up_failed, set_up_started_program;
-    const char *skip_all; /* why, or NULL */
+    const char *skip_reason; /* of the last slot whose hooks skipped */
     int64_t set_up_time;
 };
 
@@ -41,6 +41,7 @@ struct aps_batch {
     int64_t limit;
     bool limit_is_shared; /* by all the executions together, and not for each */
     size_t retries;
+    bool fail_fast; /* after a failure nothing more is started */
 
     /* Before an execution's output can appear. May be NULL, and may come more than once. */
     void (*is_next)(void *context, const struct aps_execution *);

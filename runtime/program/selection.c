@@ -5,15 +5,16 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "ir/tags.h"
 #include "os/files.h"
 #include "os/search.h"
 #include "runtime/match/expand.h"
+#include "runtime/program/failed.h"
 
 /* What one --only, or one entry of --features-from, stands for. */
 struct wish {
     const char *text;
-    const char *path;
-    int line; /* 0 unless it may be `path:LINE` */
+    struct aps_place place; /* its line is 0 unless the text may be a place */
     bool is_met;
 };
 
@@ -62,13 +63,13 @@ static bool is_same_path(const char *left, const char *right)
 }
 
 static bool is_at_line(const struct aps_program *program, const struct aps_execution *execution,
-                       const struct wish *wish)
+                       struct aps_place place)
 {
     const struct aps_definition *in_c = aps_c_scenario_of(program, execution);
     if (in_c)
-        return in_c->line == wish->line && is_same_path(in_c->file, wish->path);
-    return execution->feature->source && aps_execution_is_at(execution, wish->line) &&
-           is_same_path(execution->feature->source, wish->path);
+        return in_c->line == place.line && is_same_path(in_c->file, place.path);
+    return execution->feature->source && aps_execution_is_at(execution, place.line) &&
+           is_same_path(execution->feature->source, place.path);
 }
 
 /* Each is asked, so that all which the execution meets are marked. */
@@ -78,25 +79,33 @@ static bool meets_any(const struct aps_program *program, const struct aps_execut
     bool any = wishes.count == 0;
     for (struct wish *wish = wishes.items; wishes.count > 0; wishes.count--, wish++) {
         bool met = is_at_path(execution, wish->text) || has_name(execution, wish->text) ||
-                   (wish->line && is_at_line(program, execution, wish));
+                   (wish->place.line && is_at_line(program, execution, wish->place));
         wish->is_met |= met;
         any |= met;
     }
     return any;
 }
 
-static struct wish wish_for(struct aps_arena *arena, const char *text)
+/* Each line of a place is a wish of its own, since each must match something. */
+static void add_wishes(struct aps_arena *arena, struct wishes *wishes, const char *text)
 {
-    struct wish wish = {.text = text};
-    wish.path = aps_split_line(arena, text, &wish.line);
-    return wish;
+    struct aps_places places = {0};
+    aps_add_places(arena, &places, text);
+    for (size_t i = 0; i < places.count; i++)
+        *APS_APPEND(arena, *wishes) = (struct wish){.text = text, .place = places.items[i]};
 }
 
 static const char *find_unmet(struct aps_arena *arena, struct wishes wishes)
 {
-    for (size_t i = 0; i < wishes.count; i++)
-        if (!wishes.items[i].is_met)
-            return aps_format(arena, "no execution matches '%s'; see --list", wishes.items[i].text);
+    for (size_t i = 0; i < wishes.count; i++) {
+        const struct wish *wish = &wishes.items[i];
+        if (wish->is_met)
+            continue;
+        const char *text = wish->text;
+        if (wish->place.line)
+            text = aps_format(arena, "%s:%d", wish->place.path, wish->place.line);
+        return aps_format(arena, "no execution matches '%s'; see --list", text);
+    }
     return NULL;
 }
 
@@ -116,10 +125,11 @@ static bool add_pick(struct aps_program *program, struct picks *picks, size_t *p
                      const char *entry)
 {
     struct aps_arena *arena = &program->arena;
-    struct wish wish = wish_for(arena, aps_copy(arena, aps_span_of(entry)));
+    struct aps_places places = {0};
+    aps_add_places(arena, &places, entry);
     const struct aps_feature **whole = find_feature(program->features, entry);
     const struct aps_feature **found =
-        whole || !wish.line ? whole : find_feature(program->features, wish.path);
+        whole ? whole : find_feature(program->features, places.items[0].path);
     if (!found)
         return false;
 
@@ -131,7 +141,7 @@ static bool add_pick(struct aps_program *program, struct picks *picks, size_t *p
     struct pick *pick = &picks->items[*position - 1];
     pick->is_whole |= whole != NULL;
     if (!whole)
-        *APS_APPEND(arena, pick->lines) = wish;
+        add_wishes(arena, &pick->lines, aps_copy(arena, aps_span_of(entry)));
     return true;
 }
 
@@ -165,34 +175,38 @@ static const char *pick_features(struct aps_program *program, struct picks *pick
     return fault;
 }
 
-/* A shuffle keeps each feature together, since the reports are by feature. */
 static void add_executions(struct aps_program *program, const struct pick *pick, struct wishes only,
                            struct aps_executions *selected)
 {
-    const struct aps_options *options = &program->options;
-    size_t first = selected->count;
     for (struct aps_execution next = {.feature = pick->feature}; aps_next_execution(&next);) {
         bool is_picked = meets_any(program, &next, pick->lines) || pick->is_whole;
         if (is_picked && meets_any(program, &next, only) &&
-            aps_execution_matches(&next, options->tags))
+            aps_execution_matches(&next, program->options.tags))
             *APS_APPEND(&program->arena, *selected) = next;
     }
-    if (options->shuffle && selected->count > first)
-        aps_shuffle(options->seed, selected->items + first, selected->count - first,
-                    sizeof *selected->items);
 }
 
-const char *aps_select_for_run(struct aps_program *program, struct aps_executions *selected)
+/* Only an IR from another tool can have a tag without an '@'. */
+static const char *check_tags(struct aps_program *program)
+{
+    const char *fault = aps_tags_missing_at(&program->arena, program->options.tags);
+    for (size_t i = 0; fault && i < program->features.count; i++)
+        if (aps_has_bare_tag(program->features.items[i]))
+            return NULL;
+    return fault ? aps_format(&program->arena, "in --tags, %s", fault) : NULL;
+}
+
+static const char *select_matching(struct aps_program *program, struct aps_executions *selected)
 {
     const struct aps_options *options = &program->options;
     struct wishes only = {0};
     for (size_t i = 0; i < options->only.count; i++)
-        *APS_APPEND(&program->arena, only) = wish_for(&program->arena, options->only.items[i]);
+        add_wishes(&program->arena, &only, options->only.items[i]);
 
     struct picks picks = {0};
-    const char *fault = pick_features(program, &picks);
-    if (options->shuffle)
-        aps_shuffle(options->seed, picks.items, picks.count, sizeof *picks.items);
+    const char *fault = check_tags(program);
+    if (!fault)
+        fault = pick_features(program, &picks);
     for (size_t i = 0; !fault && i < picks.count; i++) {
         add_executions(program, &picks.items[i], only, selected);
         fault = find_unmet(&program->arena, picks.items[i].lines);
@@ -204,6 +218,49 @@ const char *aps_select_for_run(struct aps_program *program, struct aps_execution
     if (program->is_suite)
         return "no execution was selected, so nothing was tested";
     return only.count || options->tags ? "no execution matches the selection; see --list" : NULL;
+}
+
+/* They are dealt out like cards, so that the slow rows of one table do not all land together. */
+static void keep_shard(const struct aps_options *options, struct aps_executions *selected)
+{
+    size_t kept = 0;
+    for (size_t i = options->shard - 1; i < selected->count; i += options->shards)
+        selected->items[kept++] = selected->items[i];
+    selected->count = kept;
+}
+
+/* It keeps each feature together, since the reports are by feature. */
+static void shuffle(struct aps_arena *arena, uint64_t seed, struct aps_executions *selected)
+{
+    APS_LIST(struct aps_executions) features = {0};
+    for (size_t i = 0; i < selected->count; i++) {
+        if (i == 0 || selected->items[i].feature != selected->items[i - 1].feature)
+            APS_APPEND(arena, features)->items = &selected->items[i];
+        features.items[features.count - 1].count++;
+    }
+    aps_shuffle(seed, features.items, features.count, sizeof *features.items);
+    *selected = (struct aps_executions){0};
+    for (size_t i = 0; i < features.count; i++) {
+        struct aps_executions feature = features.items[i];
+        aps_shuffle(seed, feature.items, feature.count, sizeof *feature.items);
+        for (size_t j = 0; j < feature.count; j++)
+            *APS_APPEND(arena, *selected) = feature.items[j];
+    }
+}
+
+/* The shard comes first, so that shards stay apart whatever their seeds and their failures. */
+const char *aps_select_for_run(struct aps_program *program, struct aps_executions *selected)
+{
+    const struct aps_options *options = &program->options;
+    const char *fault = select_matching(program, selected);
+    if (fault)
+        return fault;
+    keep_shard(options, selected);
+    if (options->only_failed)
+        aps_keep_failed(options->path, selected);
+    if (options->shuffle)
+        shuffle(&program->arena, options->seed, selected);
+    return NULL;
 }
 
 struct aps_executions aps_select_for_job(struct aps_arena *arena, const struct aps_feature *feature,

@@ -18,6 +18,10 @@
 
 enum { MOST_LINKS = 40, MOST_DRAFTS = 1000 };
 
+/* Without SIGXFSZ, a limit on file sizes is a write error, and leaves no draft behind. */
+static bool ignores_size_limit;
+static struct sigaction size_limit_action;
+
 /* Unlike realpath(), this also follows a link to a file that is not there yet. */
 static const char *follow_links(struct aps_arena *arena, const char *path)
 {
@@ -86,7 +90,9 @@ static bool give_up(struct aps_output *output)
 
 bool aps_output_open(struct aps_output *output, const char *path)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write error, and leaves no draft behind */
+    if (!ignores_size_limit)
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, &size_limit_action);
+    ignores_size_limit = true;
     *output = (struct aps_output){.path = path, .lock = -1};
     output->destination = follow_links(&output->arena, path);
 
@@ -96,6 +102,13 @@ bool aps_output_open(struct aps_output *output, const char *path)
     if (exists && output->draft)
         fchmod(output->lock, old.st_mode & 0777);
     return output->out || give_up(output);
+}
+
+void aps_output_restore_signal(void)
+{
+    if (ignores_size_limit)
+        sigaction(SIGXFSZ, &size_limit_action, NULL);
+    ignores_size_limit = false;
 }
 
 bool aps_output_commit(struct aps_output *output)

@@ -18,6 +18,9 @@ bool aps_output_open(struct aps_output *output, const char *path);
 bool aps_output_commit(struct aps_output *output);
 void aps_output_discard(struct aps_output *output);
 
+/* Opening an output ignores SIGXFSZ. This undoes that, for code that must not inherit it. */
+void aps_output_restore_signal(void);
+
 /* Removes an earlier run's file, so that it cannot pass for this run's if that fails early. */
 void aps_output_withdraw(const char *path);
 

@@ -66,6 +66,18 @@ class GlobalHooks(Project):
         self.assertTrue(run.out.endswith("\n0 passed, 0 failed, 3 skipped\n"))
         self.assertIn("nothing was tested", run.err)
 
+    def test_a_worker_that_skips_leaves_its_share_to_the_others(self):
+        program = self.build(ROWS, """
+            APS_BEFORE_ALL() { if (aps_worker(step) == atoi(getenv("LACKING"))) aps_skip(step, "no board"); }
+            APS_STEP("<what>") {
+                ck_assert_int_ne(aps_worker(step), atoi(getenv("LACKING")));
+                ck_assert_str_ne(aps_str(step, "what"), "b");
+            }""")
+        for worker in "01":
+            out = self.call(program, "--jobs=2", env={"LACKING": worker}, status=1).out
+            self.assertIn("no board", out)
+            self.assertTrue(out.endswith("\n2 passed, 1 failed\n"), out)
+
     def test_what_they_start_never_outlives_the_run(self):
         program = self.build(ROWS, self.HOOKS)
         for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGKILL):
@@ -124,6 +136,30 @@ class Endings(Project):
 
 
 class Evidence(Project):
+    def test_junit_keeps_all_of_an_attempt_that_was_retried(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a", """APS_STEP("a") {
+            if (mkdir("tried", 0700) != 0) return;
+            puts("stalled");
+            aps_attach(step, "trace", "image/png", "syn", 3);
+            ck_abort_msg("no answer");
+        }""")
+        case = xml.fromstring(self.call(program, "--retry=1", "--format=junit").out).find(".//testcase")
+        self.assertIn("no answer", case.findtext("flakyFailure/stackTrace"))
+        self.assertIn("stalled", case.findtext("flakyFailure/system-out"))
+        self.assertEqual(case.findtext("properties/property[@value='trace (attempt 1)']"), "data:image/png;base64,c3lu")
+
+    def test_no_text_in_junit_is_too_long_for_libxml2(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a", r"""APS_STEP("a") {
+            static char log[12 << 20];
+            memset(log, '\1', sizeof log);
+            memcpy(log + sizeof log - 4, "last", 4);
+            aps_attach(step, "log", "text/plain", log, sizeof log);
+        }""")
+        report = xml.fromstring(self.call(program, "--format=junit").out)
+        self.assertLess(max(len(text.encode()) for text in report.itertext()), 10_000_000)
+        self.assertTrue(report.findtext(".//system-out").endswith("last\n"))
+        self.assertTrue(base64.b64decode(report.findtext(".//property").split(",")[1]).endswith(b"last"))
+
     def test_attachments_reach_the_reports(self):
         program = self.build("Feature: F\nScenario: S\nGiven a", r"""APS_STEP("a") {
             aps_attach(step, "<note>", "text/plain", "two\nlines", 9);

@@ -44,7 +44,8 @@ class Options(Project):
                  "--tags=@scenario and not @one": ["twin/example_2"], "--tags=": everything}
         for option, expected in cases.items():
             self.assertEqual(self.names(option), expected, option)
-        for wrong in ("--only=twi", "--only=$.scenarios[1].examples[2]", "--tags=@none", "--tags=@a or", "--timeout=soon",
+        for wrong in ("--only=twi", "--only=$.scenarios[1].examples[2]", "--tags=@none", "--tags=@a or", "--tags=not rule",
+                      "--shard=0/2", "--shard=3/2", "--shard=1", "--timeout=soon",
                       "--format=xml", "--shuffle=x", "operand"):
             self.assertEqual(self.call("./program", wrong, status=2).out, "")
         self.assertIn("'typo'", self.call("./program", "--only=twin", "--only=typo", status=2).err)
@@ -101,13 +102,17 @@ FAIL  Add/example_2
         values (line 8): a = 5, b = 6, sum = 11
         h1.c:2: Assertion '*APS_WORLD(step, int) == aps_int(step, "sum")' failed: *APS_WORLD(step, int) == 3, aps_int(step, "sum") == 11
 
+Failures, each with the command that runs it again:
+  Add/example_2
+    ./program --only t.feature:8
+
 1 passed, 1 failed
 """)
 
     def test_tap(self):
         lines = self.call(self.build(self.NASTY, self.NOISY), "--format=tap", status=1).out.splitlines()
         self.assertEqual([line for line in lines if not line.startswith("#")],
-                         ["TAP version 13", r"ok 1 - a \# SKIP \\ b/example_1", r"not ok 2 - a \# SKIP \\ b/example_2", "1..2"])
+                         ["TAP version 13", "ok 1 - a \uff03 SKIP \\ b/example_1", "not ok 2 - a \uff03 SKIP \\ b/example_2", "1..2"])
         self.assertIn("# proves: case/<x>", lines)
 
     def test_junit(self):
