@@ -10,7 +10,7 @@
 bool client_launch(struct client *client, struct aps_strings command, struct trial *trial)
 {
     setenv(APS_WORKER_VARIABLE, aps_format(&trial->arena, "%zu", client->number), true);
-    client->worker = pool_spawn(client->pool, command, NULL, CONVERSING);
+    client->worker = pool_spawn_worker(client->pool, command, client->guard);
     client->has_answered = false;
     if (!client->worker)
         trial_fail(trial, APS_START, "cannot start the %s: %s", client->kind->name,
@@ -146,6 +146,7 @@ struct ending client_finish(struct client *client, struct aps_arena *arena)
 
 void client_stop(struct client *client)
 {
+    client->is_busy = false;
     if (!client->worker)
         return;
     pool_release(client->pool, client->worker);

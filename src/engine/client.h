@@ -23,7 +23,9 @@ struct client {
     size_t number;        /* what aps_worker() gives */
     bool keeps_worker;    /* between jobs; if not, an answer counts once the worker has exited */
     struct child *worker; /* or NULL */
-    bool has_answered;    /* this worker, to some job */
+    struct guard *guard;  /* NULL if it is not confined by this run */
+    bool is_busy, had_company; /* with a trial; another worker was too, meanwhile */
+    bool has_answered;         /* this worker, to some job */
     bool lost_worker;
 };
 

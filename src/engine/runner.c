@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/diagnostics.h"
 #include "build/build.h"
 #include "os/events.h"
+#include "os/files.h"
 
 /* A worker may take this many times as long to start as it did for its baseline. */
 enum { SET_UP_FACTOR = 10 };
@@ -12,6 +14,25 @@ enum { SET_UP_FACTOR = 10 };
 static void forward_pause(int signal, void *pool)
 {
     pool_signal_all(pool, signal);
+}
+
+static bool confine(struct runner *runner, const char *journal)
+{
+    const struct runner_settings *settings = runner->settings;
+    const char *obstacle;
+    runner->confinement = confinement_open(
+        &runner->arena,
+        (struct confinement_settings){runner->toolchain.temporary, journal,
+                                      settings->mutation_memory, settings->mutation_disk},
+        &obstacle);
+    if (obstacle)
+        return aps_complain(aps_base_name(settings->argv0),
+                            "the tests cannot be confined, since %s; with --unconfined they run "
+                            "anyway, and a mutant can then do all that you can",
+                            obstacle);
+    for (size_t i = 0; runner->confinement && i < runner->client_count; i++)
+        runner->clients[i].guard = guard_new(runner->confinement);
+    return true;
 }
 
 bool runner_open(struct runner *runner, const struct runner_settings *settings, size_t workers)
@@ -35,7 +56,9 @@ bool runner_open(struct runner *runner, const struct runner_settings *settings, 
     aps_events_on_pause(forward_pause, &runner->pool);
     toolchain_note_temporary(&runner->toolchain,
                              aps_format(&runner->arena, "%s/.temporary", settings->work_dir));
-    return true;
+    const char *journal = aps_format(&runner->arena, "%s/.strays", settings->work_dir);
+    confinement_clear_journal(journal);
+    return settings->unconfined || confine(runner, journal);
 }
 
 void runner_close(struct runner *runner)
@@ -45,6 +68,7 @@ void runner_close(struct runner *runner)
         client_stop(&runner->clients[i]);
     aps_events_on_pause(NULL, NULL);
     toolchain_close(&runner->toolchain);
+    confinement_close(runner->confinement);
     workdir_close(&runner->workdir);
     aps_arena_release(&runner->arena);
 }
@@ -60,25 +84,79 @@ void runner_prepare(struct runner *runner, struct trial *trial)
     runner->settings->engine->prepare(runner, trial);
 }
 
+/* A worker that stays runs its before-all hooks in its first trial. */
+static enum guard_mode mode_for(const struct client *client, const struct trial *trial)
+{
+    if (trial->kind == TRIAL_BASELINE || trial->kind == TRIAL_INVENTORY)
+        return GUARD_LEARNING;
+    return client->keeps_worker && !client->worker ? GUARD_SETTING_UP : GUARD_ENFORCING;
+}
+
+static void note_company(struct runner *runner, struct client *newcomer)
+{
+    newcomer->had_company = false;
+    for (size_t i = 0; i < runner->client_count; i++)
+        if (runner->clients[i].is_busy)
+            runner->clients[i].had_company = newcomer->had_company = true;
+    newcomer->is_busy = true;
+}
+
 void runner_start(struct runner *runner, struct trial *trial, size_t worker)
 {
     struct client *client = &runner->clients[worker];
+    if (client->guard)
+        guard_begin(client->guard, mode_for(client, trial));
     if (!client->worker) {
         struct aps_strings command = runner->settings->engine->command(runner, trial, worker);
         if (trial->state == DONE || !client_launch(client, command, trial))
             return;
     }
+    note_company(runner, client);
     client_send(client, trial, aps_time_times(runner->set_up_time, SET_UP_FACTOR));
+}
+
+static void heed_guard(struct guard *guard, struct trial *trial)
+{
+    struct aps_answer *answer = &trial->answer;
+    struct guard_report report = guard_end(guard);
+    trial->was_crowded |= report.was_disturbed;
+    if (report.refusal) {
+        answer->status = APS_ERROR;
+        answer->reason = APS_CONFINED;
+        answer->error = aps_copy(&trial->arena, aps_span_of(report.refusal));
+    } else if (report.hint && trial->kind == TRIAL_BASELINE && answer->status != APS_SURVIVED) {
+        answer->output = aps_format(&trial->arena, "%snote: %s; --unconfined lifts that\n",
+                                    answer->output, report.hint);
+    }
 }
 
 void runner_poll(struct runner *runner, struct trial *trial, size_t worker)
 {
-    client_receive(&runner->clients[worker], trial);
-    if (trial->state == DONE && trial->kind == TRIAL_BASELINE && trial->answered) {
+    struct client *client = &runner->clients[worker];
+    client_receive(client, trial);
+    if (trial->state != DONE)
+        return;
+    client->is_busy = false;
+    trial->was_crowded =
+        client->had_company && (!runner->confinement || runner_shared_by_workers(runner));
+    if (client->guard)
+        heed_guard(client->guard, trial);
+    if (trial->kind == TRIAL_BASELINE && trial->answered) {
         int64_t outside_tests = aps_now() - trial->started - trial->answer.duration;
         runner->set_up_time =
             aps_later(runner->set_up_time, aps_later(outside_tests, trial->answer.set_up_time));
     }
+}
+
+bool runner_wants_rehearsal(const struct runner *runner)
+{
+    return runner->client_count > 1 && runner->confinement &&
+           confinement_saw_effects(runner->confinement);
+}
+
+const char *runner_shared_by_workers(const struct runner *runner)
+{
+    return runner->confinement ? confinement_shared(runner->confinement) : NULL;
 }
 
 bool runner_code_has_held_still(struct runner *runner, int64_t deadline)
@@ -96,8 +174,11 @@ struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *ar
     int64_t deadline =
         aps_time_sum(aps_now(), matters ? patience : aps_earlier(patience, APS_SECOND));
     struct ending first = {0};
-    for (size_t i = 0; i < runner->client_count; i++)
+    for (size_t i = 0; i < runner->client_count; i++) {
+        if (runner->clients[i].guard) /* after-all hooks are part of the baseline */
+            guard_begin(runner->clients[i].guard, GUARD_LEARNING);
         client_hang_up(&runner->clients[i], deadline);
+    }
     for (size_t i = 0; i < runner->client_count; i++) {
         struct ending ending = client_finish(&runner->clients[i], arena);
         if (matters && !first.fault)

@@ -52,7 +52,8 @@ struct runner {
     struct pool pool;
     struct toolchain toolchain;
     struct workdir workdir;
-    struct client *clients; /* one for each worker number */
+    struct confinement *confinement; /* NULL with --unconfined, and inside another run */
+    struct client *clients;          /* one for each worker number */
     size_t client_count;
 
     struct aps_strings objects; /* of the handlers */
@@ -77,6 +78,15 @@ void runner_prepare(struct runner *runner, struct trial *trial);
 /* From TO_RUN to RUNNING, and from there, when the worker has answered, to DONE. */
 void runner_start(struct runner *runner, struct trial *trial, size_t worker);
 void runner_poll(struct runner *runner, struct trial *trial, size_t worker);
+
+/*
+ * Once the baselines have run: whether they should run on every worker number before any mutant.
+ * Tests may name their files by aps_worker(), and confinement learns only what it has seen.
+ */
+bool runner_wants_rehearsal(const struct runner *runner);
+
+/* A file or a port that the workers were seen to share, or NULL. */
+const char *runner_shared_by_workers(const struct runner *runner);
 
 /* Whether a link would still give the code that `code` stands for. True if that is not known. */
 bool runner_code_has_held_still(struct runner *runner, int64_t deadline);

@@ -46,7 +46,7 @@ struct trial {
     enum trial_state state;
     struct aps_answer answer; /* valid when DONE */
     bool answered;            /* by the worker, and not by us on its behalf */
-    bool was_crowded;         /* another worker, with which this one shares something, ran too */
+    bool was_crowded;         /* by a signal, or by another worker with which it shares something */
     struct trial_files files; /* its own; none if it runs on its subject's */
     struct child *compiler;
     int64_t started;

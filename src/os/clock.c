@@ -20,6 +20,23 @@ int64_t aps_now(void)
     return now.tv_sec * APS_SECOND + now.tv_nsec - left_out;
 }
 
+int64_t aps_calendar_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * APS_SECOND + now.tv_nsec;
+}
+
+int64_t aps_change_time(const struct stat *status)
+{
+#ifdef __APPLE__
+    struct timespec time = status->st_ctimespec;
+#else
+    struct timespec time = status->st_ctim;
+#endif
+    return time.tv_sec * APS_SECOND + time.tv_nsec;
+}
+
 int64_t aps_earlier(int64_t left, int64_t right)
 {
     return left < right ? left : right;

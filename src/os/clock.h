@@ -2,6 +2,8 @@
 #ifndef APS_OS_CLOCK_H
 #define APS_OS_CLOCK_H
 
+#include <sys/stat.h>
+
 #include "base/text.h"
 
 #define APS_MILLISECOND INT64_C(1000000)
@@ -11,6 +13,10 @@
 #define APS_NEVER INT64_MAX
 
 int64_t aps_now(void);
+
+/* Since 1970, for comparing with a file's last change, which no program can set back. */
+int64_t aps_calendar_time(void);
+int64_t aps_change_time(const struct stat *status);
 
 /* Sets this process's clock back by a time for which it was paused. */
 void aps_leave_out_time(int64_t duration);

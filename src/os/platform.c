@@ -18,6 +18,7 @@
 #include <link.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #endif
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -31,13 +32,31 @@ struct children {
 
 static struct children spared;
 
+int aps_signal_own(pid_t pid, int signal)
+{
+#ifdef __linux__
+    return (int)syscall(SYS_kill, pid, signal, 0L, APS_UNWATCHED);
+#else
+    return kill(pid, signal);
+#endif
+}
+
+static int open_unwatched(const char *path)
+{
+#ifdef __linux__
+    return (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC, APS_UNWATCHED);
+#else
+    return open(path, O_RDONLY | O_CLOEXEC);
+#endif
+}
+
 /* Without stdio's streams, so that a signal handler can call it. */
 static struct children list_children(void)
 {
     struct children children = {0};
     char path[64], text[APS_COUNT(children.pids) * 8];
     snprintf(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
-    int list = open(path, O_RDONLY | O_CLOEXEC);
+    int list = open_unwatched(path);
     if (list < 0)
         return children;
     ssize_t length = read(list, text, sizeof text - 1);
@@ -78,7 +97,7 @@ void aps_forget_child(pid_t child)
             spared.pids[i] = spared.pids[--spared.count];
 }
 
-static bool is_spared(pid_t child)
+bool aps_is_spared_child(pid_t child)
 {
     for (size_t i = 0; i < spared.count; i++)
         if (spared.pids[i] == child)
@@ -94,7 +113,8 @@ void aps_kill_orphans(void)
         struct children children = list_children();
         any = false;
         for (size_t i = 0; i < children.count; i++)
-            if (!is_spared(children.pids[i]) && kill(children.pids[i], SIGKILL) == 0)
+            if (!aps_is_spared_child(children.pids[i]) &&
+                aps_signal_own(children.pids[i], SIGKILL) == 0)
                 any = waitpid(children.pids[i], NULL, 0) > 0 || any;
     }
 }
@@ -104,7 +124,7 @@ static void end_all(int number)
 {
     (void)number;
     aps_kill_orphans();
-    kill(0, SIGKILL);
+    aps_signal_own(0, SIGKILL);
 }
 
 void aps_end_all_with_parent(pid_t parent, bool on)

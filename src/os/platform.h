@@ -6,6 +6,12 @@
 
 #include "base/text.h"
 
+/* As the fourth argument of a few system calls, this lets them pass confinement's filter. */
+#define APS_UNWATCHED 0x61707321L
+
+/* kill(), for a process or a group that the caller started. Confinement does not hold it up. */
+int aps_signal_own(pid_t pid, int signal);
+
 /* Makes this process the parent of descendants that lose theirs. */
 void aps_adopt_orphans(void);
 
@@ -15,6 +21,7 @@ void aps_kill_orphans(void);
 /* Keeps a child from being taken for an orphan, until the second call. */
 void aps_spare_child(pid_t child);
 void aps_forget_child(pid_t child);
+bool aps_is_spared_child(pid_t child);
 
 void aps_die_with_parent(void);
 

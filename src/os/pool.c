@@ -12,7 +12,7 @@
 #include "os/events.h"
 #include "os/process.h"
 
-enum { LONGEST_LINE = 24 << 20, PIPES_PER_CHILD = 3 };
+enum { LONGEST_LINE = 24 << 20, WATCHED_PER_CHILD = 4 };
 
 #define TIME_TO_STOP (250 * APS_MILLISECOND)
 
@@ -46,12 +46,9 @@ static void redirect(posix_spawn_file_actions_t *actions, const struct pipes *pi
 }
 
 /* Returns 0 or an error number. */
-static int launch(pid_t *pid, struct aps_strings command, char *const *environment,
+static int launch(pid_t *pid, char *const *argv, char *const *environment,
                   const struct pipes *pipes, enum child_streams streams)
 {
-    char **argv = aps_allocated(calloc(command.count + 1, sizeof *argv));
-    memcpy(argv, command.items, command.count * sizeof *argv);
-
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     redirect(&actions, pipes, streams);
@@ -69,7 +66,6 @@ static int launch(pid_t *pid, struct aps_strings command, char *const *environme
                              environment ? environment : environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    free(argv);
     return error;
 }
 
@@ -80,14 +76,22 @@ static void close_pipes(struct child *child)
     aps_close(&child->output_pipe);
 }
 
-struct child *pool_spawn(struct pool *pool, struct aps_strings command, char *const *environment,
-                         enum child_streams streams)
+static struct child *spawn(struct pool *pool, struct aps_strings command, char *const *environment,
+                           enum child_streams streams, struct guard *guard)
 {
+    char **argv = aps_allocated(calloc(command.count + 1, sizeof *argv));
+    memcpy(argv, command.items, command.count * sizeof *argv);
     struct pipes pipes;
-    struct child child = {.deadline = APS_NEVER, .next = pool->children};
-    int error = open_pipes(&pipes, streams)
-                    ? launch(&child.pid, command, environment, &pipes, streams)
-                    : errno;
+    struct child child = {.deadline = APS_NEVER, .guard = guard, .next = pool->children};
+    int error;
+    if (!open_pipes(&pipes, streams))
+        error = errno;
+    else if (guard)
+        error = guard_launch(guard, &child.pid, argv, environ,
+                             (int[]){pipes.input[0], pipes.lines[1], pipes.output[1]});
+    else
+        error = launch(&child.pid, argv, environment, &pipes, streams);
+    free(argv);
     aps_close(&pipes.input[0]);
     aps_close(&pipes.lines[1]);
     aps_close(&pipes.output[1]);
@@ -102,6 +106,17 @@ struct child *pool_spawn(struct pool *pool, struct aps_strings command, char *co
     pool->children = aps_allocated(malloc(sizeof child));
     *pool->children = child;
     return pool->children;
+}
+
+struct child *pool_spawn(struct pool *pool, struct aps_strings command, char *const *environment,
+                         enum child_streams streams)
+{
+    return spawn(pool, command, environment, streams, NULL);
+}
+
+struct child *pool_spawn_worker(struct pool *pool, struct aps_strings command, struct guard *guard)
+{
+    return spawn(pool, command, NULL, CONVERSING, guard);
 }
 
 static void send_some(struct child *child)
@@ -169,6 +184,8 @@ static void finish(struct child *child)
         continue;
     aps_capture_drain(&child->output, &child->output_pipe);
     close_pipes(child);
+    if (child->guard)
+        guard_release(child->guard);
 }
 
 static void serve(struct child *child, const struct pollfd *ready)
@@ -179,6 +196,8 @@ static void serve(struct child *child, const struct pollfd *ready)
         read_lines(child);
     if (ready[2].revents)
         aps_capture_read(&child->output, &child->output_pipe);
+    if (child->guard)
+        guard_serve(child->guard, ready[3].revents);
 
     bool overdue = aps_now() >= child->deadline;
     if (aps_process_has_ended(child->pid) || (overdue && child->stopping)) {
@@ -200,7 +219,11 @@ void pool_wait(struct pool *pool, int64_t deadline)
             (struct pollfd){child->unsent.length ? child->input_pipe : -1, POLLOUT, 0};
         *APS_APPEND(&arena, watched) = (struct pollfd){child->lines_pipe, POLLIN, 0};
         *APS_APPEND(&arena, watched) = (struct pollfd){child->output_pipe, POLLIN, 0};
+        *APS_APPEND(&arena, watched) =
+            (struct pollfd){child->guard ? guard_descriptor(child->guard) : -1, POLLIN, 0};
         deadline = aps_earlier(deadline, child->deadline);
+        if (child->guard)
+            deadline = aps_earlier(deadline, guard_deadline(child->guard));
     }
     APS_APPEND(&arena, watched)->fd = -1;
     aps_events_wait(watched.items, watched.count - 1, deadline);
@@ -209,7 +232,7 @@ void pool_wait(struct pool *pool, int64_t deadline)
     for (struct child *child = pool->children; child; child = child->next) {
         if (!child->ended) {
             serve(child, ready);
-            ready += PIPES_PER_CHILD;
+            ready += WATCHED_PER_CHILD;
         }
     }
     aps_arena_release(&arena);

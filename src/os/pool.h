@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "os/capture.h"
+#include "os/confine/confine.h"
 #include "os/lines.h"
 
 enum child_streams {
@@ -23,6 +24,7 @@ struct child {
     struct aps_capture output;
 
     pid_t pid;
+    struct guard *guard; /* or NULL */
     bool stopping;
     int input_pipe, lines_pipe, output_pipe;
     struct aps_span unsent;
@@ -38,6 +40,9 @@ struct pool {
 /* `environment` may be NULL for our own. Returns NULL with errno set. */
 struct child *pool_spawn(struct pool *pool, struct aps_strings command, char *const *environment,
                          enum child_streams streams);
+
+/* The same for a worker, which is CONVERSING. With a guard, its command starts with a path. */
+struct child *pool_spawn_worker(struct pool *pool, struct aps_strings command, struct guard *guard);
 
 /* Waits until something happens, or until `deadline`, and serves every child. */
 void pool_wait(struct pool *pool, int64_t deadline);

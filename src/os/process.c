@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "os/platform.h"
+
 bool aps_process_has_ended(pid_t pid)
 {
     siginfo_t info = {0};
@@ -12,8 +14,8 @@ bool aps_process_has_ended(pid_t pid)
 
 int aps_process_finish(pid_t pid)
 {
-    kill(-pid, SIGKILL);
-    kill(pid, SIGKILL); /* it may have left its group */
+    aps_signal_own(-pid, SIGKILL);
+    aps_signal_own(pid, SIGKILL); /* it may have left its group */
 
     int status = SIGKILL;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
