@@ -15,6 +15,8 @@ bool client_launch(struct client *client, struct aps_strings command, struct tri
     if (!client->worker)
         trial_fail(trial, APS_START, "cannot start the %s: %s", client->kind->name,
                    strerror(errno));
+    else
+        client->worker->cleans_up = client->kind->runs_after_all;
     return client->worker;
 }
 

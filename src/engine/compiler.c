@@ -8,9 +8,6 @@
 #define BASELINE_BUILD_LIMIT (600 * APS_SECOND)
 #define SHORTEST_BUILD_LIMIT (10 * APS_SECOND)
 
-/* Linking is most of a mutant's cost. The flag is dropped if the baseline does not link with it. */
-#define FAST_LINKER "-fuse-ld=gold"
-
 static int64_t build_limit(const struct trial *trial)
 {
     if (trial->kind == TRIAL_BASELINE)
@@ -20,14 +17,13 @@ static int64_t build_limit(const struct trial *trial)
 
 static void spawn_compiler(struct runner *runner, struct trial *trial)
 {
-    struct aps_strings command =
-        toolchain_link_command(&trial->arena, &runner->toolchain, trial->files.test_source,
-                               runner->objects, trial->files.program, trial->subject->linker_flag);
     trial->started = aps_now();
-    trial->compiler = pool_spawn(&runner->pool, command, runner->toolchain.environment, CAPTURED);
+    trial->compiler =
+        toolchain_spawn_link(&trial->arena, &runner->toolchain, trial->files.test_source,
+                             runner->objects, trial->files.program, trial->subject->links_fast);
     if (!trial->compiler) {
-        trial_fail(trial, APS_COMPILE, "cannot run the compiler %s: %s", command.items[0],
-                   strerror(errno));
+        trial_fail(trial, APS_COMPILE, "cannot run the compiler %s: %s",
+                   runner->toolchain.compiler.items[0], strerror(errno));
         return;
     }
     trial->compiler->deadline = trial->started + build_limit(trial);
@@ -36,8 +32,8 @@ static void spawn_compiler(struct runner *runner, struct trial *trial)
 
 void compiler_start(struct runner *runner, struct trial *trial)
 {
-    if (trial->kind == TRIAL_BASELINE && !runner->toolchain.linker_is_chosen)
-        trial->subject->linker_flag = FAST_LINKER;
+    if (trial->kind == TRIAL_BASELINE)
+        trial->subject->links_fast = true;
     spawn_compiler(runner, trial);
 }
 
@@ -59,8 +55,8 @@ void compiler_poll(struct runner *runner, struct trial *trial)
                    aps_format_limit(&trial->arena, build_limit(trial)));
     } else if (status == 0) {
         trial->state = TO_RUN;
-    } else if (trial->kind == TRIAL_BASELINE && trial->subject->linker_flag) {
-        trial->subject->linker_flag = NULL;
+    } else if (trial->kind == TRIAL_BASELINE && trial->subject->links_fast) {
+        trial->subject->links_fast = false;
         spawn_compiler(runner, trial);
     } else {
         trial_fail(trial, APS_COMPILE, "the compiler %s",

@@ -40,18 +40,9 @@ static bool build_suite(struct runner *runner, struct subjects subjects, size_t 
     if (!test_program_build_handlers(runner, at_once, deadline))
         return false;
 
-    struct toolchain *toolchain = &runner->toolchain;
-    struct aps_strings users_flags = toolchain->link_flags;
-#ifdef __ELF__
-    toolchain->link_flags = (struct aps_strings){0};
-    aps_strings_add(&runner->arena, &toolchain->link_flags,
-                    "-Wl,-z,now"); /* or each child would look up the same symbols again */
-    aps_strings_extend(&runner->arena, &toolchain->link_flags, users_flags);
-#endif
-    struct build *build = build_open(toolchain, NULL, at_once, deadline);
+    struct build *build = build_open(&runner->toolchain, NULL, at_once, deadline);
     bool linked = build && link_suite(runner, build, subjects);
     build_close(build);
-    toolchain->link_flags = users_flags;
     return linked;
 }
 

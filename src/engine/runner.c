@@ -53,6 +53,7 @@ bool runner_open(struct runner *runner, const struct runner_settings *settings, 
     if (!workdir_open(&runner->workdir, &runner->arena, settings->work_dir) ||
         !toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0))
         return false;
+    toolchain_divert_coverage(&runner->toolchain);
     aps_events_on_pause(forward_pause, &runner->pool);
     toolchain_note_temporary(&runner->toolchain,
                              aps_format(&runner->arena, "%s/.temporary", settings->work_dir));

@@ -17,7 +17,7 @@ struct subject {
 
     /* The runner fills in the rest. */
     struct trial_files files; /* unmutated */
-    const char *linker_flag;
+    bool links_fast;          /* unless its baseline did not link that way */
     int64_t build_time;
     size_t place_in_suite; /* among the features of the fork engine's program */
 };

@@ -80,3 +80,11 @@ const char *aps_temporary_root(void)
     const char *root = getenv("TMPDIR");
     return root && *root ? root : "/tmp";
 }
+
+const char *aps_path_below(const char *path, const char *folder)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + (path[length] == '/');
+}

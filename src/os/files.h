@@ -7,6 +7,9 @@
 const char *aps_base_name(const char *path);
 const char *aps_folder_of(struct aps_arena *arena, const char *path);
 
+/* The part of `path` below `folder`, which is "" for the folder itself; or NULL. */
+const char *aps_path_below(const char *path, const char *folder);
+
 /* Absolute, with links followed; NULL if there is no such file. */
 const char *aps_real_path(struct aps_arena *arena, const char *path);
 

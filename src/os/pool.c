@@ -16,6 +16,9 @@ enum { LONGEST_LINE = 24 << 20, WATCHED_PER_CHILD = 4 };
 
 #define TIME_TO_STOP (250 * APS_MILLISECOND)
 
+/* After Ctrl-C, a test program gives its after hooks and its after-all hooks 3 s each. */
+#define TIME_TO_CLEAN_UP (7 * APS_SECOND)
+
 extern char **environ;
 
 struct pipes {
@@ -149,7 +152,8 @@ void child_stop(struct child *child)
     if (child->ended || child->stopping)
         return;
     child->stopping = true;
-    child->deadline = aps_now() + TIME_TO_STOP;
+    child->deadline =
+        aps_now() + (child->cleans_up && aps_stop_signal() ? TIME_TO_CLEAN_UP : TIME_TO_STOP);
     kill(-child->pid, SIGTERM);
 }
 

@@ -18,6 +18,7 @@ struct child {
     bool ended;
     int status;       /* from waitpid(), once it has ended */
     int64_t deadline; /* when it will be stopped; the owner may move it */
+    bool cleans_up;   /* set by the owner: after a stop signal, it is given time for that */
     bool timed_out;
     bool flooded; /* it was stopped for a line too long to hold */
     struct aps_lines lines;
@@ -59,7 +60,7 @@ void child_send(struct child *child, struct aps_span bytes);
 /* Closes the child's stdin once everything is sent. */
 void child_hang_up(struct child *child);
 
-/* SIGTERM, so that a test program can end its execution; SIGKILL follows shortly. */
+/* SIGTERM, so that a test program can end its execution; SIGKILL follows. */
 void child_stop(struct child *child);
 void pool_stop_all(struct pool *pool);
 

@@ -11,6 +11,7 @@
 
 #include "os/confine/processes.h"
 #include "os/confine/state.h"
+#include "os/files.h"
 
 /* Through this family a process talks to Linux itself, as getaddrinfo() does. */
 enum { NETLINK = 16 };
@@ -128,7 +129,7 @@ static int judge_local(struct guard *guard, struct aps_arena *arena, const struc
     struct place place = find_place(arena, call->thread, on_file.path, true);
     if (place.presence == ABSENT || place.presence == UNREACHABLE)
         return 0;
-    if (!path_below(place.path, guard->confinement->settings.scratch))
+    if (!aps_path_below(place.path, guard->confinement->settings.scratch))
         note_channel(guard, shown_path(guard, place.path));
     if (is_made_by_run(guard->confinement, &place))
         return 0;

@@ -28,12 +28,12 @@ static struct known_file *known_file(struct confinement *confinement, struct aps
 
 static bool is_scratch(const struct guard *guard, const char *path)
 {
-    return path_below(path, guard->confinement->settings.scratch);
+    return aps_path_below(path, guard->confinement->settings.scratch);
 }
 
 static bool is_kernels(const char *path)
 {
-    return path_below(path, "/proc") || path_below(path, "/sys");
+    return aps_path_below(path, "/proc") || aps_path_below(path, "/sys");
 }
 
 /* An old folder may have been moved into a new one, so the time has to agree. */
@@ -48,7 +48,7 @@ bool is_made_by_run(const struct confinement *confinement, const struct place *p
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
         if ((file = file_at(confinement, aps_span_between(path, slash))) && file->is_made)
             return true;
-    return path_below(path, confinement->settings.scratch);
+    return aps_path_below(path, confinement->settings.scratch);
 }
 
 /* Writing to these leaves nothing behind, and reaches no one but the run itself. */
@@ -56,10 +56,10 @@ static bool is_sink(const struct guard *guard, const struct place *place)
 {
     const char *devices[] = {"/dev/null",    "/dev/zero", "/dev/full", "/dev/random",
                              "/dev/urandom", "/dev/tty",  "/dev/ptmx", "/dev/pts/ptmx"};
-    const char *process = path_below(place->path, "/proc");
+    const char *process = aps_path_below(place->path, "/proc");
     if (process)
         return process_is_ours((pid_t)strtol(process, NULL, 10));
-    if (path_below(place->path, "/dev/pts") &&
+    if (aps_path_below(place->path, "/dev/pts") &&
         aps_change_time(&place->status) >= guard->confinement->began)
         return true;
     return aps_strings_have((struct aps_strings){devices, APS_COUNT(devices)}, place->path);
@@ -79,7 +79,7 @@ static void note_input(struct guard *guard, const char *named, const struct plac
         return;
     file->was_read = true;
 
-    if (is_scratch(guard, named) || is_kernels(named) || path_below(named, "/dev"))
+    if (is_scratch(guard, named) || is_kernels(named) || aps_path_below(named, "/dev"))
         named = place->path;
     struct input *input = aps_map_get(&confinement->inputs_by_path, aps_span_of(named));
     if (!input) {
@@ -277,7 +277,7 @@ int judge_file_call(struct guard *guard, struct aps_arena *arena, const struct c
         change.renews = change.moves_name = true;
         return judge_change(guard, &change, call->thread);
     case CHANGES:
-        if (path_below(place.path, "/dev/pts") && is_sink(guard, &place))
+        if (aps_path_below(place.path, "/dev/pts") && is_sink(guard, &place))
             return 0;
         return judge_change(guard, &change, call->thread);
     default:

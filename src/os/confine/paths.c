@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "os/files.h"
+
 enum { MOST_LINKS = 40 };
 
 static const char *link_text(struct aps_arena *arena, const char *path)
@@ -29,14 +31,6 @@ const char *absolute_path(struct aps_arena *arena, pid_t thread, int descriptor,
     if (!*name)
         return base;
     return aps_format(arena, "%s/%s", base[1] ? base : "", name + (*name == '/'));
-}
-
-const char *path_below(const char *path, const char *folder)
-{
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
-    return path + length + (path[length] == '/');
 }
 
 struct walk {
@@ -74,7 +68,7 @@ static bool follow_link(struct walk *walk, const char *path)
 {
     const char *text = link_text(walk->arena, path);
     if (!text || ++walk->links > MOST_LINKS ||
-        (*text != '/' && path_below(path, "/proc") && strchr(text, ':')))
+        (*text != '/' && aps_path_below(path, "/proc") && strchr(text, ':')))
         return false;
     if (*text == '/')
         walk->done = "";

@@ -29,7 +29,4 @@ struct place {
 struct place find_place(struct aps_arena *arena, pid_t thread, const char *absolute,
                         bool follows_last_link);
 
-/* The part of `path` below `folder`, which is "" for the folder itself; or NULL. */
-const char *path_below(const char *path, const char *folder);
-
 #endif

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "os/confine/state.h"
+#include "os/files.h"
 
 int refuse(struct guard *guard, const char *format, ...)
 {
@@ -20,7 +21,7 @@ bool is_learning(const struct guard *guard)
 
 const char *shown_path(const struct guard *guard, const char *path)
 {
-    const char *relative = path_below(path, guard->confinement->project);
+    const char *relative = aps_path_below(path, guard->confinement->project);
     return relative && *relative ? relative : path;
 }
 
