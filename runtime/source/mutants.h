@@ -54,10 +54,12 @@ struct aps_mutant_record {
 /* Records follow it. They are named by their offsets, and 0 is none. */
 struct aps_mutant_table {
     aps_mutant_word passes, pass_limit;
-    unsigned format, is_recording, keeps_operands;
-    unsigned ending; /* APS_MUTANT_FORMAT once the limit has ended a process */
+    unsigned format, keeps_operands;
+    unsigned recording;    /* the number of the job that is recorded, or 0 */
+    unsigned has_resident; /* one process has run the code in two such jobs */
+    unsigned ending;       /* APS_MUTANT_FORMAT once the limit has ended a process */
     unsigned used, newest;
-    unsigned switch_count, unused;
+    unsigned switch_count;
     struct aps_mutant_switch switches[APS_MUTANT_SWITCHES];
 };
 
@@ -74,6 +76,7 @@ struct aps_mutant_table {
 
 extern char *aps_mutant_getenv(const char *) APS_MUTANT_FROM_LIBC("getenv");
 extern void *aps_mutant_shmat(int, const void *, int) APS_MUTANT_FROM_LIBC("shmat");
+extern int aps_mutant_getpid(void) APS_MUTANT_FROM_LIBC("getpid");
 extern void aps_mutant_exit(int) APS_MUTANT_FROM_LIBC("_Exit");
 #ifdef __ELF__
 extern char aps_mutant_has_one_thread APS_MUTANT_FROM_LIBC("__libc_single_threaded")
@@ -132,6 +135,18 @@ APS_MUTANT_CALLED unsigned aps_mutant_enter_unit(struct aps_mutant_table *table)
     return at;
 }
 
+/* A server, unlike a forked execution, carries what a mutant did to it into the next job. */
+APS_MUTANT_CALLED void aps_mutant_note_job(struct aps_mutant_table *table)
+{
+    static unsigned job;
+    static int process;
+    if (APS_MUTANT_LOAD(job) == table->recording)
+        return;
+    if (__atomic_exchange_n(&job, table->recording, __ATOMIC_RELAXED) != table->recording &&
+        __atomic_exchange_n(&process, aps_mutant_getpid(), __ATOMIC_RELAXED) == aps_mutant_getpid())
+        APS_MUTANT_STORE(table->has_resident, 1);
+}
+
 APS_MUTANT_CALLED struct aps_mutant_sighting *aps_mutant_sighting_of(unsigned mutant)
 {
     static struct aps_mutant_sighting lost;
@@ -144,13 +159,14 @@ APS_MUTANT_CALLED struct aps_mutant_sighting *aps_mutant_sighting_of(unsigned mu
         return &lost;
     record = (struct aps_mutant_record *)((char *)aps_mutant_shared + at);
     APS_MUTANT_STORE(record->has_sightings, 1);
+    aps_mutant_note_job(aps_mutant_shared);
     return (struct aps_mutant_sighting *)(record + 1) + mutant;
 }
 
 /* So that the driver also learns of code that never runs. */
 static __attribute__((__constructor__)) void aps_mutant_announce(void)
 {
-    if (aps_mutant_attach() && aps_mutant_shared->is_recording)
+    if (aps_mutant_attach() && aps_mutant_shared->recording)
         aps_mutant_enter_unit(aps_mutant_shared);
 }
 
@@ -178,7 +194,7 @@ APS_MUTANT_INLINED int aps_mutant_pass(unsigned first, unsigned count)
     for (i = 0; i < table->switch_count; i++)
         if (table->switches[i].mutant - first < count && table->switches[i].unit == APS_MUTANT_UNIT)
             return 1;
-    return table->is_recording;
+    return table->recording != 0;
 }
 
 /* Notes what a mutant does here, and tells whether it is on. */
@@ -188,7 +204,7 @@ APS_MUTANT_CALLED int aps_mutant_mark(unsigned mutant, int differs, int may_diff
     unsigned i, marks = APS_MUTANT_REACHED;
     if (differs || may_differ)
         marks |= differs ? APS_MUTANT_MAY_DIFFER | APS_MUTANT_DIFFERS : APS_MUTANT_MAY_DIFFER;
-    if (table->is_recording) {
+    if (table->recording) {
         struct aps_mutant_sighting *sighting = aps_mutant_sighting_of(mutant);
         unsigned char passes = APS_MUTANT_LOAD(sighting->passes);
         APS_MUTANT_STORE(sighting->passes, passes + (passes < 255));
@@ -228,7 +244,7 @@ APS_MUTANT_CALLED int aps_mutant_step(unsigned first, unsigned up, unsigned down
 
 APS_MUTANT_CALLED int aps_mutant_is_forced(unsigned first, unsigned count)
 {
-    return aps_mutant_pass(first, count) && !aps_mutant_shared->is_recording;
+    return aps_mutant_pass(first, count) && !aps_mutant_shared->recording;
 }
 
 /* Its mutants make it false, and true. `holds` is -1 if one is on, as it is then not evaluated. */
@@ -236,7 +252,7 @@ APS_MUTANT_CALLED int aps_mutant_condition(unsigned first, unsigned count, int h
                                            int holds)
 {
     unsigned i;
-    if (holds < 0 || (aps_mutant_shared && aps_mutant_shared->is_recording))
+    if (holds < 0 || (aps_mutant_shared && aps_mutant_shared->recording))
         for (i = 0; i < count; i++)
             if (aps_mutant_mark(first + i, holds == !i, has_effects))
                 return (int)i;
