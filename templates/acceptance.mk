@@ -64,7 +64,7 @@ acceptance_start = unset $(acceptance_private); \
     export $(acceptance_$(if $(acceptance_device),device,host)_tools) \
     $(call acceptance_tell,FOLDER,$(ACCEPTANCE_BUILD)/acceptance) \
     $(call acceptance_tell,JOBS,$(patsubst -j%,%,$(filter -j%,$(MAKEFLAGS)))) \
-    $(call acceptance_tell,MAKE,$(acceptance_make_again)) \
+    $(call acceptance_tell,MAKE,$(acceptance_make_again)) $(call acceptance_tell,INPUTS,$(acceptance_list_file)) \
     $(if $(acceptance_device),ACCEPTANCE_DEVICE=$(call acceptance_quote,$(ACCEPTANCE_DEVICE))); exec
 
 acceptance_steps_folder = $(ACCEPTANCE_PREFIX)/share/acceptance/steps
@@ -140,7 +140,8 @@ acceptance_sources = $(foreach file,$(filter %.c %.cc %.cpp %.cxx %.s %.S,$(acce
 
 # What the last build read, below the folder that it ran in. One file may have several spellings,
 # which a pattern rule must not make at the same time.
-acceptance_list := $(shell cat $(ACCEPTANCE_BUILD)/acceptance/.build/inputs 2>/dev/null)
+acceptance_list_file := $(ACCEPTANCE_BUILD)/acceptance/.build/inputs
+acceptance_list := $(if $(wildcard $(acceptance_list_file)),$(shell cat $(acceptance_list_file)))
 acceptance_read := $(if $(filter $(firstword $(acceptance_list)),. $(CURDIR)), \
     $(wildcard $(filter-out $(firstword $(acceptance_list)),$(acceptance_list))))
 acceptance_in_turn = $(if $(filter-out $(1) ./$(1),$(2)),$(eval $(2): | $(wildcard $(1))))
@@ -184,7 +185,7 @@ suggest: | $(filter acceptance-check acceptance mutate probe mutate-source,$(MAK
 .PHONY: acceptance-withdraw-reports
 acceptance-withdraw-reports:
 	@$(if $(strip $(ACCEPTANCE_FLAGS)),$(ACCEPTANCE_PREFIX)/libexec/acceptance-suite \
-	    --withdraw-reports -- $(ACCEPTANCE_FLAGS) >/dev/null 2>&1,:) || :
+	    --withdraw-reports -- $(ACCEPTANCE_FLAGS) >/dev/null 2>&1 || :)
 
 acceptance: acceptance-withdraw-reports
 	@$(acceptance_refuse_stale) $(acceptance_command)

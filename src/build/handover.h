@@ -7,6 +7,7 @@
  *   SOURCES                   which of the paths to compile are code under test
  *   JOBS                      the most compilers to run at once
  *   MAKE                      a shell command that runs the project's Makefile again
+ *   INPUTS                    the list of files that make has already brought up to date
  *   LINKS_CXX                 some of the objects hold C++
  */
 #ifndef APS_BUILD_HANDOVER_H

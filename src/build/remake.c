@@ -79,11 +79,6 @@ static struct aps_strings names_of_inputs(struct build *build, struct units unit
     return names.list;
 }
 
-static const char *path_of_list(const struct build *build)
-{
-    return aps_format(build->arena, "%s/.build/inputs", handover_get("FOLDER"));
-}
-
 /* A list is void in a copy of the project, where its absolute names would mean the original. */
 static const char *heading_of_list(const struct build *build)
 {
@@ -92,7 +87,7 @@ static const char *heading_of_list(const struct build *build)
 
 static void load_list(struct build *build)
 {
-    struct aps_span rest = contents_read(build->arena, path_of_list(build)), line;
+    struct aps_span rest = contents_read(build->arena, handover_get("INPUTS")), line;
     if (!rest.start || !aps_span_cut(&rest, '\n', &line) ||
         !aps_span_is(line, heading_of_list(build)))
         return;
@@ -111,7 +106,7 @@ static bool save_list(struct build *build, struct aps_strings names)
     for (size_t i = 0; i < names.count; i++)
         if (aps_exists(names.items[i]))
             fprintf(out, "%s\n", names.items[i]);
-    return contents_update(path_of_list(build), aps_builder_close(&builder, build->arena));
+    return contents_update(handover_get("INPUTS"), aps_builder_close(&builder, build->arena));
 }
 
 /* An empty rule lets make pass over a missing file that it has no way to write. */
@@ -165,7 +160,7 @@ enum remade remake_inputs(struct build *build, struct units units)
 
 bool remake_begin(struct build *build)
 {
-    if (!handover_get("MAKE") || !handover_get("FOLDER"))
+    if (!handover_get("MAKE") || !handover_get("INPUTS"))
         return false;
     load_list(build);
     return true;

@@ -244,6 +244,8 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
     aps_strings_extend(arena, &command, toolchain->link_flags);
     if (linker_flag)
         aps_strings_add(arena, &command, linker_flag);
+    if (test_source && !flags_have(command, "-g"))
+        aps_strings_add(arena, &command, "-Wl,-S"); /* nobody asked for a mutant's debug data */
     if (test_source && cxx) {
         /* A generated test is valid C++ too, and these flags may be wrong for C. */
         const char *words[] = {"-x", "c++", as_operand(arena, test_source), "-x", "none"};

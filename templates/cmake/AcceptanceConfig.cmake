@@ -168,8 +168,6 @@ function(_acceptance_add_handlers handlers)
     endif()
     target_sources(${name}-handlers PRIVATE "${source}")
   endforeach()
-  target_include_directories(${name}-handlers SYSTEM BEFORE PRIVATE "${prefix}/share/acceptance/asserts")
-  target_compile_definitions(${name}-handlers PRIVATE APS_ASSERTS_KEPT)
   target_link_libraries(${name}-handlers PUBLIC ${given_LIBRARIES} Acceptance::acceptance)
 endfunction()
 
@@ -227,7 +225,9 @@ endif()
 if(NOT TARGET Acceptance::acceptance)
   _acceptance_prefix(_acceptance_root)
   add_library(Acceptance::acceptance INTERFACE IMPORTED GLOBAL)
-  target_include_directories(Acceptance::acceptance INTERFACE "${_acceptance_root}/include")
+  target_include_directories(Acceptance::acceptance INTERFACE
+    "${_acceptance_root}/share/acceptance/asserts" "${_acceptance_root}/include")
+  target_compile_definitions(Acceptance::acceptance INTERFACE APS_ASSERTS_KEPT)
   target_link_libraries(Acceptance::acceptance INTERFACE
     "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance_main.a" "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance.a"
     PkgConfig::AcceptanceNeeds)

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import Project, outline, words
+from harness import SUM_STEPS, SUMS, Project, outline, words
 
 # The step prints VALUE, so the output tells which code ran.
 FEATURE = "Feature: F" + outline(["<v>"], "v", "1")
@@ -88,11 +88,46 @@ class ForTools(Built):
         self.handlers(STEP)
         self.call(*entry["arguments"])
 
+    def test_mutants_add_nothing_to_coverage(self):
+        self.handlers("#define VALUE 1\n" + STEP)
+        self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage")
+        counts = (self.root / "build/acceptance/1-steps.c.gcda").read_bytes()
+        self.make("mutate", "probe", "ACCEPTANCE_CFLAGS=--coverage")
+        self.assertEqual((self.root / "build/acceptance/1-steps.c.gcda").read_bytes(), counts)
+
     def test_coverage_notes_come_back(self):
         self.handlers("#define VALUE 1\n" + STEP)
         for _ in range(2):
             self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage")
             (self.root / "build/acceptance/1-steps.c.gcno").unlink()
+
+
+class Shards(Project):
+    def shard(self, folder, number, *settings):
+        self.call("make", "-C", folder, "mutate", f"MUTATE_FLAGS=--engine fork --shard {number}/2 --report json=../{number}.json", *settings)
+
+    def test_checkouts_merge_only_if_their_code_is_the_same(self):
+        self.feature(SUMS, "one/features/sums.feature")
+        self.handlers('#include "same.h"\nint zero(void);' + SUM_STEPS.replace('"a") +', '"a") + zero() +'), "one/step_handlers/steps.c")
+        self.write("one/same.h", "")
+        self.write("one/zero.c", "int zero(void) { return 0; }\n")
+        self.write("one/Makefile", "\n".join([
+            "ACCEPTANCE_CPPFLAGS = -I$(CURDIR)", "ACCEPTANCE_LDLIBS = libzero.a",
+            "include $(shell pkg-config --variable=makefile acceptance)",
+            "libzero.a: zero.c ; cc -g -c zero.c && ar rcsU $@ zero.o"]))
+        shutil.copytree(self.root / "one", self.root / "two")
+        self.shard("one", 1)
+        self.shard("two", 2)
+        merge = ("gherkin-mutator", "--merge", "1.json", "2.json")
+        self.assertIn("total=6 killed=6", self.call(*merge).out)
+        self.shard("two", 2, "CPPFLAGS=-DOTHER")
+        self.call(*merge, status=1)
+        for name in ("two/same.h", "two/zero.c"):
+            before = self.read(name)
+            self.write(name, before + "int more;\n")
+            self.shard("two", 2)
+            self.call(*merge, status=1)
+            self.write(name, before)
 
 
 class NothingStale(Built):

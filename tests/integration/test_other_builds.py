@@ -24,6 +24,13 @@ class OtherBuilds(Project):
         self.assertIn("4 passed, 0 failed", out)
         self.assertIn("total=12 killed=12", out)
 
+    def test_clangd_finds_our_header_in_a_new_project(self):
+        self.call("acceptance-init", "new")
+        check = ("clangd", "--check=new/step_handlers/stock_steps.c", "--check-lines=1")
+        self.assertIn("'acceptance.h' file not found", self.call(*check, status=3).err)
+        self.call("make", "-C", "new")
+        self.call(*check)
+
     def test_meson(self):
         self.write("meson.build", recipe("project("))
         out = self.call("sh", "-ec", recipe("meson setup")).out

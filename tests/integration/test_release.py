@@ -157,4 +157,4 @@ class SecondRelease(Release, Project):
     def test_its_other_examples(self):
         for name, settings in (("service", ()), ("firmware", ("BOARD=host",))):
             shutil.copytree(self.source / "examples" / name, self.root / name)
-            self.assertRegex(self.call("make", "-C", name, "acceptance", "mutate", *settings).out, r"[1-9]\d* passed, 0 failed")
+            self.assertRegex(self.call("make", "-C", name, "acceptance", "probe", *settings).out, r"[1-9]\d* passed, 0 failed")
