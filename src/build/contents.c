@@ -37,20 +37,20 @@ void contents_begin_round(struct contents *contents, int clock)
     struct stat status;
     contents->round++;
     if (futimens(clock, NULL) == 0 && fstat(clock, &status) == 0)
-        contents->began = contents_change_time(&status);
+        contents->began = aps_change_time(&status);
 }
 
 static const char *stamp_of(struct aps_arena *arena, const struct stat *status)
 {
     return aps_format(arena, "%llx.%llx.%llx.%llx", (unsigned long long)status->st_ino,
                       (unsigned long long)status->st_size, (unsigned long long)status->st_mtime,
-                      (unsigned long long)contents_change_time(status));
+                      (unsigned long long)aps_change_time(status));
 }
 
 /* A file that changed in the tick that is still running can change again, and keep its stamp. */
 static bool is_old(const struct contents *contents, const struct stat *status)
 {
-    int64_t changed = contents_change_time(status);
+    int64_t changed = aps_change_time(status);
     return changed + (changed % APS_SECOND ? 0 : COARSEST_TICK) < contents->began;
 }
 

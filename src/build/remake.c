@@ -70,8 +70,8 @@ static struct aps_strings names_of_inputs(struct build *build, struct units unit
                 has_built_in_rule(build->arena, path) || !add_name(build->arena, &names, path))
                 continue;
             const char *whole = absolute(build, path);
-            const char *inside = path_below(whole, build->toolchain->here);
-            if (inside)
+            const char *inside = aps_path_below(whole, build->toolchain->here);
+            if (inside && *inside)
                 add_name(build->arena, &names, inside);
             add_name(build->arena, &names, whole);
         }

@@ -53,13 +53,19 @@ static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
     return true;
 }
 
+static bool covers(const char *path, const char *file)
+{
+    if (aps_ends_with(path, "/"))
+        return aps_span_starts(aps_span_of(file), path);
+    return aps_path_below(file, path);
+}
+
 /* The path that names the file most exactly decides, since one folder may lie inside another. */
 static enum role role_of(const struct build *build, const char *file, struct aps_strings paths)
 {
     const char *nearest = "";
     for (size_t i = 0; i < paths.count; i++)
-        if ((strcmp(file, paths.items[i]) == 0 || path_below(file, paths.items[i])) &&
-            strlen(paths.items[i]) > strlen(nearest))
+        if (covers(paths.items[i], file) && strlen(paths.items[i]) > strlen(nearest))
             nearest = paths.items[i];
     return aps_strings_have(build->toolchain->under_test, nearest) ? UNDER_TEST : HANDLER;
 }

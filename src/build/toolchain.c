@@ -184,14 +184,6 @@ void toolchain_close(struct toolchain *toolchain)
         unlink(toolchain->note);
 }
 
-const char *path_below(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    while (length > 0 && folder[length - 1] == '/')
-        length--;
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
 bool toolchain_is_installed(const struct toolchain *toolchain, const char *path)
 {
     static const char *const folders[] = {"/usr", "/lib", "/lib64", "/opt", "/nix", "/gnu"};
@@ -199,8 +191,8 @@ bool toolchain_is_installed(const struct toolchain *toolchain, const char *path)
         if (aps_span_starts(aps_span_of(path), toolchain->own_files.items[i]))
             return true;
     for (size_t i = 0; i < APS_COUNT(folders); i++)
-        if (path_below(path, folders[i]))
-            return strcmp(toolchain->here, "/") == 0 || !path_below(path, toolchain->here);
+        if (aps_path_below(path, folders[i]))
+            return strcmp(toolchain->here, "/") == 0 || !aps_path_below(path, toolchain->here);
     return false;
 }
 

@@ -70,9 +70,6 @@ struct child *toolchain_spawn_link(struct aps_arena *arena, const struct toolcha
                                    const char *test_source, struct aps_strings objects,
                                    const char *program, bool fast);
 
-/* The rest of `path` if its text starts with that folder, or else NULL. */
-const char *path_below(const char *path, const char *folder);
-
 /* Keeps a path that starts with a dash from being read as an option. */
 const char *as_operand(struct aps_arena *arena, const char *path);
 

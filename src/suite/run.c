@@ -17,6 +17,7 @@
 #include "os/platform.h"
 #include "os/process.h"
 #include "os/usage.h"
+#include "runtime/match/catalog.h"
 #include "runtime/program/reports.h"
 #include "suite/suite.h"
 
@@ -92,7 +93,9 @@ static struct aps_strings command_for(const struct suite *suite, const char *sel
             aps_format(arena, "%s%s \"$@\"", is_one_command ? "exec " : "", prefix), "sh"};
         aps_strings_extend(arena, &command, (struct aps_strings){shell, APS_COUNT(shell)});
     }
-    const char *words[] = {suite->program, "--features-from", selection, "--receipt", receipt};
+    const char *catalog = aps_format(arena, "%s/" APS_CATALOG_NAME, suite->build_dir);
+    const char *words[] = {suite->program, "--features-from", selection, "--receipt",
+                           receipt,        "--catalog",       catalog};
     aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
     aps_strings_extend(arena, &command, suite->flags);
     aps_strings_add(arena, &command, NULL);

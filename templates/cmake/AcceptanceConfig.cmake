@@ -99,7 +99,7 @@ function(_acceptance_add_feature feature)
 
   _acceptance_write("${stem}.selection" "${feature}")
   add_test(NAME "${name}/${feature}" COMMAND ${name}-suite --features-from "${stem}.selection"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    --catalog "${folder}/suite.handlers" WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set(labelling "${labelling}acceptance_label([==[${name}/${feature}]==] [==[${stem}.json]==])\n"
     PARENT_SCOPE)
 endfunction()

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import SUM_STEPS, SUMS, Project, outline, words
+from harness import ENGINES, SUM_STEPS, SUMS, Project, outline, words
 
 # The step prints VALUE, so the output tells which code ran.
 FEATURE = "Feature: F" + outline(["<v>"], "v", "1")
@@ -92,7 +92,8 @@ class ForTools(Built):
         self.handlers("#define VALUE 1\n" + STEP)
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage")
         counts = (self.root / "build/acceptance/1-steps.c.gcda").read_bytes()
-        self.make("mutate", "probe", "ACCEPTANCE_CFLAGS=--coverage")
+        for engine in ENGINES:
+            self.make("mutate", f"MUTATE_FLAGS=--engine {engine}", "ACCEPTANCE_CFLAGS=--coverage")
         self.assertEqual((self.root / "build/acceptance/1-steps.c.gcda").read_bytes(), counts)
 
     def test_coverage_notes_come_back(self):

@@ -358,7 +358,7 @@ class Environment(Project):
             #endif
             void check(int n) { assert(n == 1); }""")
         self.handlers('void lax(void), check(int);\nAPS_STEP("<n> is 1") { lax(); check(aps_int(step, "n")); }', "src/steps/steps.c")
-        self.write("Makefile", "ACCEPTANCE_HANDLERS = src/steps\nACCEPTANCE_SOURCES = src\n"
+        self.write("Makefile", "ACCEPTANCE_HANDLERS = src/steps\nACCEPTANCE_SOURCES = src/\n"
                    f"ACCEPTANCE_CFLAGS = -DNDEBUG -Wpedantic -Werror\n{INCLUDE}")
         self.assertIn("total=1 killed=1", self.make("acceptance", "mutate").out)
 
