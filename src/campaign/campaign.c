@@ -177,19 +177,6 @@ static bool select_observed(struct campaign *campaign)
     return plan_deselect_skipped(plan, campaign->results);
 }
 
-static void offer_stored_verdicts(struct campaign *campaign)
-{
-    const struct runner_settings *settings = &campaign->settings->runner;
-    struct tested_code code = {
-        .digest = campaign->runner.knows_code ? campaign->runner.code.hex : NULL,
-        .libraries = campaign->libraries,
-        .wrapper = settings->run_under,
-        .device = settings->device,
-        .worker = settings->worker,
-    };
-    reuse_set_code(&campaign->reuse, &code);
-}
-
 /* A mutant may be what broke an after-all hook. Reusing its verdict would hide that next time. */
 static void wind_up(struct campaign *campaign)
 {
@@ -215,7 +202,7 @@ static int run_tests(struct campaign *campaign)
     if (status == APS_CARRY_ON && !settings->list) {
         if (lists_after_baselines(settings))
             progress_begin(&campaign->progress, campaign->results->count, aps_now());
-        offer_stored_verdicts(campaign);
+        reuse_begin(&campaign->reuse, &campaign->runner, campaign->plan.subjects);
         run_mutants(campaign);
     }
     wind_up(campaign);

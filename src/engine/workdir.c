@@ -56,7 +56,7 @@ static void remove_leftover(const struct workdir *workdir, const char *root, con
 static bool clear_leftovers(struct workdir *workdir, const char *ledger_path)
 {
     struct stat status;
-    const char *root = aps_real_path(workdir->arena, workdir->path);
+    const char *root = workdir->real_path = aps_real_path(workdir->arena, workdir->path);
     if (!root || fstat(workdir->ledger, &status) != 0)
         return aps_complain(ledger_path, "cannot read: %s", strerror(errno));
     size_t size = (size_t)status.st_size;
@@ -125,7 +125,15 @@ static bool enter(struct workdir *workdir, const char *relative)
     if (!append(workdir, entry, strlen(entry) + 1))
         return false;
     *APS_APPEND(workdir->arena, workdir->claims) = claim;
+    struct aps_span key = {relative, strlen(relative) - aps_ends_with(relative, "/")};
+    aps_map_put(workdir->arena, &workdir->claimed, aps_copy(workdir->arena, key), workdir);
     return true;
+}
+
+bool workdir_owns(const struct workdir *workdir, const char *real_path)
+{
+    const char *relative = aps_path_below(real_path, workdir->real_path);
+    return relative && aps_map_get(&workdir->claimed, aps_span_of(relative));
 }
 
 static bool claim_folder(struct workdir *workdir, struct aps_span relative)

@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "base/text.h"
+#include "base/map.h"
 
 struct claim {
     const char *path; /* relative; a folder's ends in a slash */
@@ -17,10 +17,11 @@ struct claim {
 
 struct workdir {
     struct aps_arena *arena;
-    const char *path;
+    const char *path, *real_path;
     int ledger;
     off_t ledger_size;
     APS_LIST(struct claim) claims;
+    struct aps_map claimed; /* by their paths, with no slash at the end */
 };
 
 /* Locks it, and clears what earlier runs left. Reports a failure on stderr. */
@@ -29,5 +30,8 @@ void workdir_close(struct workdir *workdir);
 
 /* Makes the folders above a new file, and returns its full path. On failure, NULL and `*error`. */
 const char *workdir_claim(struct workdir *workdir, const char *relative, const char **error);
+
+/* Whether this run has made the file or folder. */
+bool workdir_owns(const struct workdir *workdir, const char *real_path);
 
 #endif

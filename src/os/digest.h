@@ -2,9 +2,11 @@
 #ifndef APS_OS_DIGEST_H
 #define APS_OS_DIGEST_H
 
+#include <nettle/sha2.h>
+
 #include "base/text.h"
 
-enum { APS_DIGEST_LENGTH = 64, APS_DIGEST_BLOCK = 64 };
+enum { APS_DIGEST_LENGTH = 64 };
 
 /* Lower-case hexadecimal digits, and a NUL. */
 struct aps_digest {
@@ -13,9 +15,8 @@ struct aps_digest {
 
 /* A digest that is being computed. A zeroed struct has taken no bytes yet. */
 struct aps_hasher {
-    uint32_t state[8];
-    uint64_t length;
-    unsigned char pending[APS_DIGEST_BLOCK];
+    struct sha256_ctx state;
+    bool has_begun;
 };
 
 void aps_hash_bytes(struct aps_hasher *hasher, struct aps_span bytes);

@@ -1,10 +1,7 @@
 #include "reuse/reuse.h"
 
-#include <sys/stat.h>
-#include <time.h>
-
-#include "build/contents.h"
 #include "config.h"
+#include "os/files.h"
 #include "reuse/tree.h"
 
 #define STORE_NAME "metadata/gherkin-mutator-verdicts"
@@ -24,89 +21,93 @@ bool reuse_open(struct reuse *reuse, const struct reuse_settings *settings, cons
                 const char *program)
 {
     *reuse = (struct reuse){.settings = settings, .work_dir = work_dir};
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    reuse->started = now.tv_sec * APS_SECOND + now.tv_nsec;
     aps_strings_extend(&reuse->arena, &reuse->watched, settings->depends_on);
-    if (program && !settings->implementation_hash) {
+    if (program && !settings->implementation_hash)
         aps_strings_add(&reuse->arena, &reuse->watched, program);
-        reuse->knows_code = true;
-    }
     return digest_watched(reuse, &(struct aps_diagnostics){0}, &reuse->watched_content);
 }
 
-/*
- * By content, since a restored cache may find them at other paths. Their order counts, since the
- * first that has a symbol provides it.
- */
-static void hash_libraries(struct reuse *reuse, struct aps_strings paths, struct aps_hasher *hasher)
+static const char *obstacle_to_hard(const struct reuse_settings *settings,
+                                    const struct runner *runner)
 {
-    for (size_t i = 0; i < paths.count; i++) {
-        struct aps_digest digest;
-        if (aps_digest_file(paths.items[i], &digest)) {
-            aps_strings_add(&reuse->arena, &reuse->libraries, paths.items[i]);
-            aps_hash_text(hasher, digest.hex);
-        } else if (!reuse->settings->implementation_hash) {
-            reuse->hides_code = true; /* as under an emulator, which has paths of its own */
-        }
-    }
+    if (!runner->confinement || confinement_inputs(runner->confinement)->is_incomplete)
+        return "the mutator sees which files the tests use only if it can confine them";
+    if (settings->implementation_hash)
+        return NULL;
+    if (!runner->knows_code && !runner->settings->program)
+        return "the mutator cannot tell whether the code has changed; give --implementation-hash";
+    if (runner->settings->device && settings->depends_on.count == 0)
+        return "the mutator cannot see into a device; name its firmware with --depends-on";
+    return NULL;
+}
+
+static bool context_of(struct reuse *reuse, struct aps_span list, struct aps_digest *context)
+{
+    struct aps_hasher hasher = {0};
+    aps_hash_text(&hasher, reuse->code.hex);
+    bool is_known = surroundings_hash(&reuse->surroundings, list, &hasher);
+    *context = aps_hash_result(&hasher);
+    return is_known;
+}
+
+static bool list_holds(void *reuse, struct aps_span list, struct aps_span context)
+{
+    struct aps_digest now;
+    return context_of(reuse, list, &now) && aps_span_is(context, now.hex);
 }
 
 /* --implementation-hash stands for the code that we cannot see, and hides none that we can. */
-void reuse_set_code(struct reuse *reuse, const struct tested_code *code)
+void reuse_begin(struct reuse *reuse, const struct runner *runner, struct subjects subjects)
 {
-    const char *stand_in = reuse->settings->implementation_hash;
+    const struct runner_settings *settings = runner->settings;
     const char *facts[] = {
-        APS_VERSION,   reuse->watched_content.hex,
-        stand_in,      code->digest,
-        code->wrapper, code->device,
-        code->worker,
+        APS_VERSION,
+        reuse->watched_content.hex,
+        reuse->settings->implementation_hash,
+        runner->knows_code ? runner->code.hex : NULL,
+        settings->run_under,
+        settings->device,
+        settings->worker,
     };
     struct aps_hasher hasher = {0};
     for (size_t i = 0; i < APS_COUNT(facts); i++)
         aps_hash_text(&hasher, facts[i] ? facts[i] : "");
-    reuse->hides_code = code->device && !stand_in;
-    hash_libraries(reuse, code->libraries, &hasher);
-
-    reuse->context = aps_hash_result(&hasher);
-    reuse->knows_code = reuse->knows_code || stand_in || code->digest;
+    reuse->code = aps_hash_result(&hasher);
+    reuse->obstacle = obstacle_to_hard(reuse->settings, runner);
     reuse->is_ready = true;
     store_load(&reuse->store, aps_format(&reuse->arena, "%s/" STORE_NAME, reuse->work_dir));
+    if (reuse->obstacle)
+        return;
+
+    struct surroundings *surroundings = &reuse->surroundings;
+    surroundings->inputs = confinement_inputs(runner->confinement);
+    surroundings->workdir = &runner->workdir;
+    if (settings->program)
+        surroundings->program = aps_real_path(&reuse->arena, settings->program);
+    aps_strings_extend(&reuse->arena, &surroundings->texts,
+                       (struct aps_strings){facts, APS_COUNT(facts)});
+    for (size_t i = 0; i < subjects.count; i++)
+        aps_strings_add(&reuse->arena, &surroundings->texts, subjects.items[i].text);
+    surroundings_settle(surroundings);
+    if (reuse->settings->level == LEVEL_HARD)
+        store_check_lists(&reuse->store, &reuse->code, list_holds, reuse);
 }
 
 bool reuse_find(struct reuse *reuse, const struct aps_digest *key, struct aps_arena *arena,
                 struct aps_answer *answer)
 {
-    if (!reuse->is_ready || reuse->settings->level == LEVEL_FULL)
-        return false;
-    if (reuse->settings->level == LEVEL_SOFT)
-        return store_find(&reuse->store, key, NULL, arena, answer);
-    if (!reuse->knows_code || !store_find(&reuse->store, key, &reuse->context, arena, answer))
-        return false;
-
-    bool has_unseen_code = answer->started_program || reuse->hides_code;
-    if (has_unseen_code && reuse->settings->depends_on.count == 0) {
-        reuse->held_back++;
-        return false;
-    }
-    return true;
+    return reuse->is_ready && reuse->settings->level != LEVEL_FULL &&
+           store_find(&reuse->store, key, reuse->settings->level == LEVEL_SOFT, arena, answer);
 }
 
 void reuse_add(struct reuse *reuse, const struct aps_digest *key, const struct aps_answer *answer)
 {
     if (reuse->is_ready)
-        store_add(&reuse->store, key, &reuse->context, answer);
+        store_add(&reuse->store, key, answer);
 }
 
-/* A library's digest is taken only after a worker has loaded it, so its time has to tell. */
-static bool has_held_still(const struct reuse *reuse)
+static bool watched_has_held_still(const struct reuse *reuse)
 {
-    for (size_t i = 0; i < reuse->libraries.count; i++) {
-        struct stat status;
-        if (stat(reuse->libraries.items[i], &status) != 0 ||
-            contents_change_time(&status) >= reuse->started)
-            return false;
-    }
     struct aps_arena scratch = {0};
     struct aps_digest content;
     bool readable = digest_watched(reuse, &(struct aps_diagnostics){.keeper = &scratch}, &content);
@@ -119,39 +120,39 @@ bool reuse_has_news(const struct reuse *reuse)
     return reuse->store.added.count > 0;
 }
 
+/* With no list of inputs, the verdicts can serve only --level soft. */
 void reuse_save(struct reuse *reuse, bool code_has_held_still)
 {
     if (!reuse_has_news(reuse))
         return;
-    if (code_has_held_still && has_held_still(reuse))
-        store_save(&reuse->store);
-    else
-        fputs("no verdict of this run is kept for reuse, since the code or a path of --depends-on "
-              "changed while it ran\n",
-              stderr);
+    const char *edited = NULL, *list = NULL;
+    struct aps_digest context = reuse->code;
+    if (!code_has_held_still || !watched_has_held_still(reuse))
+        edited = "the code or a path of --depends-on";
+    else if (!reuse->obstacle && !reuse->surroundings.inputs->is_incomplete)
+        list = surroundings_list(&reuse->surroundings, &edited);
+    if (list)
+        context_of(reuse, aps_span_of(list), &context);
+    if (!edited)
+        store_save(&reuse->store, &context, &reuse->code, list);
+    else if (reuse->settings->level != LEVEL_FULL)
+        aps_note(&(struct aps_diagnostics){.path = reuse->store.path}, APS_NOWHERE,
+                 "no verdict of this run is kept, since %s changed while it ran", edited);
 }
 
 void reuse_explain(const struct reuse *reuse)
 {
-    if (!reuse->is_ready)
-        return;
-    if (reuse->settings->level == LEVEL_SOFT)
+    if (reuse->is_ready && reuse->settings->level == LEVEL_SOFT)
         fputs("--level soft reuses verdicts whatever became of the code, so they may be out of "
               "date\n",
               stderr);
-    if (reuse->settings->level == LEVEL_HARD && !reuse->knows_code)
-        fputs("nothing is reused, since the mutator cannot tell whether the code has changed; give "
-              "--implementation-hash\n",
-              stderr);
-    if (reuse->held_back)
-        fprintf(stderr,
-                "%zu verdict%s not reused, since the tests started another program, loaded code, "
-                "or ended too abruptly to tell; name the files that they use with --depends-on\n",
-                reuse->held_back, reuse->held_back == 1 ? " was" : "s were");
+    if (reuse->obstacle && reuse->settings->level == LEVEL_HARD)
+        fprintf(stderr, "nothing is reused, since %s\n", reuse->obstacle);
 }
 
 void reuse_close(struct reuse *reuse)
 {
     store_release(&reuse->store);
+    aps_arena_release(&reuse->surroundings.arena);
     aps_arena_release(&reuse->arena);
 }

@@ -5,7 +5,7 @@
  * Each answer is filed under a key, and carries a context. Both are SHA-256 digests:
  *
  *   key       what ran: the content of the executions, the change, and the options that judge it
- *   context   what it ran on: the code, its libraries, the wrapper, --depends-on and our version
+ *   context   what it ran on: the code, and the files and variables that the tests used (inputs.h)
  *
  * --level hard wants both to be the same, and --level soft only the key. docs/reuse.md says what
  * neither can see.
@@ -13,6 +13,8 @@
 #ifndef APS_REUSE_REUSE_H
 #define APS_REUSE_REUSE_H
 
+#include "engine/runner.h"
+#include "reuse/inputs.h"
 #include "reuse/store.h"
 
 enum reuse_level { LEVEL_FULL, LEVEL_HARD, LEVEL_SOFT };
@@ -23,28 +25,18 @@ struct reuse_settings {
     const char *implementation_hash;
 };
 
-/* What the tests are made of. NULL: there is none, or it is not known. */
-struct tested_code {
-    const char *digest;
-    struct aps_strings libraries;
-    const char *wrapper, *device, *worker; /* commands */
-};
-
 /* A zeroed struct finds nothing and saves nothing. */
 struct reuse {
     const struct reuse_settings *settings;
     struct aps_arena arena;
     const char *work_dir;
-    int64_t started;            /* by the calendar, as the times of files are */
     struct aps_strings watched; /* --depends-on, and a program that someone else has built */
     struct aps_digest watched_content;
-    struct aps_strings libraries;
-
     struct store store;
-    struct aps_digest context;
-    bool is_ready, knows_code;
-    bool hides_code;  /* every execution depends on code that only --depends-on can name */
-    size_t held_back; /* answers that only the lack of --depends-on kept from being reused */
+    struct surroundings surroundings;
+    struct aps_digest code; /* all of the context but the surroundings */
+    bool is_ready;
+    const char *obstacle; /* to --level hard, or NULL */
 };
 
 /*
@@ -54,8 +46,8 @@ struct reuse {
 bool reuse_open(struct reuse *reuse, const struct reuse_settings *settings, const char *work_dir,
                 const char *program);
 
-/* Call this once the baselines have told what the code is. It reads the store. */
-void reuse_set_code(struct reuse *reuse, const struct tested_code *code);
+/* Call this once the baselines have run. It reads the store. */
+void reuse_begin(struct reuse *reuse, const struct runner *runner, struct subjects subjects);
 
 /* The earlier answer, if the level allows it to be used. */
 bool reuse_find(struct reuse *reuse, const struct aps_digest *key, struct aps_arena *arena,

@@ -8,6 +8,7 @@
 #include "os/output.h"
 
 #define HEADING "Verdicts of gherkin-mutator, version 1\n"
+#define LIST_LABEL "inputs"
 
 enum {
     DIGEST_FIELD = APS_DIGEST_LENGTH + 1,
@@ -51,10 +52,13 @@ static const char *read_lines(struct store *store, struct aps_span text)
         return "it is damaged";
 
     struct aps_span rest = aps_span_after(body, strlen(HEADING)), line;
-    while (aps_span_cut(&rest, '\n', &line))
-        if (line.length > ANSWER_OFFSET)
-            APS_APPEND(&store->arena, store->earlier)->text =
-                (struct aps_span){line.start, line.length + 1};
+    while (aps_span_cut(&rest, '\n', &line)) {
+        if (line.length <= ANSWER_OFFSET)
+            continue;
+        bool is_list = aps_span_starts(aps_span_after(line, ANSWER_OFFSET), LIST_LABEL);
+        struct stored_lines *lines = is_list ? &store->lists : &store->earlier;
+        APS_APPEND(&store->arena, *lines)->text = (struct aps_span){line.start, line.length + 1};
+    }
     store->by_key = sorted_by_key(&store->arena, store->earlier);
     return NULL;
 }
@@ -72,12 +76,30 @@ void store_load(struct store *store, const char *path)
                  "the stored verdicts are ignored: %s", fault);
 }
 
-bool store_find(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
+static struct aps_span field(const struct stored_line *line, size_t index)
+{
+    return (struct aps_span){line->text.start + index * DIGEST_FIELD, APS_DIGEST_LENGTH};
+}
+
+void store_check_lists(struct store *store, const struct aps_digest *code,
+                       bool (*holds)(void *asker, struct aps_span list, struct aps_span context),
+                       void *asker)
+{
+    for (size_t i = 0; i < store->lists.count; i++) {
+        const struct stored_line *line = &store->lists.items[i];
+        struct aps_span list = aps_span_after(line->text, ANSWER_OFFSET + strlen(LIST_LABEL));
+        list.length--;
+        if (aps_span_is(field(line, 1), code->hex) && holds(asker, list, field(line, 0)))
+            aps_map_put(&store->arena, &store->contexts, aps_copy(&store->arena, field(line, 0)),
+                        store);
+    }
+}
+
+bool store_find(struct store *store, const struct aps_digest *key, bool in_any_context,
                 struct aps_arena *arena, struct aps_answer *answer)
 {
     struct stored_line *line = line_with_key(store->by_key, store->earlier.count, key->hex);
-    if (!line ||
-        (context && !aps_span_starts(aps_span_after(line->text, DIGEST_FIELD), context->hex)))
+    if (!line || !(in_any_context || aps_map_get(&store->contexts, field(line, 1))))
         return false;
     line->was_used = true;
     return !aps_answer_read(arena, aps_span_after(line->text, ANSWER_OFFSET), answer) &&
@@ -94,15 +116,14 @@ static const char *shortened(struct aps_arena *arena, const char *output)
                       output + aps_utf8_boundary(output, length - MOST_OUTPUT));
 }
 
-void store_add(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
-               const struct aps_answer *answer)
+void store_add(struct store *store, const struct aps_digest *key, const struct aps_answer *answer)
 {
     if (store->added_bytes >= MOST_LINE_BYTES)
         return;
     struct aps_arena scratch = {0};
     struct aps_builder line;
     FILE *out = aps_builder_open(&line);
-    fprintf(out, "%s %s ", key->hex, context->hex);
+    fprintf(out, "%s %*s ", key->hex, APS_DIGEST_LENGTH, "");
     aps_answer_write(out, &(struct aps_answer){
                               .id = "",
                               .status = answer->status,
@@ -112,7 +133,6 @@ void store_add(struct store *store, const struct aps_digest *key, const struct a
                               .duration = answer->duration,
                               .reached_mutant = answer->reached_mutant,
                               .then_failed = answer->then_failed,
-                              .started_program = answer->started_program,
                           });
     struct aps_span text = aps_span_of(aps_builder_close(&line, &store->arena));
     APS_APPEND(&store->arena, store->added)->text = text;
@@ -124,6 +144,7 @@ struct writer {
     FILE *out;
     struct aps_hasher hasher;
     size_t room;
+    struct aps_map lists; /* by their contexts */
 };
 
 static void put_if_it_fits(struct writer *writer, struct aps_span text)
@@ -135,29 +156,52 @@ static void put_if_it_fits(struct writer *writer, struct aps_span text)
     fwrite(text.start, 1, text.length, writer->out);
 }
 
+/* A list goes before the first answer that needs it, and so is dropped with the last. */
+static void put_answer(struct writer *writer, const struct stored_line *line)
+{
+    struct stored_line *list = aps_map_get(&writer->lists, field(line, 1));
+    if (list && !list->was_used)
+        put_if_it_fits(writer, list->text);
+    if (list)
+        list->was_used = true;
+    put_if_it_fits(writer, line->text);
+}
+
 static void put_lines(struct store *store, struct writer *writer)
 {
+    for (size_t i = 0; i < store->lists.count; i++)
+        aps_map_put(&store->arena, &writer->lists,
+                    aps_copy(&store->arena, field(&store->lists.items[i], 0)),
+                    &store->lists.items[i]);
+
     struct stored_line **added = sorted_by_key(&store->arena, store->added);
     size_t count = store->added.count;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || by_key(&added[i - 1], &added[i]) != 0)
-            put_if_it_fits(writer, added[i]->text);
+            put_answer(writer, added[i]);
 
     const bool uses[] = {true, false};
     for (size_t pass = 0; pass < APS_COUNT(uses); pass++) {
         for (size_t i = 0; i < store->earlier.count; i++) {
             const struct stored_line *line = &store->earlier.items[i];
             if (line->was_used == uses[pass] && !line_with_key(added, count, line->text.start))
-                put_if_it_fits(writer, line->text);
+                put_answer(writer, line);
         }
     }
 }
 
-void store_save(struct store *store)
+void store_save(struct store *store, const struct aps_digest *context,
+                const struct aps_digest *code, const char *list)
 {
     struct aps_output output;
     if (!aps_output_open(&output, store->path))
         return;
+    for (size_t i = 0; i < store->added.count; i++)
+        memcpy((char *)field(&store->added.items[i], 1).start, context->hex, APS_DIGEST_LENGTH);
+    if (list)
+        APS_APPEND(&store->arena, store->lists)->text = aps_span_of(
+            aps_format(&store->arena, "%s %s " LIST_LABEL "%s\n", context->hex, code->hex, list));
+
     struct writer writer = {.out = output.out, .room = MOST_LINE_BYTES + strlen(HEADING)};
     put_if_it_fits(&writer, aps_span_of(HEADING));
     put_lines(store, &writer);

@@ -3,10 +3,14 @@
  * an answer as the worker protocol writes it. The last line is the digest of all the others, so a
  * file that was cut or edited is known for what it is. Newer answers come first, and the oldest
  * are dropped when the file reaches its bound.
+ *
+ * For each context that answers have, one more line says what it is made of: that context, the
+ * digest of the code, the word "inputs", and the list that inputs.h describes.
  */
 #ifndef APS_REUSE_STORE_H
 #define APS_REUSE_STORE_H
 
+#include "base/map.h"
 #include "os/digest.h"
 #include "protocol/protocol.h"
 
@@ -28,6 +32,8 @@ struct store {
     const char *path;
     struct stored_lines earlier; /* in the order of the file */
     struct stored_line **by_key; /* the same, sorted */
+    struct stored_lines lists;
+    struct aps_map contexts; /* that still hold */
     struct stored_lines added;
     size_t added_bytes;
 };
@@ -35,16 +41,24 @@ struct store {
 /* A file that cannot be used counts as empty, with a note on stderr. */
 void store_load(struct store *store, const char *path);
 
-/* Only among earlier runs' answers. With a NULL `context`, any will do. */
-bool store_find(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
+/* Asks of each list that goes with this code whether its context is still the same. */
+void store_check_lists(struct store *store, const struct aps_digest *code,
+                       bool (*holds)(void *asker, struct aps_span list, struct aps_span context),
+                       void *asker);
+
+/* Only among earlier runs' answers. Its context must hold, unless any will do. */
+bool store_find(struct store *store, const struct aps_digest *key, bool in_any_context,
                 struct aps_arena *arena, struct aps_answer *answer);
 
 /* Takes the place of an earlier answer with that key. */
-void store_add(struct store *store, const struct aps_digest *key, const struct aps_digest *context,
-               const struct aps_answer *answer);
+void store_add(struct store *store, const struct aps_digest *key, const struct aps_answer *answer);
 
-/* Writes the file whole or not at all. A failure is reported on stderr. */
-void store_save(struct store *store);
+/*
+ * Gives the added answers their context, and writes the file whole or not at all. `list` may be
+ * NULL. A failure is reported on stderr.
+ */
+void store_save(struct store *store, const struct aps_digest *context,
+                const struct aps_digest *code, const char *list);
 
 void store_release(struct store *store);
 

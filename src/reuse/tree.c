@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "os/files.h"
 
@@ -95,4 +97,36 @@ bool hash_tree(struct aps_hasher *hasher, const char *path, const char *left_out
                struct aps_diagnostics *diagnostics)
 {
     return hash_entry(&(struct walk){hasher, left_out, diagnostics}, path, NULL);
+}
+
+static void hash_names(struct aps_hasher *hasher, const char *folder)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_child, in_byte_order);
+    if (count < 0)
+        return;
+    for (int i = 0; i < count; i++) {
+        aps_hash_text(hasher, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void hash_one_file(struct aps_hasher *hasher, const char *path, bool content)
+{
+    char text[PATH_MAX];
+    ssize_t length = readlink(path, text, sizeof text);
+    aps_hash_bytes(hasher, (struct aps_span){text, length < 0 ? 0 : (size_t)length});
+
+    struct stat status;
+    struct aps_digest digest;
+    if (stat(path, &status) != 0)
+        return;
+    snprintf(text, sizeof text, "\n%o %jd", (unsigned)status.st_mode & (S_IFMT | S_IRWXU),
+             S_ISREG(status.st_mode) ? (intmax_t)status.st_size : 0);
+    aps_hash_text(hasher, text);
+    if (content && S_ISDIR(status.st_mode))
+        hash_names(hasher, path);
+    if (content && S_ISREG(status.st_mode) && aps_digest_file(path, &digest))
+        aps_hash_text(hasher, digest.hex);
 }

@@ -12,4 +12,7 @@
 bool hash_tree(struct aps_hasher *hasher, const char *path, const char *left_out,
                struct aps_diagnostics *diagnostics);
 
+/* Adds what stat() and readlink() tell of a path, and with `content` its bytes or its names. */
+void hash_one_file(struct aps_hasher *hasher, const char *path, bool content);
+
 #endif

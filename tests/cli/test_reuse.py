@@ -62,47 +62,41 @@ class Reuse(Project):
     def test_errors_unconfirmed_kills_and_other_programs(self):
         self.feature("Feature: F" + "".join(outline([f"{step} <v>"], "v", "100") for step in ("check", "run", "die", "spoil")))
         self.handlers("""
+            #include <sys/mman.h>
+            static char *spoilt;
             APS_STEP("check <v>") { ck_assert_int_eq(aps_int(step, "v"), 100); }
             APS_STEP("run <v>") { ck_assert_int_eq(aps_int(step, "v"), 100 + system("sh tools/tool")); }
             APS_STEP("die <v>") { if (aps_int(step, "v") != 100) raise(SIGKILL); }
-            APS_STEP("spoil <v>") { ck_assert(aps_int(step, "v") == 100 ? rmdir("junk") != 0 : mkdir("junk", 0700) != 0); }""")
+            APS_BEFORE_ALL() { spoilt = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0); }
+            APS_STEP("spoil <v>") { ck_assert(!(*spoilt |= aps_int(step, "v") != 100)); }""")
         self.write("tools/tool", "exit 0")
         program = "--program", self.compile("-DAPS_SUITE", self.generate(self.read("features/a-feature.feature")), "step_handlers/steps.c")
         self.assertEqual([reason for _, reason in verdicts(self.run_at("full", *program))], ["assertion", "assertion", "interrupted", "control"])
-        self.assertEqual(reused(self.run_at("hard", *program)), ["m1"])
-        self.assertIn("1 verdict was not reused", self.diagnostics)
+        self.assertEqual(reused(self.run_at("hard", *program)), ["m1", "m2"])
         self.run_at("full", *program, "--depends-on=tools")
         self.assertEqual(reused(self.run_at("hard", *program, "--depends-on=tools")), ["m1", "m2"])
         self.write("tools/.hidden", "")
         self.assertEqual(reused(self.run_at("hard", *program, "--depends-on=tools")), [])
 
-    def test_a_program_counts_however_it_was_started_and_text_does_not(self):
-        feature = "Feature: F" + "".join(outline([f"{step} <v>"], "v", "100") for step in ("print é", "spawn"))
-        self.feature(feature)
-        program = "--program", self.compile("-DAPS_SUITE", self.generate(feature), self.handlers("""
-            #include <dlfcn.h>
-            __attribute__((constructor)) static void early(void) {
-                if (getenv("EARLY")) pclose(popen("true", "r"));
-                if (getenv("PLUGIN")) dlclose(dlopen("libutil.so.1", RTLD_NOW));
-            }
-            APS_STEP("print é <v>") { puts(aps_text(step)); }
-            APS_STEP("spawn <v>") { signal(SIGCHLD, SIG_IGN); pclose(popen("true", "r")); }"""))
-        for env, expected in (({}, ["m1"]), ({"EARLY": "1"}, []), ({"PLUGIN": "1"}, [])):
-            self.run_at("full", *program, env=env)
-            self.assertEqual(reused(self.run_at("hard", *program, env=env)), expected)
+    def test_unconfined_runs_cannot_tell_what_changed(self):
+        self.sums()
+        self.run_at("full", "--unconfined")
+        self.assertEqual(reused(self.run_at("hard", "--unconfined")), [])
+        self.assertIn("nothing is reused", self.diagnostics)
+        self.assertEqual(len(reused(self.run_at("soft", "--unconfined"))), 6)
 
     def test_an_interrupted_run_keeps_what_it_finished(self):
         self.feature("Feature: F" + outline(["<v>"], "v", "100", "200"))
         self.handlers("""APS_STEP("<v>") {
             int v = aps_int(step, "v");
-            if (v > 150 && v != 200 && access("stuck", F_OK) != 0) { FILE *f = fopen("stuck", "w"); fputs("!", f); fclose(f); pause(); }
+            if (v > 150 && v != 200 && access("/proc/self/fd/99", F_OK) == 0) { FILE *f = fopen("stuck", "w"); fputs("!", f); fclose(f); pause(); }
             ck_assert_int_eq(v % 100, 0);
         }""")
-        process = self.start("gherkin-mutator", "--engine=fork", "--dialect=full", "--mutation-timeout=100s")
+        process = self.start("bash", "-c", "exec gherkin-mutator --engine=fork --dialect=full --mutation-timeout=100s 99</dev/null")
         self.wait_for("stuck")
         process.terminate()
         process.communicate(timeout=30)
-        self.assertEqual(reused(self.run_at("hard", "--mutation-timeout=100s", status=0)), ["m1"])
+        self.assertEqual(reused(self.run_at("soft", "--mutation-timeout=100s", status=0)), ["m1"])
 
     def test_another_worker_needs_an_implementation_hash(self):
         self.feature(SUMS)
@@ -111,6 +105,73 @@ class Reuse(Project):
                                (["--implementation-hash=b"], 0)):
             self.assertEqual(len(reused(self.mutate(*worker, *options, status=0))), count)
             self.assertEqual("give --implementation-hash" in self.diagnostics, not options)
+
+
+class Undeclared(Project):
+    """Each source of slack starts at 0, where the one mutant is killed. At 50 it survives."""
+
+    def check(self, slack, loosen, code="", env=None, looser_env=None, options=()):
+        self.feature("Feature: F" + outline(["<v>"], "v", "100"))
+        self.handlers(f"""
+            #include <dirent.h>
+            #include <dlfcn.h>
+            static inline int number(FILE *in) {{ int n = 0; if (in && fscanf(in, "%d", &n) != 1) n = 0; if (in) fclose(in); return n; }}
+            static inline int variable(const char *name) {{ return getenv(name) ? atoi(getenv(name)) : 0; }}
+            {code}
+            APS_STEP("<v>") {{ int v = aps_int(step, "v"); ck_assert_int_le(abs(v - 100), {slack}); }}""")
+
+        def run(**more):
+            report = self.mutate("--engine=fork", "--level=hard", *options, env={**(env or {}), **more})
+            return report["results"][0]["Status"], bool(reused(report))
+
+        self.assertEqual(run(CI_RUN_NUMBER="1"), ("killed", False), slack)
+        self.assertEqual(run(CI_RUN_NUMBER="2", CI_ATTEMPT_OF_RUN="1"), ("killed", True), slack + self.diagnostics)
+        loosen()
+        self.assertEqual(run(**(looser_env or {})), ("survived", False), slack)
+
+    def test_files_that_are_read_looked_for_or_listed(self):
+        for name in ("read", "caf\udce9 %41", "early", "zero", "folder/one"):
+            self.write(name, "00")
+        self.write("fifty", "50")
+        (self.root / "link").symlink_to("zero")
+        self.check('number(fopen("read", "r"))', lambda: self.write("read", "50"))
+        self.check('number(fopen("caf\\351 %41", "r"))', lambda: self.write("caf\udce9 %41", "50"))
+        self.check('number(fopen("absent/file", "r"))', lambda: self.write("absent/file", "50"))
+        self.check('access("flag", F_OK) ? 0 : 50', lambda: self.write("flag", ""))
+        self.check('v != 100 && !access("for-mutants", F_OK) ? 50 : 0', lambda: self.write("for-mutants", ""))
+        self.check('number(fopen("link", "r"))', lambda: self.call("ln", "-sf", "fifty", "link"))
+        self.check("early", lambda: self.write("early", "50"), 'static int early; APS_BEFORE_ALL() { early = number(fopen("early", "r")); }')
+        self.check("listed()", lambda: self.write("folder/two", ""),
+                   'static int listed(void) { int n = -3; DIR *d = opendir("folder"); while (readdir(d)) n++; closedir(d); return 50 * n; }')
+
+    def test_programs_and_libraries(self):
+        def compiled(name, source, *flags):
+            return lambda slack=50: self.call("cc", *flags, self.write("x.c", source % slack), "-o", name)
+
+        interpreter = compiled("interpreter", "int main(void) { return %d; }", "-static")
+        plugin = compiled("plugin.so", "int slack = %d;", "-shared", "-fPIC")
+        interpreter(0), plugin(0), self.script("tool", "exit 0"), self.script("script", "", "./interpreter")
+        self.check('WEXITSTATUS(system("./tool"))', lambda: self.script("tool", "exit 50"))
+        self.check('WEXITSTATUS(system("./script"))', interpreter)
+        self.check("plugged()", plugin, """static int plugged(void) {
+            void *library = dlopen("./plugin.so", RTLD_NOW); int slack = *(int *)dlsym(library, "slack"); dlclose(library); return slack; }""")
+
+    def test_variables(self):
+        self.script("tool", 'exit "${FOR_TOOL:-0}"')
+        self.check('variable("SLACK")', str, env={"SLACK": "0"}, looser_env={"SLACK": "50"})
+        self.check('variable("WAS_UNSET")', str, looser_env={"WAS_UNSET": "50"})
+        self.check('WEXITSTATUS(system("./tool"))', str, looser_env={"FOR_TOOL": "50"})
+        self.check("composed()", str, looser_env={"SHOP_SLACKNESS": "50"}, code="""static int composed(void) {
+            char name[30]; volatile char end[] = "slackness"; for (int i = 0; i < 9; i++) end[i] -= 32;
+            sprintf(name, "SHOP_%s", (char *)end); return variable(name); }""")
+
+    def test_what_the_tests_write_is_no_input_and_the_work_directory_hides_nothing(self):
+        self.write("build/limit", "0")
+        self.check('written() + number(fopen("build/limit", "r"))', lambda: self.write("build/limit", "50"), options=["--work-dir=build"],
+                   code="""static int written(void) {
+            FILE *out = fopen("out", "w"), *log = fopen("log", "a");
+            fprintf(out, "0 %d", getpid()), fclose(out), fputs("ran", log), fclose(log);
+            return number(fopen("out", "r")); }""")
 
 
 class HardEqualsFull(Project):
@@ -137,7 +198,7 @@ class HardEqualsFull(Project):
         elif knob == "data":
             self.write("data/slack", str(slack))
         elif knob == "flag":
-            self.write("Makefile", f"CPPFLAGS += -DFLAG={slack}\nLDLIBS += -L. -larchive -lshared -Wl,-rpath,{self.root}\n" + MAKEFILE)
+            self.write("Makefile", f"CPPFLAGS += -DFLAG={slack}\nLDLIBS += -L. -larchive -lshared -Wl,-rpath,{self.root}\n" + MAKEFILE + "libarchive.a libshared.so: ;\n")
         else:
             self.call(*words("CC", "cc"), "-fPIC", "-c", self.write(f"{knob}.c", f"int {knob}(void) {{ return {slack}; }}"))
             self.call(*(["ar", "rc", "libarchive.a", "archive.o"] if knob == "archive" else ["cc", "-shared", "shared.o", "-o", "libshared.so"]))
@@ -160,7 +221,7 @@ class HardEqualsFull(Project):
         self.write_feature()
 
     def probe(self, flags):
-        run = self.make("probe", f"MUTATE_FLAGS=--json --depends-on=data {flags}", status=None)
+        run = self.make("probe", f"MUTATE_FLAGS=--json {flags}", status=None)
         return json.loads(run.out)
 
     def test_after_random_edits(self):

@@ -47,9 +47,10 @@ bool confinement_saw_effects(const struct confinement *confinement);
 /* A path that a test read, ran or looked for. */
 struct input {
     const char *path; /* absolute, and with its links not followed */
-    bool was_read;    /* and not only looked for */
-    bool existed, was_made_by_run;
-    int64_t seen_at; /* first, by the calendar, as the times of files are */
+    const char *real_path;
+    bool was_read;      /* and not only looked for */
+    int64_t changed_at; /* as its first use found it; 0 if it was absent */
+    bool was_made_by_run;
     const struct known_file *file;
 };
 

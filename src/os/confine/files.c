@@ -84,11 +84,12 @@ static void note_input(struct guard *guard, const char *named, const struct plac
     struct input *input = aps_map_get(&confinement->inputs_by_path, aps_span_of(named));
     if (!input) {
         input = APS_NEW(&confinement->arena, struct input, 1);
-        *input = (struct input){.path = aps_copy(&confinement->arena, aps_span_of(named)),
-                                .existed = place->presence == PRESENT,
-                                .was_made_by_run = is_made_by_run(confinement, place),
-                                .seen_at = aps_calendar_time(),
-                                .file = file};
+        *input = (struct input){
+            .path = aps_copy(&confinement->arena, aps_span_of(named)),
+            .real_path = file->path,
+            .was_made_by_run = is_made_by_run(confinement, place),
+            .changed_at = place->presence == PRESENT ? aps_change_time(&place->status) : 0,
+            .file = file};
         aps_map_put(&confinement->arena, &confinement->inputs_by_path, input->path, input);
         *APS_APPEND(&confinement->arena, confinement->inputs) = input;
     }
@@ -248,12 +249,35 @@ static int judge_rename(struct guard *guard, struct aps_arena *arena, const stru
     return 0;
 }
 
-static void note_program(struct guard *guard, const struct place *place)
+/* The kernel reads a script's interpreter with no call that we could see. */
+static void note_interpreter(struct guard *guard, struct aps_arena *arena, pid_t thread,
+                             const char *script)
 {
-    if (place->presence == PRESENT && place->status.st_mode & S_ISUID &&
-        place->status.st_uid != geteuid())
-        guard->report.hint = aps_format(
-            &guard->arena, "%s cannot gain privileges while it is confined", place->path);
+    char name[256];
+    FILE *in = fopen(script, "r");
+    if (!in)
+        return;
+    const char *path = NULL;
+    if (fscanf(in, "#!%255s", name) == 1)
+        path = absolute_path(arena, thread, AT_FDCWD, name);
+    fclose(in);
+    if (!path)
+        return;
+    struct place place = find_place(arena, thread, path, true);
+    note_input(guard, path, &place, true);
+}
+
+static int judge_program(struct guard *guard, struct aps_arena *arena, const struct call *call,
+                         struct place place)
+{
+    note_input(guard, call->path, &place, true);
+    if (place.presence != PRESENT || !S_ISREG(place.status.st_mode))
+        return 0;
+    note_interpreter(guard, arena, call->thread, place.path);
+    if (place.status.st_mode & S_ISUID && place.status.st_uid != geteuid())
+        guard->report.hint =
+            aps_format(&guard->arena, "%s cannot gain privileges while it is confined", place.path);
+    return 0;
 }
 
 int judge_file_call(struct guard *guard, struct aps_arena *arena, const struct call *call)
@@ -280,10 +304,10 @@ int judge_file_call(struct guard *guard, struct aps_arena *arena, const struct c
         if (aps_path_below(place.path, "/dev/pts") && is_sink(guard, &place))
             return 0;
         return judge_change(guard, &change, call->thread);
+    case RUNS:
+        return judge_program(guard, arena, call, place);
     default:
-        if (call->deed == RUNS)
-            note_program(guard, &place);
-        note_input(guard, call->path, &place, call->deed == RUNS);
+        note_input(guard, call->path, &place, false);
         return 0;
     }
 }
