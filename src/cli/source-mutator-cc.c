@@ -1,7 +1,7 @@
 #include "base/diagnostics.h"
+#include "config.h"
 #include "os/usage.h"
 #include "source/launcher.h"
-#include "source/syntax.h"
 
 static const char HELP[] =
     "Usage: source-mutator-cc <compiler> <argument>...\n"
@@ -26,8 +26,8 @@ int main(int argc, char **argv)
         int status = aps_read_options(&COMMAND, argc < 2 ? argc : 2, argv, NULL);
         return status == APS_CARRY_ON ? aps_usage_error(&COMMAND, "expected a compiler") : status;
     }
-    if (syntax_parser_is_missing()) {
-        aps_complain(LAUNCHER, "%s", syntax_parser_is_missing());
+    if (!APS_HAVE_LIBCLANG) {
+        aps_complain(LAUNCHER, "%s", HOW_TO_GET_PARSER);
         return APS_EXIT_FAILURE;
     }
     return launch_compiler((struct aps_strings){(const char **)argv + 1, (size_t)argc - 1});

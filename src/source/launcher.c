@@ -116,7 +116,7 @@ static const char *preprocess(struct launch *launch, struct aps_strings words, c
                                                                                   : NULL;
 }
 
-/* From the preprocessor's lines `# 1 "path" 1`. */
+/* From the preprocessor's lines `# 1 "path" 1`: each file once, by its real path. */
 static struct aps_strings included_files(struct aps_arena *arena, const char *preprocessed)
 {
     struct aps_strings paths = {0};
@@ -126,10 +126,12 @@ static struct aps_strings included_files(struct aps_arena *arena, const char *pr
             continue;
         char *path = aps_copy(arena, aps_span_after(line, strlen("# 1 \"")));
         char *end = strrchr(path, '"');
-        if (end && aps_span_starts(aps_span_of(end), "\" 1")) {
-            *end = '\0';
-            aps_strings_add(arena, &paths, path);
-        }
+        if (!end || !aps_span_starts(aps_span_of(end), "\" 1"))
+            continue;
+        *end = '\0';
+        const char *real = aps_real_path(arena, path);
+        if (real && !aps_strings_have(paths, real))
+            aps_strings_add(arena, &paths, real);
     }
     return paths;
 }
@@ -137,8 +139,7 @@ static struct aps_strings included_files(struct aps_arena *arena, const char *pr
 static bool are_same_files(struct aps_strings left, struct aps_strings right)
 {
     for (size_t i = 0; i < left.count && left.count == right.count; i++)
-        if (strcmp(left.items[i], right.items[i]) != 0 &&
-            !aps_same_file(left.items[i], right.items[i]))
+        if (strcmp(left.items[i], right.items[i]) != 0)
             return false;
     return left.count == right.count;
 }

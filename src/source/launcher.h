@@ -15,6 +15,10 @@
 
 #define LAUNCHER "source-mutator-cc"
 
+#define HOW_TO_GET_PARSER                                                                     \
+    "source mutation needs libclang: install it (libclang-dev on Debian, llvm in Homebrew), " \
+    "and then build and install acceptance-pipeline again"
+
 /* `arguments` is followed by a NULL, as argv is. Returns the exit status. */
 int launch_compiler(struct aps_strings arguments);
 

@@ -4,17 +4,13 @@
 
 #if !APS_HAVE_LIBCLANG
 
-const char *syntax_parser_is_missing(void)
-{
-    return "source mutation needs libclang: install it (libclang-dev on Debian, llvm in Homebrew), "
-           "and then build and install acceptance-pipeline again";
-}
+#include "source/launcher.h"
 
 const char *syntax_parse(struct aps_arena *arena, const char *path, struct aps_strings flags,
                          struct syntax *syntax)
 {
     (void)arena, (void)path, (void)flags, (void)syntax;
-    return syntax_parser_is_missing();
+    return HOW_TO_GET_PARSER;
 }
 
 #else
@@ -34,11 +30,6 @@ struct cursors {
     CXCursor *items;
     size_t count;
 };
-
-const char *syntax_parser_is_missing(void)
-{
-    return NULL;
-}
 
 static const char *take_string(struct aps_arena *arena, CXString string)
 {

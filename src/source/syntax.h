@@ -87,10 +87,7 @@ struct syntax {
     APS_LIST(struct function) functions;
 };
 
-/* parse.c: NULL, or what to install to get a parser. */
-const char *syntax_parser_is_missing(void);
-
-/* `syntax->text` is that of `path`. Returns NULL, or why the file as a whole is not understood. */
+/* parse.c: `syntax->text` is that of `path`. Returns NULL, or why the file is not understood. */
 const char *syntax_parse(struct aps_arena *arena, const char *path, struct aps_strings flags,
                          struct syntax *syntax);
 

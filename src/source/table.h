@@ -16,6 +16,11 @@ struct table {
     unsigned recordings, switch_count;
 };
 
+struct tables {
+    struct table *items; /* by worker number */
+    size_t count;
+};
+
 /* On failure, errno says why. Close it either way. */
 bool table_open(struct aps_arena *arena, struct table *table);
 void table_close(struct table *table);
