@@ -27,15 +27,18 @@ static void bind_pattern(struct aps_arena *arena, const struct aps_registry *reg
         const struct aps_definition *candidate = &registry->patterns.items[i];
         enum aps_match match =
             aps_pattern_match(arena, candidate->pattern, text, &binding->arguments);
-        if (match == APS_MATCH_GAVE_UP)
+        if (match == APS_MATCH_GAVE_UP) {
             refuse(binding, APS_TEST_TIMED_OUT,
                    aps_format(arena, "PCRE2 gave up on matching %s", describe(arena, candidate)));
-        else if (match == APS_MATCH && binding->handler)
+        } else if (match == APS_MATCH && binding->handler) {
+            binding->rivals[0] = binding->handler;
+            binding->rivals[1] = candidate;
             refuse(binding, APS_TEST_AMBIGUOUS,
                    aps_format(arena, "ambiguous step: \"%s\" matches both %s and %s", text.start,
                               describe(arena, binding->handler), describe(arena, candidate)));
-        else if (match == APS_MATCH)
+        } else if (match == APS_MATCH) {
             binding->handler = candidate;
+        }
     }
 }
 

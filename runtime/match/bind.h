@@ -16,7 +16,8 @@ struct aps_binding {
     struct aps_arguments arguments;
 
     const char *problem;
-    enum aps_test_status status; /* what the problem makes of the execution */
+    const struct aps_definition *rivals[2]; /* the first two that match an ambiguous step */
+    enum aps_test_status status;            /* what the problem makes of the execution */
 };
 
 struct aps_binding aps_bind(struct aps_arena *arena, const struct aps_registry *registry,

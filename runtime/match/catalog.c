@@ -2,16 +2,21 @@
 
 #include "base/json.h"
 
-static void write_definitions(struct aps_json *json, struct aps_definitions definitions)
+const char *aps_catalog_kind(enum aps_kind_ kind)
 {
-    static const char *const kinds[] = {[APS_STEP_] = "text",
+    static const char *const names[] = {[APS_STEP_] = "text",
                                         [APS_EXPR_] = "expression",
                                         [APS_REGEX_] = "regex",
                                         [APS_TYPE_] = "type"};
+    return names[kind];
+}
+
+static void write_definitions(struct aps_json *json, struct aps_definitions definitions)
+{
     for (size_t i = 0; i < definitions.count; i++) {
         const struct aps_definition *definition = &definitions.items[i];
         aps_json_open(json, NULL, '{');
-        aps_json_string(json, "kind", kinds[definition->kind]);
+        aps_json_string(json, "kind", aps_catalog_kind(definition->kind));
         aps_json_string(json, "text", definition->text);
         if (definition->kind == APS_TYPE_)
             aps_json_string(json, "pattern", definition->detail);

@@ -11,4 +11,7 @@
 void aps_catalog_write(FILE *out, const struct aps_registry *registry, const char *folder,
                        struct aps_strings sources);
 
+/* For a handler or a parameter type. */
+const char *aps_catalog_kind(enum aps_kind_ kind);
+
 #endif

@@ -129,6 +129,12 @@ void aps_json_bool(struct aps_json *json, const char *key, bool value)
     put(json, value ? "true" : "false");
 }
 
+void aps_json_null(struct aps_json *json, const char *key)
+{
+    begin_value(json, key);
+    put(json, "null");
+}
+
 enum { ESCAPE_LENGTH = sizeof "\\u0000" - 1 };
 
 /* The value of a \u escape at `at`, or -1 if no whole one is there. */

@@ -27,6 +27,7 @@ void aps_json_strings(struct aps_json *json, const char *key, struct aps_strings
 void aps_json_integer(struct aps_json *json, const char *key, int64_t value);
 void aps_json_fraction(struct aps_json *json, const char *key, double value); /* to four digits */
 void aps_json_bool(struct aps_json *json, const char *key, bool value);
+void aps_json_null(struct aps_json *json, const char *key);
 
 /*
  * For JSON that carries what a test printed. Turns each escape that no UTF-8 string can hold into

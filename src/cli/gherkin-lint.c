@@ -48,6 +48,19 @@ static const struct option OPTIONS[] = {
 
 static const struct aps_command COMMAND = {"gherkin-lint", HELP, OPTIONS, take_option};
 
+static void lint_file(struct lint *lint, const char *path)
+{
+    struct aps_diagnostics diagnostics = {.path = path};
+    const char *text = gherkin_read(lint->arena, &diagnostics);
+    const struct aps_feature *feature =
+        text ? gherkin_salvage(lint->arena, text, APS_FULL, APS_AS_WARNING, &diagnostics) : NULL;
+    if (diagnostics.errors == 0) {
+        *APS_APPEND(lint->arena, lint->features) = feature;
+        lint_feature(feature, &diagnostics);
+    }
+    lint->findings += diagnostics.errors + diagnostics.warnings;
+}
+
 int main(int argc, char **argv)
 {
     struct settings settings = {.most_critical = SIZE_MAX};

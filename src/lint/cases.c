@@ -21,6 +21,18 @@ struct mentions {
     size_t count;
 };
 
+APS_PRINTF(4, 5)
+static void lint_report(struct lint *lint, const char *path, struct aps_position at,
+                        const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    aps_warn(&(struct aps_diagnostics){.path = path}, at, "%s",
+             aps_vformat(lint->arena, format, arguments));
+    va_end(arguments);
+    lint->findings++;
+}
+
 void lint_require_proves(struct lint *lint)
 {
     for (size_t f = 0; f < lint->features.count; f++) {

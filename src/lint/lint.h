@@ -1,4 +1,4 @@
-/* Checks on features that parse, and yet test less than they seem to. Findings go to stderr. */
+/* Checks on features that parse, and yet test less than they seem to. */
 #ifndef APS_LINT_LINT_H
 #define APS_LINT_LINT_H
 
@@ -10,13 +10,10 @@ struct lint {
     size_t findings;
 };
 
-void lint_report(struct lint *lint, const char *path, struct aps_position at, const char *format,
-                 ...) APS_PRINTF(4, 5);
+/* scenarios.c: the checks within one feature. Each finding is a warning. */
+void lint_feature(const struct aps_feature *feature, struct aps_diagnostics *findings);
 
-/* scenarios.c: parses the file, checks it, and adds it to `features`. */
-void lint_file(struct lint *lint, const char *path);
-
-/* cases.c: checks across all of `features`. */
+/* cases.c: checks across all of `features`. Findings go to stderr. */
 void lint_require_proves(struct lint *lint);
 void lint_critical_count(struct lint *lint, size_t most);
 

@@ -2,31 +2,18 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "gherkin/gherkin.h"
 #include "ir/placeholder.h"
 #include "lint/lint.h"
 
-void lint_report(struct lint *lint, const char *path, struct aps_position at, const char *format,
-                 ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    aps_warn(&(struct aps_diagnostics){.path = path}, at, "%s",
-             aps_vformat(lint->arena, format, arguments));
-    va_end(arguments);
-    lint->findings++;
-}
-
-static void check_steps(struct lint *lint, const char *path, const struct aps_scenario *scenario)
+static void check_steps(struct aps_diagnostics *findings, const struct aps_scenario *scenario)
 {
     for (size_t i = 0; i < scenario->steps.count; i++)
         if (scenario->steps.items[i].keyword == APS_KEYWORD_THEN)
             return;
-    lint_report(lint, path, scenario->at,
-                scenario->steps.count
-                    ? "the scenario '%s' has no Then step, so it states no outcome"
-                    : "the scenario '%s' has no steps",
-                scenario->name);
+    aps_warn(findings, scenario->at,
+             scenario->steps.count ? "the scenario '%s' has no Then step, so it states no outcome"
+                                   : "the scenario '%s' has no steps",
+             scenario->name);
 }
 
 /* A header can stand in for a row, since only the names matter. */
@@ -38,30 +25,33 @@ static struct aps_example header_of(const struct aps_scenario *scenario, size_t 
     return (struct aps_example){.columns = columns, .values = columns.items};
 }
 
-static bool check_placeholders_against(struct lint *lint, struct aps_execution execution,
-                                       size_t index, size_t block)
+static bool check_placeholders_against(struct aps_diagnostics *findings,
+                                       struct aps_execution execution, size_t index, size_t block)
 {
     const struct aps_feature_step *step = aps_execution_step(&execution, index);
     struct aps_example header = header_of(execution.scenario, block);
     struct aps_placeholder missing;
-    size_t before = lint->findings;
-    const char *where = execution.scenario->blocks.count > 1
-                            ? aps_format(lint->arena, " in the examples on line %d",
-                                         execution.scenario->blocks.items[block].at.line)
-                            : "";
+    char where[sizeof " in the examples on line 2147483647"] = "";
+    if (execution.scenario->blocks.count > 1)
+        snprintf(where, sizeof where, " in the examples on line %d",
+                 execution.scenario->blocks.items[block].at.line);
 
+    bool is_complete = true;
     execution.example = &header;
-    for (const char *rest = step->text; aps_next_missing_value(&rest, &execution, index, &missing);)
-        lint_report(lint, execution.feature->source, step->at,
-                    "the placeholder %.*s has no column%s", APS_SPAN_ARGS(missing.whole), where);
-    return lint->findings == before;
+    for (const char *rest = step->text;
+         aps_next_missing_value(&rest, &execution, index, &missing);) {
+        aps_warn(findings, step->at, "the placeholder %.*s has no column%s",
+                 APS_SPAN_ARGS(missing.whole), where);
+        is_complete = false;
+    }
+    return is_complete;
 }
 
-static void check_placeholders(struct lint *lint, struct aps_execution execution)
+static void check_placeholders(struct aps_diagnostics *findings, struct aps_execution execution)
 {
     for (size_t index = 0; aps_execution_step(&execution, index); index++)
         for (size_t block = 0; block == 0 || block < execution.scenario->blocks.count; block++)
-            if (!check_placeholders_against(lint, execution, index, block))
+            if (!check_placeholders_against(findings, execution, index, block))
                 break;
 }
 
@@ -74,19 +64,19 @@ static bool is_used(const struct aps_execution *execution, const struct aps_cell
            aps_is_exempt(scenario, column->text, NULL, "all");
 }
 
-static void check_columns(struct lint *lint, struct aps_execution execution, size_t block)
+static void check_columns(struct aps_diagnostics *findings, struct aps_execution execution,
+                          size_t block)
 {
     struct aps_example header = header_of(execution.scenario, block);
     execution.example = &header;
     for (size_t i = 0; i < header.columns.count; i++) {
         const struct aps_cell *column = &header.columns.items[i];
         if (!is_used(&execution, column))
-            lint_report(lint, execution.feature->source, column->at, "no step uses the column '%s'",
-                        column->text);
+            aps_warn(findings, column->at, "no step uses the column '%s'", column->text);
     }
 }
 
-static void report_repeats(struct lint *lint, const char *path, struct aps_cells keys,
+static void report_repeats(struct aps_diagnostics *findings, struct aps_cells keys,
                            const char *what)
 {
     aps_sort(keys.items, keys.count, sizeof *keys.items, aps_compare_cells);
@@ -94,8 +84,8 @@ static void report_repeats(struct lint *lint, const char *path, struct aps_cells
         if (strcmp(keys.items[first].text, keys.items[i].text) != 0)
             first = i;
         else
-            lint_report(lint, path, keys.items[i].at, "this %s is repeated from line %d", what,
-                        keys.items[first].at.line);
+            aps_warn(findings, keys.items[i].at, "this %s is repeated from line %d", what,
+                     keys.items[first].at.line);
     }
 }
 
@@ -111,7 +101,7 @@ static const char *join_cells(struct aps_arena *arena, size_t number, const stru
 }
 
 /* A row's key has a number for its header, whose names may be far longer than the row. */
-static void check_rows(struct lint *lint, const char *path, const struct aps_scenario *scenario)
+static void check_rows(struct aps_diagnostics *findings, const struct aps_scenario *scenario)
 {
     struct aps_arena arena = {0};
     struct aps_cells keys = {0};
@@ -128,33 +118,26 @@ static void check_rows(struct lint *lint, const char *path, const struct aps_sce
         *APS_APPEND(&arena, keys) =
             (struct aps_cell){join_cells(&arena, *header, row->values, width), {row->line, 0}};
     }
-    report_repeats(lint, path, keys, "row");
+    report_repeats(findings, keys, "row");
     aps_arena_release(&arena);
     if (scenario->blocks.count && scenario->examples.count == 0)
-        lint_report(lint, path, scenario->blocks.items[0].at, "these examples have no rows");
+        aps_warn(findings, scenario->blocks.items[0].at, "these examples have no rows");
 }
 
-void lint_file(struct lint *lint, const char *path)
+void lint_feature(const struct aps_feature *feature, struct aps_diagnostics *findings)
 {
-    struct aps_diagnostics diagnostics = {.path = path};
-    const char *text = gherkin_read(lint->arena, &diagnostics);
-    const struct aps_feature *feature =
-        text ? gherkin_salvage(lint->arena, text, APS_FULL, APS_AS_WARNING, &diagnostics) : NULL;
-    lint->findings += diagnostics.errors + diagnostics.warnings;
-    if (!feature || diagnostics.errors)
-        return;
-    *APS_APPEND(lint->arena, lint->features) = feature;
-
+    struct aps_arena arena = {0};
     struct aps_cells names = {0};
     for (size_t i = 0; i < feature->scenarios.count; i++) {
         struct aps_execution execution = aps_execution_at(feature, i, 0);
         const struct aps_scenario *scenario = execution.scenario;
-        check_steps(lint, path, scenario);
-        check_placeholders(lint, execution);
+        check_steps(findings, scenario);
+        check_placeholders(findings, execution);
         for (size_t block = 0; block < scenario->blocks.count; block++)
-            check_columns(lint, execution, block);
-        check_rows(lint, path, scenario);
-        *APS_APPEND(lint->arena, names) = (struct aps_cell){scenario->name, scenario->at};
+            check_columns(findings, execution, block);
+        check_rows(findings, scenario);
+        *APS_APPEND(&arena, names) = (struct aps_cell){scenario->name, scenario->at};
     }
-    report_repeats(lint, path, names, "scenario name");
+    report_repeats(findings, names, "scenario name");
+    aps_arena_release(&arena);
 }
