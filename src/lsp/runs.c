@@ -185,28 +185,36 @@ static void watch_folder(struct runs *runs, struct aps_arena *arena, const char 
     }
 }
 
-static void search_folder(struct runs *runs, const char *folder, int depth)
+/* A link may lead anywhere, so only one at the top, such as "build", is followed. */
+static bool may_be_folder(const struct dirent *entry, int depth)
 {
-    DIR *entries = opendir(folder);
+    return entry->d_name[0] != '.' && entry->d_type != DT_REG &&
+           (entry->d_type != DT_LNK || depth == 0);
+}
+
+static void search_folder(struct runs *runs, const char *folder, int depth, bool (*must_stop)(void))
+{
+    DIR *entries = must_stop && must_stop() ? NULL : opendir(folder);
     if (!entries)
         return;
     struct aps_arena arena = {0};
     watch_folder(runs, &arena, folder, false);
     for (const struct dirent *entry; depth < DEEPEST_FOLDER && (entry = readdir(entries));)
-        if (entry->d_name[0] != '.' && entry->d_type != DT_REG)
-            search_folder(runs, aps_format(&arena, "%s/%s", folder, entry->d_name), depth + 1);
+        if (may_be_folder(entry, depth))
+            search_folder(runs, aps_format(&arena, "%s/%s", folder, entry->d_name), depth + 1,
+                          must_stop);
     aps_arena_release(&arena);
     closedir(entries);
 }
 
-void runs_search(struct runs *runs)
+void runs_search(struct runs *runs, bool (*must_stop)(void))
 {
     struct aps_arena arena = {0};
     for (size_t f = 0; f < runs->folders.count; f++) {
         const char *folder = runs->folders.items[f];
         for (size_t i = 0; i < APS_COUNT(USUAL_FOLDERS); i++)
             watch_folder(runs, &arena, aps_format(&arena, "%s/%s", folder, USUAL_FOLDERS[i]), true);
-        search_folder(runs, folder, 0);
+        search_folder(runs, folder, 0, must_stop);
     }
     aps_arena_release(&arena);
 }

@@ -48,8 +48,8 @@ struct runs {
     unsigned suites_version; /* when this changes, all pointers into suites are void */
 };
 
-/* Adds the files that are new. That reads many folders, so it is for an idle moment. */
-void runs_search(struct runs *runs);
+/* Adds the files that are new. That reads many folders, so it asks `must_stop`, if there is one. */
+void runs_search(struct runs *runs, bool (*must_stop)(void));
 
 /* Reads again the known files that have changed. True if any had. */
 bool runs_refresh(struct runs *runs);

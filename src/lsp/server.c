@@ -12,8 +12,9 @@
 #include "config.h"
 #include "lsp/answers.h"
 #include "lsp/rpc.h"
+#include "os/clock.h"
 
-enum { WATCH_MILLISECONDS = 500, SYNC_WHOLE_TEXT = 1 };
+enum { WATCH_MILLISECONDS = 500, SEARCH_SECONDS = 5, SYNC_WHOLE_TEXT = 1 };
 
 struct server {
     struct workspace workspace;
@@ -22,7 +23,7 @@ struct server {
     bool takes_snippets;
     size_t indexed;       /* documents that were brought up to date in idle moments */
     unsigned indexed_for; /* the version of the suites for which they were */
-    bool has_been_active; /* since the last search for the files of runs */
+    int64_t next_search;  /* for new files of runs; APS_NEVER while the editor is silent */
 };
 
 struct message {
@@ -114,7 +115,7 @@ static void initialize(const struct message *message)
     if (server->build_folder)
         aps_strings_add(&runs->arena, &runs->folders,
                         canonical_path(&runs->arena, workspace->root, server->build_folder));
-    runs_search(runs);
+    runs_search(runs, NULL);
     notice_runs(server);
 
     aps_json_open(message->result, NULL, '{');
@@ -285,9 +286,14 @@ static void take_message(struct server *server)
         rpc_refuse(NULL, RPC_NOT_JSON, diagnostics.cause);
     else
         server->has_left = true;
-    server->has_been_active = true;
+    server->next_search = aps_earlier(server->next_search, aps_now() + SEARCH_SECONDS * APS_SECOND);
     cJSON_Delete(tree);
     aps_arena_release(&arena);
+}
+
+static bool has_message(void)
+{
+    return rpc_wait(0);
 }
 
 /* Returns once a message waits. */
@@ -296,22 +302,23 @@ static void idle(struct server *server)
     struct workspace *workspace = &server->workspace;
     for (;;) {
         publish_changes(server);
-        while (server->indexed < workspace->documents.count && !rpc_wait(0))
+        while (server->indexed < workspace->documents.count && !has_message())
             workspace_update(workspace, workspace->documents.items[server->indexed++]);
         if (rpc_wait(WATCH_MILLISECONDS))
             return;
-        if (server->has_been_active)
-            runs_search(&workspace->runs);
-        server->has_been_active = false;
+        if (aps_now() >= server->next_search) {
+            runs_search(&workspace->runs, has_message);
+            server->next_search = APS_NEVER;
+        }
     }
 }
 
 bool lsp_serve(const char *build_folder)
 {
-    struct server server = {.build_folder = build_folder};
+    struct server server = {.build_folder = build_folder, .next_search = APS_NEVER};
     rpc_open();
     while (!server.has_left) {
-        if (!rpc_wait(0))
+        if (!has_message())
             idle(&server);
         take_message(&server);
     }

@@ -1,5 +1,6 @@
 #include "gherkin/gherkin.h"
 #include "fuzz.h"
+#include "lint/lint.h"
 #include "mutate/mutation.h"
 #include "report/report.h"
 
@@ -36,6 +37,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             require_round_trip(&arena, feature);
             mutate_and_report(&arena, feature, text);
         }
+        lint_feature(gherkin_salvage(&arena, text, dialect, APS_AS_WARNING, &diagnostics),
+                     &diagnostics);
     }
     aps_arena_release(&arena);
     return 0;
