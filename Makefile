@@ -65,7 +65,7 @@ RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c) runtime/ad
 ADAPTERS = $(filter-out %/libraries.c,$(wildcard runtime/adapters/*.c))
 RUNTIME_SOURCES = $(filter-out src/os/digest.c src/os/pool.c src/os/installation.c, \
     $(wildcard src/base/*.c src/os/*.c src/ir/*.c src/protocol/*.c)) \
-    src/verdict/verdict.c src/verdict/classify.c $(RUNTIME_OWN)
+    $(RUNTIME_OWN)
 MAIN_SOURCES = $(COMMANDS:%=src/cli/%.c) src/cli/acceptance-suite.c
 SHARED_SOURCES = $(filter-out $(MAIN_SOURCES),$(wildcard src/*/*.c src/*/*/*.c)) $(RUNTIME_OWN)
 EMBEDDED = $(wildcard templates/*.c.in) templates/report.html $(wildcard templates/scaffold/*) \

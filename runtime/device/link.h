@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 
 #include "os/capture.h"
+#include "protocol/status.h"
 #include "runtime/device/command.h"
 #include "runtime/device/fields.h"
 #include "runtime/device/wire.h"
-#include "verdict/classify.h"
 
 struct aps_order {
     enum aps_order_kind kind;

@@ -24,6 +24,11 @@ struct move {
     size_t step;
 };
 
+struct changed_text {
+    const struct aps_change *change;
+    const char **place, *changed, *unchanged;
+};
+
 /*
  * All that is to run, as a list with a cursor. cmocka and Unity jump out of a failed handler to
  * their own runners, and the list is then taken up again where it was left.
@@ -37,47 +42,64 @@ struct sequence {
 
     struct aps_binding binding;
     size_t bound_step; /* or APS_NO_STEP */
-    const char **changed_place, *changed, *unchanged;
+    APS_LIST(struct changed_text) texts;
 };
 
-/* A change for Then steps alone is put in and taken out as the steps go by. */
-static void show_change(struct sequence *sequence, bool in_then_step)
+static bool is_shown_to(const struct aps_change *change, const struct aps_execution *execution,
+                        size_t step)
 {
-    struct aps_run *run = sequence->run;
-    if (!sequence->changed_place)
-        return;
-    bool shown = in_then_step || !run->task->change.then_only;
-    aps_port_lock();
-    *sequence->changed_place = shown ? sequence->changed : sequence->unchanged;
-    run->watch.text = shown ? sequence->changed_place : NULL;
-    aps_port_unlock();
+    for (size_t i = 0; i < change->hidden_from.count; i++)
+        if (change->hidden_from.items[i] == step)
+            return false;
+    return !change->then_only ||
+           (step != APS_NO_STEP && aps_step_role(execution, step) == APS_KEYWORD_THEN);
 }
 
-static void make_change(struct sequence *sequence)
+/* A change for Then steps alone is put in and taken out as the steps go by. */
+static void show_changes(struct sequence *sequence, size_t step)
 {
     struct aps_run *run = sequence->run;
-    const struct aps_change *change = &run->task->change;
+    for (size_t i = 0; i < sequence->texts.count; i++) {
+        const struct changed_text *text = &sequence->texts.items[i];
+        bool shown = is_shown_to(text->change, &run->task->execution, step);
+        aps_port_lock();
+        *text->place = shown ? text->changed : text->unchanged;
+        if (text->change == run->task->changes.items)
+            run->watch.text = shown ? text->place : NULL;
+        aps_port_unlock();
+    }
+}
+
+static void change_value(struct sequence *sequence, const struct aps_change *change)
+{
+    struct aps_run *run = sequence->run;
     const struct aps_feature *feature = run->task->execution.feature;
+    bool is_watched = change == run->task->changes.items;
     if (change->site.kind == APS_SITE_TABLE) {
         struct aps_feature_step *step = aps_site_step(feature, &change->site);
         if (change->table)
             step->table = *change->table;
-        run->watched_table = step;
-    } else if (change->site.kind != APS_SITE_STEP) {
-        const char **place = sequence->changed_place = aps_site_text(feature, &change->site);
-        sequence->changed = change->text ? change->text : *place;
-        sequence->unchanged = change->original ? change->original : *place;
+        if (is_watched)
+            run->watched_table = step;
+        return;
+    }
+    const char **place = aps_site_text(feature, &change->site);
+    *APS_APPEND(&run->arena, sequence->texts) =
+        (struct changed_text){change, place, change->text ? change->text : *place,
+                              change->original ? change->original : *place};
+    if (is_watched)
         run->watch = (struct aps_watch){NULL, change->site.kind == APS_SITE_ARGUMENT,
                                         change->site.start, change->site.length};
-        show_change(sequence, false);
-    }
 }
 
 static bool is_left_out(const struct aps_task *task, size_t step)
 {
-    return task->change.is_made && task->change.site.kind == APS_SITE_STEP &&
-           aps_site_step(task->execution.feature, &task->change.site) ==
-               aps_execution_step(&task->execution, step);
+    for (size_t i = 0; i < task->changes.count; i++)
+        if (task->changes.items[i].kind == APS_CHANGE_OMISSION &&
+            aps_site_step(task->execution.feature, &task->changes.items[i].site) ==
+                aps_execution_step(&task->execution, step))
+            return true;
+    return false;
 }
 
 static void begin_step(struct sequence *sequence, size_t step)
@@ -104,8 +126,7 @@ static void bind_step(struct sequence *sequence, size_t step)
         aps_note_mutant_read(run);
         return;
     }
-    if (run->task->change.then_only)
-        show_change(sequence, aps_step_role(execution, step) == APS_KEYWORD_THEN);
+    show_changes(sequence, step);
     aps_port_lock();
     sequence->binding = aps_bind(&run->arena, run->host->registry, execution, step);
     aps_port_unlock();
@@ -127,7 +148,7 @@ static void run_step(struct sequence *sequence, size_t step)
     aps_call(run, run->called->body);
 
     /* A change may keep a handler from asking, as a count of 0 does. That is no check failing. */
-    if (run->task->change.is_made)
+    if (run->task->changes.count)
         return;
     const char *neglect = NULL;
     if (written->table.count && !run->current.asked_for_table)
@@ -210,7 +231,7 @@ static void make_move(struct sequence *sequence, const struct move *move)
         aps_verify_global_mocks(run);
         break;
     default:
-        show_change(sequence, false);
+        show_changes(sequence, APS_NO_STEP);
         aps_run_hook(run, move->definition, APS_NO_STEP, sequence->name);
     }
 }
@@ -261,8 +282,10 @@ void aps_execute(struct aps_run *run)
     aps_run_open(run);
     if (registry->before.count || registry->after.count || task->c_scenario)
         sequence.name = aps_execution_name(&run->arena, &task->execution);
-    if (task->change.is_made)
-        make_change(&sequence);
+    for (size_t i = 0; i < task->changes.count; i++)
+        if (task->changes.items[i].kind == APS_CHANGE_VALUE)
+            change_value(&sequence, &task->changes.items[i]);
+    show_changes(&sequence, APS_NO_STEP);
 
     if (run->host->device)
         add_move(&sequence, START_DEVICE, NULL, APS_NO_STEP);

@@ -8,8 +8,8 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include "protocol/status.h"
 #include "protocol/trace.h"
-#include "verdict/classify.h"
 
 /* An execution is a series of parts. Each lasts until the next begins. */
 enum aps_part_kind { APS_PART_HOOK, APS_PART_STEP, APS_PART_CLEANUPS };

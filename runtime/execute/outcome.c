@@ -111,8 +111,12 @@ static const char *message_of(const struct folding *folding, const struct aps_ev
 
 static void add_use(struct folding *folding, const struct aps_event *event)
 {
-    struct aps_use use = {event->use.kind, event->use.site, event->use.step,
-                          repaired(folding, event->name), repaired(folding, event->text)};
+    struct aps_use use = {event->use.kind,
+                          event->use.site,
+                          event->use.step,
+                          repaired(folding, event->name),
+                          repaired(folding, event->text),
+                          APS_AS_TEXT};
     use.site.key = use.site.kind == APS_SITE_CELL ? event->file.start : NULL;
     *APS_APPEND(folding->arena, folding->outcome.uses) = use;
 }

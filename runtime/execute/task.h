@@ -12,22 +12,12 @@
 #ifndef APS_RUNTIME_EXECUTE_TASK_H
 #define APS_RUNTIME_EXECUTE_TASK_H
 
-#include "ir/site.h"
+#include "protocol/change.h"
 #include "runtime/match/registry.h"
 
 struct aps_executions {
     struct aps_execution *items;
     size_t count;
-};
-
-/* How a run differs from the feature. A zeroed struct changes nothing. */
-struct aps_change {
-    bool is_made;
-    struct aps_site site;
-    const char *text;              /* NULL if the feature has the changed text already */
-    const struct aps_table *table; /* likewise, for a site that is a table */
-    bool then_only;
-    const char *original; /* for the other steps; NULL if the feature has that */
 };
 
 /* An IR that is not built in. A forker that is older than the feature must load it too. */
@@ -40,7 +30,7 @@ struct aps_task {
     struct aps_execution execution;
     const struct aps_definition *c_scenario; /* runs in place of steps, if there is one */
     struct aps_ir_file ir_file;
-    struct aps_change change;
+    struct aps_changes changes;
     bool wants_trace;
 };
 

@@ -96,7 +96,7 @@ static bool is_first_time(struct aps_run *run, const struct aps_site *site, stru
 
 static bool is_wanted(const struct aps_run *run, struct usage usage)
 {
-    return run->task->wants_trace || (usage.kind == APS_USE_EXEMPTED && !run->task->change.is_made);
+    return run->task->wants_trace || (usage.kind == APS_USE_EXEMPTED && !run->task->changes.count);
 }
 
 static void log_use(struct aps_run *run, struct aps_site site, struct usage usage)

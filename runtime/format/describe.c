@@ -30,10 +30,12 @@ const struct aps_feature_step *aps_failed_step(const struct aps_execution *execu
 static const char *as_it_ran(const struct aps_printer *printer,
                              const struct aps_execution *execution, const char *const *text)
 {
-    const struct aps_change *change = printer->change;
-    bool is_changed =
-        change && change->text && text == aps_site_text(execution->feature, &change->site);
-    return is_changed ? change->text : *text;
+    for (size_t i = 0; i < printer->changes.count; i++) {
+        const struct aps_change *change = &printer->changes.items[i];
+        if (change->text && text == aps_site_text(execution->feature, &change->site))
+            return change->text;
+    }
+    return *text;
 }
 
 static void put_step(FILE *out, const struct aps_printer *printer,

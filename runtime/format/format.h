@@ -22,8 +22,8 @@ struct aps_printer {
     const struct aps_feature *c_feature; /* of the scenarios in C, or NULL */
     struct aps_executions executions;    /* all that are to run, in order */
     const struct aps_tally *tally;       /* it has counted an outcome by the time that is printed */
-    const struct aps_change *change;     /* what a worker has changed, or NULL */
     const char *error_details;           /* more on the error that `close` is told of, or "" */
+    struct aps_changes changes;          /* that a worker has made */
 
     struct aps_arena arena; /* released after `close` */
     void *state;            /* the format's own */

@@ -218,7 +218,7 @@ static struct failed_attempt describe(struct aps_arena *arena, const struct aps_
             fprintf(out, "%s%s\n", outcome->parts.items[i].keyword, outcome->parts.items[i].text);
     fputs(aps_failure_details(arena, printer, execution, outcome), out);
 
-    enum aps_reason reason = aps_classify((struct aps_evidence){.status = outcome->status});
+    enum aps_reason reason = aps_test_reason(outcome->status);
     return (struct failed_attempt){
         .type = outcome->status == APS_TEST_PENDING ? "pending" : aps_reason_name(reason),
         .message = shortened(arena, aps_copy(arena, aps_span_of(outcome->message))),

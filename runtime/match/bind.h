@@ -2,10 +2,10 @@
 #ifndef APS_RUNTIME_MATCH_BIND_H
 #define APS_RUNTIME_MATCH_BIND_H
 
+#include "protocol/status.h"
 #include "runtime/match/expand.h"
 #include "runtime/match/pattern.h"
 #include "runtime/match/registry.h"
-#include "verdict/classify.h"
 
 struct aps_binding {
     const struct aps_feature_step *step;

@@ -173,13 +173,21 @@ static const struct aps_table *share_table(struct sharing *sharing, const struct
 static bool share_task(const struct aps_forker *forker, struct aps_task task)
 {
     struct sharing sharing = {forker->log, true};
-    struct aps_change *change = &task.change;
     task.ir_file.path = share_text(&sharing, task.ir_file.path);
-    change->site.key = share_text(&sharing, change->site.key);
-    change->text = share_text(&sharing, change->text);
-    change->original = share_text(&sharing, change->original);
-    if (change->table)
-        change->table = share_table(&sharing, change->table);
+    if (task.changes.count)
+        task.changes.items =
+            share(&sharing, task.changes.items, task.changes.count * sizeof *task.changes.items);
+    for (size_t i = 0; sharing.fits && i < task.changes.count; i++) {
+        struct aps_change *change = &task.changes.items[i];
+        change->site.key = share_text(&sharing, change->site.key);
+        change->text = share_text(&sharing, change->text);
+        change->original = share_text(&sharing, change->original);
+        if (change->hidden_from.count)
+            change->hidden_from.items = share(&sharing, change->hidden_from.items,
+                                              change->hidden_from.count * sizeof(size_t));
+        if (change->table)
+            change->table = share_table(&sharing, change->table);
+    }
     forker->exchange->task = task;
     return sharing.fits;
 }

@@ -35,7 +35,7 @@ struct aps_answer aps_refuse_job(const struct aps_job *job, enum aps_reason reas
 
 static bool holds_mutant(const struct aps_job *job, const struct aps_execution *execution)
 {
-    return job->mutated && aps_site_touches(&job->site, execution);
+    return job->changes.count && aps_change_touches(job->changes.items, execution);
 }
 
 static void keep_output(struct work *work, const struct aps_execution *execution,
@@ -50,7 +50,7 @@ static void keep_output(struct work *work, const struct aps_execution *execution
         return;
 
     struct aps_builder text;
-    struct aps_printer printer = {.out = aps_builder_open(&text), .change = &work->task.change};
+    struct aps_printer printer = {.out = aps_builder_open(&text), .changes = work->task.changes};
     aps_pretty_format.result(&printer, execution, outcome);
     aps_capture_add(kept, aps_span_of(aps_builder_close(&text, &printer.arena)));
     aps_arena_release(&printer.arena);
@@ -98,7 +98,7 @@ static void describe_failure(struct work *work, const struct aps_execution *exec
     const struct aps_part *part = outcome->culprit;
     bool in_step = step && part->kind == APS_PART_STEP;
     work->answer.then_failed = in_step && aps_step_role(execution, part->step) == APS_KEYWORD_THEN;
-    if (!work->job->mutated)
+    if (!work->job->changes.count)
         work->answer.failure = (struct aps_first_failure){
             .message = aps_copy(work->arena, aps_span_of(outcome->message)),
             .step = in_step ? aps_format(work->arena, "%s%s", part->keyword, part->text) : "",
@@ -115,7 +115,7 @@ static bool is_breakdown(enum aps_reason reason)
 static void take_failure(struct work *work, const struct aps_execution *execution,
                          const struct aps_outcome *outcome, bool reached)
 {
-    struct aps_evidence evidence = {outcome->status, work->job->mutated, .reached = reached};
+    struct aps_evidence evidence = {outcome->status, work->job->changes.count, .reached = reached};
     enum aps_reason reason = aps_classify(evidence);
     if (is_reworded(work, execution, outcome))
         reason = APS_WORKER;
@@ -153,7 +153,7 @@ static bool take_outcome(void *context, const struct aps_execution *execution,
     keep_output(work, execution, outcome);
     if (job->is_baseline)
         aps_survey_execution(&work->surveyor, execution, outcome);
-    if (outcome->status == APS_TEST_UNDEFINED && !job->mutated)
+    if (outcome->status == APS_TEST_UNDEFINED && !job->changes.count)
         aps_snippets_collect(&work->snippets, &work->program->registry, execution);
 
     /* Only a run of the whole feature is meant to carry a value into executions that lack it. */
@@ -161,7 +161,7 @@ static bool take_outcome(void *context, const struct aps_execution *execution,
                    (work->evidence.reached && !job->only && !holds_mutant(job, execution));
     work->evidence.reached |= outcome->reached_mutant;
     work->evidence.read |= outcome->read_mutant;
-    work->passes_with_mutant += passed && (!job->mutated || holds_mutant(job, execution));
+    work->passes_with_mutant += passed && (!job->changes.count || holds_mutant(job, execution));
     if (aps_test_fails(outcome->status))
         take_failure(work, execution, outcome, reached);
     else if (job->is_baseline && outcome->is_incomplete && job->wants_traces)
@@ -171,8 +171,8 @@ static bool take_outcome(void *context, const struct aps_execution *execution,
 
 static bool is_named_by_step(const struct work *work)
 {
-    const struct aps_site *site = &work->job->site;
-    if (!work->job->mutated || site->kind != APS_SITE_CELL)
+    const struct aps_site *site = work->job->changes.count ? &work->job->changes.items->site : NULL;
+    if (!site || site->kind != APS_SITE_CELL)
         return true;
     struct aps_execution execution = aps_execution_at(work->feature, site->scenario, site->row);
     return aps_steps_name(&execution, aps_example_value(execution.example, aps_span_of(site->key)));
@@ -182,7 +182,7 @@ static bool is_named_by_step(const struct work *work)
 static void classify_pass(struct work *work)
 {
     struct aps_evidence evidence = work->evidence;
-    evidence.is_mutant = work->job->mutated;
+    evidence.is_mutant = work->job->changes.count;
     evidence.is_named = evidence.read || is_named_by_step(work);
     if (work->tally.skipped && !work->passes_with_mutant && !work->job->is_baseline) {
         evidence.status = APS_TEST_SKIPPED;
@@ -237,12 +237,13 @@ static const char *describe_task(struct work *work, enum aps_reason *reason)
     } else {
         return "the program has no such feature";
     }
-    if (job->mutated && !has_site(work->feature, &job->site))
-        return "the feature has no value at the mutated path";
+    for (size_t i = 0; i < job->changes.count; i++)
+        if (job->changes.items[i].kind != APS_CHANGE_SOURCE &&
+            !has_site(work->feature, &job->changes.items[i].site))
+            return "the feature has no value at the mutated path";
 
     work->task.wants_trace = job->wants_traces;
-    work->task.change = (struct aps_change){job->mutated,     job->site,      job->patch,
-                                            job->table_patch, job->then_only, job->original};
+    work->task.changes = job->changes;
     return NULL;
 }
 

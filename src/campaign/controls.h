@@ -11,7 +11,7 @@
 #define APS_CAMPAIGN_CONTROLS_H
 
 #include "campaign/scope.h"
-#include "verdict/verdict.h"
+#include "protocol/reason.h"
 
 /* A zeroed struct is that of a worker which has run no mutant. */
 struct controls {

@@ -3,7 +3,7 @@
 #define APS_CAMPAIGN_PROGRESS_H
 
 #include "os/clock.h"
-#include "verdict/verdict.h"
+#include "protocol/reason.h"
 
 enum progress_style {
     PROGRESS_PLAIN,  /* a line now and then, for a log */

@@ -113,8 +113,8 @@ static void ask_for_mutant(struct campaign *campaign, struct task *task)
     task->scope = scope_to_run(campaign, task->home.subject, &mutation->site);
     struct trial *trial = task->trial = trial_for_scope(campaign, TRIAL_MUTANT, &task->scope);
     trial->job.id = mutation_id(&trial->arena, mutation);
-    trial->job.site = mutation->site;
-    trial->job.patch = mutation->patch;
+    *APS_APPEND(&trial->arena, trial->job.changes) =
+        (struct aps_change){.site = mutation->site, .text = mutation->patch};
 }
 
 static void ask_for_probe(struct campaign *campaign, struct task *task, const struct probe *probe)
@@ -123,11 +123,13 @@ static void ask_for_probe(struct campaign *campaign, struct task *task, const st
     struct trial *trial = task->trial = trial_for_scope(campaign, TRIAL_MUTANT, &task->scope);
     trial->job.id =
         aps_format(&trial->arena, "p%zu-%zu", task->result->mutation->id, task->trials_made + 1);
-    trial->job.site = probe->site;
-    trial->job.patch = probe->patch;
-    trial->job.table_patch = probe->table_patch;
-    trial->job.original = probe->original;
-    trial->job.then_only = probe->then_only;
+    *APS_APPEND(&trial->arena, trial->job.changes) = (struct aps_change){
+        .kind = probe->site.kind == APS_SITE_STEP ? APS_CHANGE_OMISSION : APS_CHANGE_VALUE,
+        .site = probe->site,
+        .text = probe->patch,
+        .table = probe->table_patch,
+        .then_only = probe->then_only,
+        .original = probe->original};
     trial->job.until_failure = probe->until_failure;
 }
 
@@ -219,7 +221,6 @@ static void advance(struct task_context *context, struct task *task)
     struct campaign *campaign = context->campaign;
     while (ask_for_next(campaign, task)) {
         struct trial *trial = task->trial;
-        trial->job.mutated = true;
         task->key = key_of(context, task);
         task->kills = 0;
         if (!reuse_find(&campaign->reuse, &task->key, &trial->arena, &trial->answer)) {

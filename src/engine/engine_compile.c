@@ -23,12 +23,15 @@ static void prepare(struct runner *runner, struct trial *trial)
     struct aps_job *job = &trial->job;
     if (trial->kind == TRIAL_BASELINE) {
         prepare_baseline(runner, trial);
-    } else if (!job->patch && !job->table_patch) {
+    } else if (job->changes.count == 0 || job->changes.items->kind != APS_CHANGE_VALUE) {
         trial->state = TO_RUN;
     } else if (trial_files_write(runner, trial, job->id)) {
-        job->patch = NULL;
-        job->table_patch = NULL;
-        job->original = job->then_only ? job->original : NULL;
+        for (size_t i = 0; i < job->changes.count; i++) {
+            struct aps_change *change = &job->changes.items[i];
+            change->text = NULL;
+            change->table = NULL;
+            change->original = change->then_only ? change->original : NULL;
+        }
         trial->state = TO_BUILD;
     }
 }

@@ -50,7 +50,8 @@ static void prepare(struct runner *runner, struct trial *trial)
 {
     (void)runner;
     trial->job.feature = trial->subject ? trial->subject->place_in_suite : 0;
-    trial->job.original = NULL;
+    for (size_t i = 0; i < trial->job.changes.count; i++)
+        trial->job.changes.items[i].original = NULL;
     trial->state = TO_RUN;
 }
 

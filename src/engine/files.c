@@ -19,10 +19,13 @@ static const char *changed_ir(struct trial *trial)
     struct aps_arena scratch = {0};
     struct aps_diagnostics diagnostics = {.path = trial->subject->feature.source};
     const struct aps_feature *copy = aps_ir_read(&scratch, trial->subject->ir_text, &diagnostics);
-    if (copy && job->table_patch)
-        aps_site_step(copy, &job->site)->table = *job->table_patch;
-    else if (copy)
-        *aps_site_text(copy, &job->site) = job->patch;
+    for (size_t i = 0; copy && i < job->changes.count; i++) {
+        const struct aps_change *change = &job->changes.items[i];
+        if (change->table)
+            aps_site_step(copy, &change->site)->table = *change->table;
+        else if (change->kind == APS_CHANGE_VALUE)
+            *aps_site_text(copy, &change->site) = change->text;
+    }
     const char *text = copy ? aps_ir_text(&trial->arena, copy, &diagnostics) : NULL;
     aps_arena_release(&scratch);
     return text;
@@ -61,7 +64,7 @@ bool trial_files_write(struct runner *runner, struct trial *trial, const char *f
 {
     struct aps_arena *arena = &trial->arena;
     struct trial_files *files = &trial->files;
-    const char *ir = trial->job.mutated ? changed_ir(trial) : trial->subject->ir_text;
+    const char *ir = trial->job.changes.count ? changed_ir(trial) : trial->subject->ir_text;
     const char *name =
         aps_format(arena, "%s_test", generate_stem(arena, trial->subject->feature.source));
     if (!ir) {

@@ -41,6 +41,8 @@ struct trial {
     enum trial_kind kind;
     struct subject *subject; /* NULL in an inventory */
     struct aps_job job;      /* the engine adds what says where the IR is */
+    bool runs_alone;         /* while no other trial does */
+    bool needs_fresh_worker; /* one that starts for it, and ends after it */
     int64_t time_limit;      /* for the whole job */
 
     enum trial_state state;

@@ -38,18 +38,6 @@ static void write_sites(struct aps_json *json, const char *key, const struct aps
     aps_json_close(json, ']');
 }
 
-static void write_table(struct aps_json *json, const char *key, const struct aps_table *table)
-{
-    aps_json_open(json, key, '[');
-    for (size_t row = 0; row < table->count; row++) {
-        aps_json_open(json, NULL, '[');
-        for (size_t column = 0; column < table->items[row].count; column++)
-            aps_json_string(json, NULL, table->items[row].items[column].text);
-        aps_json_close(json, ']');
-    }
-    aps_json_close(json, ']');
-}
-
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature)
 {
     struct aps_arena scratch = {0};
@@ -75,19 +63,18 @@ void aps_job_write(FILE *out, const struct aps_job *job)
     write_if_set(&json, "timeout", job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
     write_if_set(&json, "only", job->only);
     write_if_set(&json, "tags", job->tags);
-    if (job->mutated)
-        aps_site_write(&json, "mutated", &job->site);
-    write_if_set(&json, "patch", job->patch);
+    if (job->changes.count) {
+        aps_json_open(&json, "changes", '[');
+        for (size_t i = 0; i < job->changes.count; i++)
+            aps_change_write(&json, &job->changes.items[i]);
+        aps_json_close(&json, ']');
+    }
     write_if_true(&json, "baseline", job->is_baseline);
     write_if_true(&json, "survey", job->wants_survey);
     write_if_true(&json, "traces", job->wants_traces);
     write_if_true(&json, "features", job->wants_features);
     if (job->feature)
         aps_json_integer(&json, "feature", (int64_t)job->feature);
-    if (job->table_patch)
-        write_table(&json, "table", job->table_patch);
-    write_if_true(&json, "then_only", job->then_only);
-    write_if_set(&json, "original", job->original);
     write_if_true(&json, "until_failure", job->until_failure);
     aps_json_close(&json, '}');
     aps_arena_release(&arena);
@@ -169,36 +156,6 @@ static const char *read_if_set(const struct aps_node *object, const char *key)
     return *text ? text : NULL;
 }
 
-static const struct aps_table *read_table(const struct aps_node *array)
-{
-    struct aps_arena *arena = array->document->arena;
-    struct aps_table *table = APS_NEW(arena, struct aps_table, 1);
-    APS_EACH (row, aps_elements(array)) {
-        struct aps_cells cells = {0};
-        APS_EACH (cell, aps_elements(&row))
-            APS_APPEND(arena, cells)->text = aps_node_string(cell);
-        *APS_APPEND(arena, *table) = cells;
-        if (cells.count != table->items[0].count)
-            aps_node_fault(&row, "must have as many cells as the first row");
-    }
-    return table;
-}
-
-static void read_change(const struct aps_node *root, struct aps_job *job)
-{
-    struct aps_node mutated = aps_optional(root, "mutated"), patch = aps_optional(root, "patch");
-    struct aps_node table = aps_optional(root, "table"), original = aps_optional(root, "original");
-    job->mutated = mutated.value;
-    if (job->mutated)
-        job->site = aps_site_read(&mutated);
-    job->patch = patch.value ? aps_node_string(patch) : NULL;
-    job->table_patch = table.value ? read_table(&table) : NULL;
-    job->original = original.value ? aps_node_string(original) : NULL;
-    job->then_only = aps_node_bool(aps_optional(root, "then_only"));
-    if (job->patch && !job->mutated)
-        aps_node_fault(&patch, "needs \"mutated\" to say where");
-}
-
 static void read_job(const struct aps_node *root, void *message)
 {
     struct aps_job *job = message;
@@ -213,7 +170,9 @@ static void read_job(const struct aps_node *root, void *message)
     job->wants_features = aps_node_bool(aps_optional(root, "features"));
     job->feature = (size_t)aps_node_natural(aps_optional(root, "feature"), INT32_MAX);
     job->until_failure = aps_node_bool(aps_optional(root, "until_failure"));
-    read_change(root, job);
+    struct aps_node changes = aps_optional(root, "changes");
+    APS_EACH (item, aps_elements(&changes))
+        *APS_APPEND(root->document->arena, job->changes) = aps_change_read(&item);
 
     const char *timeout = read_if_set(root, "timeout");
     if (timeout && !aps_parse_limit(timeout, &job->timeout))

@@ -6,8 +6,9 @@
 #define APS_PROTOCOL_PROTOCOL_H
 
 #include "os/clock.h"
+#include "protocol/change.h"
+#include "protocol/reason.h"
 #include "protocol/trace.h"
-#include "verdict/verdict.h"
 
 #define APS_SHARED_STATE_HINT \
     "look for state shared between scenarios or runs, and try --whole-feature --workers 1"
@@ -31,24 +32,14 @@ struct aps_job {
     /* Our additions. */
     const char *only; /* a path */
     const char *tags;
-    bool mutated;
-    struct aps_site site; /* what is mutated */
-    const char *patch;    /* the site's new text, unless the IR has it already */
-    bool is_baseline;     /* answer with each execution's duration */
-    bool wants_survey;    /* in a baseline */
-    bool wants_traces;    /* in a baseline */
+    struct aps_changes changes;
+    bool until_failure; /* stop at the first failure that is no refusal of the value */
+    bool is_baseline;   /* answer with each execution's duration */
+    bool wants_survey;  /* in a baseline */
+    bool wants_traces;  /* in a baseline */
 
     bool wants_features; /* run nothing, and answer with the features that are built in */
     size_t feature;      /* which of those to run, as an index into that answer */
-
-    /*
-     * For probes. A `site` that is a whole step is left out of the run, and one that is a whole
-     * table takes the rows of `table_patch`, if it has that.
-     */
-    const struct aps_table *table_patch;
-    bool then_only;       /* only Then steps see the change */
-    const char *original; /* what the other steps see, if the IR has the change already */
-    bool until_failure;   /* stop at the first failure that is no refusal of the value */
 };
 
 /* What only the handlers can tell about a feature's steps. */

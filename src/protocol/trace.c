@@ -9,6 +9,8 @@ static void write_use(struct aps_json *json, const struct aps_use *use)
     aps_site_write(json, "site", &use->site);
     aps_json_integer(json, "step", (int64_t)use->step);
     aps_json_string(json, "name", use->name);
+    if (use->reading)
+        aps_json_integer(json, "reading", use->reading);
     if (*use->probes)
         aps_json_string(json, "probes", use->probes);
     aps_json_close(json, '}');
@@ -52,6 +54,8 @@ static struct aps_use read_use(const struct aps_node *object)
         .step = read_index(object, "step"),
         .name = aps_node_string(aps_required(object, "name")),
         .probes = aps_node_string(aps_optional(object, "probes")),
+        .reading =
+            (enum aps_reading)aps_node_natural(aps_optional(object, "reading"), APS_AS_DOUBLE),
     };
 }
 

@@ -17,6 +17,9 @@ enum aps_use_kind {
     APS_USE_KIND_COUNT
 };
 
+/* Which kind of accessor read a value. */
+enum aps_reading { APS_AS_TEXT, APS_AS_INTEGER, APS_AS_DOUBLE };
+
 /*
  * The site is an examples cell, a literal argument, a table's cell, a doc string or, for a handler
  * that asked about the rows, the whole table. Reading a text that holds placeholders is a use of
@@ -28,6 +31,7 @@ struct aps_use {
     size_t step;        /* as aps_execution_step() counts, or APS_NO_STEP */
     const char *name;   /* the handler's: a column, "$1", "$doc", "$table", or "$text" for all */
     const char *probes; /* those exempted, as in "shorter, case" or "all"; else "" */
+    enum aps_reading reading;
 };
 
 struct aps_handler_place {

@@ -142,11 +142,16 @@ struct aps_digest key_of_change(const struct aps_digest *executions, const struc
     struct aps_hasher hasher = {0};
     aps_hash_text(&hasher, executions->hex);
     aps_hash_text(&hasher, options);
-    hash_site(&hasher, &job->site, scope);
-    hash_optional(&hasher, job->patch);
-    hash_number(&hasher, job->then_only);
-    hash_number(&hasher, job->until_failure);
-    if (job->table_patch)
-        hash_table(&hasher, *job->table_patch);
+    for (size_t i = 0; i < job->changes.count; i++) {
+        const struct aps_change *change = &job->changes.items[i];
+        hash_site(&hasher, &change->site, scope);
+        hash_optional(&hasher, change->text);
+        hash_number(&hasher, change->then_only);
+        hash_number(&hasher, job->until_failure);
+        for (size_t j = 0; j < change->hidden_from.count; j++)
+            hash_number(&hasher, change->hidden_from.items[j]);
+        if (change->table)
+            hash_table(&hasher, *change->table);
+    }
     return aps_hash_result(&hasher);
 }

@@ -3,7 +3,7 @@
 #define APS_VERDICT_PROBES_H
 
 #include "base/text.h"
-#include "verdict/verdict.h"
+#include "protocol/reason.h"
 
 enum role { ROLE_INPUT, ROLE_EXPECTATION, ROLE_SCENARIO, ROLE_COUNT };
 

@@ -46,7 +46,7 @@ static struct aps_site site_at(const char *path)
 static void use(size_t trace, size_t step, const char *path, const char *name, const char *exempt)
 {
     *APS_APPEND(&arena, traces[trace].uses) = (struct aps_use){
-        *exempt ? APS_USE_EXEMPTED : APS_USE_READ, site_at(path), step, name, exempt};
+        *exempt ? APS_USE_EXEMPTED : APS_USE_READ, site_at(path), step, name, exempt, APS_AS_TEXT};
 }
 
 static void observe_shop(void)

@@ -1,8 +1,8 @@
-/* What a test did is one thing, and what that means for a mutant is another. This joins the two. */
-#ifndef APS_VERDICT_CLASSIFY_H
-#define APS_VERDICT_CLASSIFY_H
+/* How one execution can end. */
+#ifndef APS_PROTOCOL_STATUS_H
+#define APS_PROTOCOL_STATUS_H
 
-#include "verdict/verdict.h"
+#include "protocol/reason.h"
 
 enum aps_test_status {
     APS_TEST_PASSED,
@@ -35,6 +35,9 @@ struct aps_evidence {
 
 /* The one place that gives a run its reason. An unmutated run that passed has none. */
 enum aps_reason aps_classify(struct aps_evidence evidence);
+
+/* The word for it in an answer or a report. A pass has none. */
+enum aps_reason aps_test_reason(enum aps_test_status status);
 
 /* All but a pass and a skip fail a run. */
 bool aps_test_fails(enum aps_test_status status);

@@ -1,4 +1,4 @@
-#include "verdict/verdict.h"
+#include "protocol/reason.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "verdict/classify.h"
+#include "protocol/status.h"
 
 static const enum aps_reason REASONS[APS_TEST_STATUS_COUNT] = {
     [APS_TEST_PASSED] = APS_NO_REASON,
@@ -27,6 +27,11 @@ enum aps_reason aps_classify(struct aps_evidence evidence)
     if (evidence.read)
         return APS_NO_EFFECT;
     return evidence.is_named ? APS_UNREAD : APS_UNUSED_COLUMN;
+}
+
+enum aps_reason aps_test_reason(enum aps_test_status status)
+{
+    return REASONS[status];
 }
 
 bool aps_test_fails(enum aps_test_status status)

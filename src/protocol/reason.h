@@ -1,6 +1,9 @@
-/* How a mutation can end, and why. docs/verdicts.md says what each one promises. */
-#ifndef APS_VERDICT_VERDICT_H
-#define APS_VERDICT_VERDICT_H
+/*
+ * The words for how a run ended. A worker uses those that say what happened, and src/verdict adds
+ * those that say what it means. docs/verdicts.md says what each one promises.
+ */
+#ifndef APS_PROTOCOL_REASON_H
+#define APS_PROTOCOL_REASON_H
 
 #include <stdbool.h>
 
