@@ -10,6 +10,8 @@
 bool client_launch(struct client *client, struct aps_strings command, struct trial *trial)
 {
     setenv(APS_WORKER_VARIABLE, aps_format(&trial->arena, "%zu", client->number), true);
+    if (client->variable)
+        putenv((char *)client->variable);
     client->worker = pool_spawn_worker(client->pool, command, client->guard);
     client->has_answered = false;
     if (!client->worker)

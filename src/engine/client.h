@@ -21,6 +21,7 @@ struct client {
     struct pool *pool;
     const struct worker_kind *kind;
     size_t number;        /* what aps_worker() gives */
+    const char *variable; /* NAME=value for the worker, or NULL */
     bool keeps_worker;    /* between jobs; if not, an answer counts once the worker has exited */
     struct child *worker; /* or NULL */
     struct guard *guard;  /* NULL if it is not confined by this run */

@@ -45,13 +45,16 @@ bool runner_open(struct runner *runner, const struct runner_settings *settings, 
             .pool = &runner->pool,
             .kind = settings->engine->worker_kind,
             .number = i,
-            .keeps_worker = settings->engine->keeps_workers,
+            .variable = settings->worker_variables ? settings->worker_variables[i] : NULL,
         };
     runner->suite_program = settings->program;
     if (settings->device)
         setenv("ACCEPTANCE_DEVICE", settings->device, true);
     if (!workdir_open(&runner->workdir, &runner->arena, settings->work_dir) ||
         !toolchain_open(&runner->toolchain, &runner->arena, &runner->pool, settings->argv0))
+        return false;
+    if (settings->code.count &&
+        !toolchain_instrument(&runner->toolchain, settings->argv0, settings->code))
         return false;
     toolchain_divert_coverage(&runner->toolchain);
     aps_events_on_pause(forward_pause, &runner->pool);
@@ -102,9 +105,29 @@ static void note_company(struct runner *runner, struct client *newcomer)
     newcomer->is_busy = true;
 }
 
+/* After-all hooks are part of the baseline. */
+static void dismiss(struct client *client, int64_t deadline)
+{
+    if (client->guard)
+        guard_begin(client->guard, GUARD_LEARNING);
+    client_hang_up(client, deadline);
+}
+
+void runner_make_way(struct runner *runner, const struct trial *trial, size_t worker)
+{
+    struct client *client = &runner->clients[worker];
+    if (!trial->needs_fresh_worker || !client->worker)
+        return;
+    dismiss(client, aps_time_sum(aps_now(), runner->settings->execution_limit));
+    struct ending ending = client_finish(client, &runner->arena);
+    if (!runner->bad_ending.fault)
+        runner->bad_ending = ending;
+}
+
 void runner_start(struct runner *runner, struct trial *trial, size_t worker)
 {
     struct client *client = &runner->clients[worker];
+    client->keeps_worker = runner->settings->engine->keeps_workers && !trial->needs_fresh_worker;
     if (client->guard)
         guard_begin(client->guard, mode_for(client, trial));
     if (!client->worker) {
@@ -174,12 +197,10 @@ struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *ar
     bool matters = runner->settings->engine->worker_kind->runs_after_all;
     int64_t deadline =
         aps_time_sum(aps_now(), matters ? patience : aps_earlier(patience, APS_SECOND));
-    struct ending first = {0};
-    for (size_t i = 0; i < runner->client_count; i++) {
-        if (runner->clients[i].guard) /* after-all hooks are part of the baseline */
-            guard_begin(runner->clients[i].guard, GUARD_LEARNING);
-        client_hang_up(&runner->clients[i], deadline);
-    }
+    struct ending first = runner->bad_ending;
+    runner->bad_ending = (struct ending){0};
+    for (size_t i = 0; i < runner->client_count; i++)
+        dismiss(&runner->clients[i], deadline);
     for (size_t i = 0; i < runner->client_count; i++) {
         struct ending ending = client_finish(&runner->clients[i], arena);
         if (matters && !first.fault)

@@ -38,7 +38,9 @@ struct runner_settings {
     const struct engine *engine;
     const char *work_dir;
     struct aps_strings handlers;
-    const char *program; /* a suite program that someone else has built */
+    struct aps_strings code;       /* those of the handlers' paths that get source mutants */
+    const char **worker_variables; /* NULL, or for each worker number a NAME=value of its own */
+    const char *program;           /* a suite program that someone else has built */
     const char *run_under, *device;
     const char *worker, *generated_dir; /* another implementation's */
     int64_t execution_limit;            /* in a baseline */
@@ -55,6 +57,7 @@ struct runner {
     struct confinement *confinement; /* NULL with --unconfined, and inside another run */
     struct client *clients;          /* one for each worker number */
     size_t client_count;
+    struct ending bad_ending; /* of a worker that made way for a fresh one */
 
     struct aps_strings objects; /* of the handlers */
     const char *suite_program;
@@ -74,6 +77,9 @@ bool runner_build(struct runner *runner, struct subjects subjects, size_t at_onc
 
 /* From TO_PREPARE to TO_BUILD, TO_RUN or DONE. */
 void runner_prepare(struct runner *runner, struct trial *trial);
+
+/* Before runner_start(): if the trial needs a fresh worker, the one that has stayed must end. */
+void runner_make_way(struct runner *runner, const struct trial *trial, size_t worker);
 
 /* From TO_RUN to RUNNING, and from there, when the worker has answered, to DONE. */
 void runner_start(struct runner *runner, struct trial *trial, size_t worker);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/platform.h"
 
 static const int TAKEN_SIGNALS[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
@@ -87,7 +88,7 @@ static void take_pause(void)
     pause_is_due = false;
     pausing.forward(SIGTSTP, pausing.context);
     sigaction(SIGTSTP, &stopping, &ours);
-    raise(SIGTSTP);
+    aps_signal_own(getpid(), SIGTSTP); /* a mutator that has paused would hold up raise() */
     sigaction(SIGTSTP, &ours, NULL);
     aps_leave_out_time(aps_now() - start);
     pausing.forward(SIGCONT, pausing.context);

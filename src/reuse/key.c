@@ -45,6 +45,8 @@ static void hash_steps(struct aps_hasher *hasher, struct aps_steps steps)
         hash_table(hasher, step->table);
         hash_optional(hasher, step->doc_string.text);
         hash_optional(hasher, step->doc_string.media_type);
+        if (step->doc_string.is_blank_line)
+            aps_hash_text(hasher, "blank line");
     }
 }
 

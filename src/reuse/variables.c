@@ -17,17 +17,17 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const struct variable *)left)->name, ((const struct variable *)right)->name);
 }
 
-/* A shell sets "_" to the path of each command that it starts. */
+/* A shell sets "_" to each command's path. Ours differ from run to run, and decide nothing. */
 struct variables list_variables(struct aps_arena *arena)
 {
-    const char *ours[] = {"", "_", APS_SCRATCH_VARIABLE, APS_WORKER_VARIABLE};
+    const char *scratch = getenv(APS_SCRATCH_VARIABLE);
     struct variables variables = {0};
     for (char **entry = environ; *entry; entry++) {
-        const char *name = aps_copy(arena, (struct aps_span){*entry, strcspn(*entry, "=")});
-        const char *scratch = getenv(APS_SCRATCH_VARIABLE);
-        if (!aps_strings_have((struct aps_strings){ours, APS_COUNT(ours)}, name) &&
-            !(scratch && strstr(*entry, scratch)))
-            APS_APPEND(arena, variables)->name = name;
+        struct aps_span name = {*entry, strcspn(*entry, "=")};
+        bool is_ours = aps_span_is(name, APS_WORKER_VARIABLE) || aps_span_is(name, "APS_MUTANTS") ||
+                       (scratch && strstr(*entry, scratch));
+        if (name.length && !aps_span_is(name, "_") && !is_ours)
+            APS_APPEND(arena, variables)->name = aps_copy(arena, name);
     }
     aps_sort(variables.items, variables.count, sizeof *variables.items, by_name);
     return variables;

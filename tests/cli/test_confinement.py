@@ -278,7 +278,7 @@ class Systems(Confined):
         self.plant(['DO(unlink("data/kept"));', 'put("stray", "x");', 'prctl(PR_SET_DUMPABLE, 0); DO(unlink("data/kept"));'],
                    extra="#include <sys/prctl.h>")
         prefix, user = self.root.parent / "prefix", {}
-        for folder in ("bin", "lib", "include"):
+        for folder in ("bin", "lib", "include", "share"):
             shutil.copytree(BUILD / folder, prefix / folder)
         if os.geteuid() == 0:
             user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
