@@ -258,7 +258,8 @@ static bool compile_units(struct build *build, struct units units, bool under_ma
     }
 
     bool ok = jobs_run(build, *jobs);
-    for (const struct job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+    for (size_t n = 0; n < jobs->count; n++) {
+        const struct job *job = &jobs->items[n];
         if (job->succeeded && depfile_read_compiled(contents, job->depfile, job->step))
             note_result(build, job);
         unlink(job->depfile);

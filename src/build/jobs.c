@@ -48,7 +48,8 @@ bool jobs_run(struct build *build, struct jobs jobs)
             pool_stop_all(build->toolchain->pool);
         pool_wait(build->toolchain->pool, APS_NEVER);
 
-        for (struct job *job = jobs.items; job < jobs.items + started; job++) {
+        for (size_t n = 0; n < started; n++) {
+            struct job *job = &jobs.items[n];
             if (job->child && job->child->ended) {
                 collect(build, job);
                 ok = ok && job->succeeded;

@@ -59,14 +59,23 @@ static bool add_name(struct aps_arena *arena, struct names *names, const char *n
     return true;
 }
 
+/* Compilers leave out a leading "./". */
+static bool is_source_of(const struct unit *unit, const char *path)
+{
+    const char *source = unit->step->source;
+    return strcmp(path, aps_span_starts(aps_span_of(source), "./") ? source + 2 : source) == 0;
+}
+
 /* Make knows a file only by the spelling in its rule, so each likely one is given. */
 static struct aps_strings names_of_inputs(struct build *build, struct units units)
 {
     struct names names = {0};
-    for (const struct unit *unit = units.items; unit < units.items + units.count; unit++) {
+    for (size_t n = 0; n < units.count; n++) {
+        const struct unit *unit = &units.items[n];
         for (size_t i = 0; unit->role != GENERATED && i < unit->step->inputs.count; i++) {
             const char *path = unit->step->inputs.items[i]->path;
-            if ((unit->is_named && i == 0) || toolchain_is_installed(build->toolchain, path) ||
+            bool is_made = unit->is_named && is_source_of(unit, path);
+            if (is_made || toolchain_is_installed(build->toolchain, path) ||
                 has_built_in_rule(build->arena, path) || !add_name(build->arena, &names, path))
                 continue;
             const char *whole = absolute(build, path);
@@ -136,10 +145,12 @@ static bool run_make(struct build *build, struct aps_strings names)
 
 static bool any_input_changed(struct build *build, struct units units)
 {
-    for (const struct unit *unit = units.items; unit < units.items + units.count; unit++)
-        for (size_t i = 0; i < unit->step->inputs.count; i++)
-            if (contents_has_changed(&build->record.contents, unit->step->inputs.items[i]))
+    for (size_t n = 0; n < units.count; n++) {
+        struct files inputs = units.items[n].step->inputs;
+        for (size_t i = 0; i < inputs.count; i++)
+            if (contents_has_changed(&build->record.contents, inputs.items[i]))
                 return true;
+    }
     return false;
 }
 

@@ -23,8 +23,8 @@ static bool read_choices(const struct suite *suite, struct choices *choices)
     struct aps_places places = {0};
     for (size_t i = 0; i < suite->features.count; i++)
         aps_add_places(suite->arena, &places, suite->features.items[i]);
-    for (const struct aps_place *place = places.items; place < places.items + places.count;
-         place++) {
+    for (size_t n = 0; n < places.count; n++) {
+        const struct aps_place *place = &places.items[n];
         struct stat status;
         aps_strings_add(suite->arena, &choices->all, place->path);
         if (!place->line)
