@@ -22,16 +22,6 @@ struct file *contents_file(struct contents *contents, struct aps_span path)
     return file;
 }
 
-int64_t contents_change_time(const struct stat *status)
-{
-#ifdef __APPLE__
-    struct timespec time = status->st_ctimespec;
-#else
-    struct timespec time = status->st_ctim;
-#endif
-    return time.tv_sec * APS_SECOND + time.tv_nsec;
-}
-
 void contents_begin_round(struct contents *contents, int clock)
 {
     struct stat status;

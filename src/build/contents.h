@@ -5,7 +5,7 @@
 #ifndef APS_BUILD_CONTENTS_H
 #define APS_BUILD_CONTENTS_H
 
-#include <sys/stat.h>
+#include <sys/types.h>
 
 #include "base/map.h"
 #include "os/digest.h"
@@ -39,9 +39,6 @@ struct contents {
     unsigned oldest_valid_round; /* what was seen before it is looked at again */
     bool learned;                /* a digest that is worth saving */
 };
-
-/* In nanoseconds. */
-int64_t contents_change_time(const struct stat *status);
 
 /* Before commands are started. Touches the open file `clock`, to read the file system's time. */
 void contents_begin_round(struct contents *contents, int clock);

@@ -5,7 +5,7 @@
 set -eu
 
 awk -v start="\"Usage: $1 " '
-    /^#/ { next }
+    /^#/ || ended { next }
     !found && index($0, start) { found = 1; $0 = substr($0, index($0, start)) }
     found {
         for (i = 1; i <= length($0); i++) {
@@ -13,7 +13,7 @@ awk -v start="\"Usage: $1 " '
             if (letter == "\"") {
                 quoted = !quoted
             } else if (!quoted) {
-                if (letter == ";") exit
+                if (letter == ";") { ended = 1; next }
             } else if (letter == "\\") {
                 letter = substr($0, ++i, 1)
                 printf "%s", letter == "n" ? "\n" : letter
