@@ -16,7 +16,7 @@ static uint32_t code_point(const char *at)
     return point;
 }
 
-/* Not by iconv(), which loads a library: the mutator would take that for code of the test's. */
+/* Not by iconv(), which opens files and loads a library in the middle of a test. */
 static bool starts_with_character(struct aps_span bytes)
 {
     static const uint32_t least_of_width[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};

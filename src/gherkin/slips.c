@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "base/utf8.h"
 #include "gherkin/parser.h"
 
 /* What a line resembles, by its own text */
@@ -85,9 +86,22 @@ static const char *keyword_like(struct parser *parser, struct aps_span word, enu
     return NULL;
 }
 
-static const char *suggest(struct parser *parser, const char *keyword, const char *ending)
+static bool is_ascii(struct aps_span text)
 {
-    return keyword ? aps_format(parser->arena, "did you mean '%s%s'?", keyword, ending) : NULL;
+    return aps_utf8_count(text) == text.length;
+}
+
+/* A non-breaking space would make the keyword look just like what was written. */
+static const char *suggest(struct parser *parser, struct aps_span written, const char *keyword,
+                           const char *ending)
+{
+    if (!keyword)
+        return NULL;
+    bool may_look_right = is_ascii(aps_span_of(keyword)) && !is_ascii(written);
+    return aps_format(parser->arena, "%sdid you mean '%s%s'?",
+                      may_look_right ? "a character in it is not ASCII, and may be invisible; "
+                                     : "",
+                      keyword, ending);
 }
 
 static const char *explain_form(struct parser *parser, const struct line *meant)
@@ -118,16 +132,16 @@ const char *explain_near_miss(struct parser *parser, const struct line *line)
     if (line_is_main_step(bare.kind))
         return aps_format(parser->arena, "something, perhaps invisible, stands before '%.*s'",
                           APS_SPAN_ARGS(aps_trim(bare.keyword)));
-    return suggest(
-        parser,
-        keyword_like(parser, up_to(line->text, ' '), LINE_GIVEN, LINE_THEN, is_typo_of_step), "");
+    struct aps_span word = up_to(line->text, ' ');
+    return suggest(parser, word, keyword_like(parser, word, LINE_GIVEN, LINE_THEN, is_typo_of_step),
+                   "");
 }
 
 static const char *explain_faint_step(struct parser *parser, const struct line *line)
 {
-    return suggest(
-        parser, keyword_like(parser, first_letters(line->text), LINE_GIVEN, LINE_BUT, is_near_step),
-        "");
+    struct aps_span word = first_letters(line->text);
+    return suggest(parser, word, keyword_like(parser, word, LINE_GIVEN, LINE_BUT, is_near_step),
+                   "");
 }
 
 /* For a title that steps follow. */
@@ -139,7 +153,7 @@ static const char *explain_title(struct parser *parser, const struct line *line)
         const char *keyword =
             keyword_like(parser, words[i], LINE_BACKGROUND, LINE_OUTLINE, is_near_title);
         if (keyword)
-            return suggest(parser, keyword, ":");
+            return suggest(parser, title, keyword, ":");
     }
     return NULL;
 }

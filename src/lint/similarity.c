@@ -40,9 +40,9 @@ struct search {
     struct aps_arena *arena;
     const struct similarity_query *query;
     struct text *texts;
-    APS_LIST(struct group) groups;
-    struct similar_pairs pairs; /* with room for twice as many as are wanted */
-    struct similar_pair worst;  /* once too many were found, a pair must be better than this */
+    APS_LIST(struct group) groups; /* with room for one for each text */
+    struct similar_pairs pairs;    /* with room for twice as many as are wanted */
+    struct similar_pair worst;     /* once too many were found, a pair must be better than this */
 };
 
 static bool is_rare(const struct word *word)
@@ -174,7 +174,7 @@ static void enter(struct search *search, size_t index)
     const struct text *text = &search->texts[index];
     bool is_first = text->group == search->groups.count;
     if (is_first)
-        APS_APPEND(search->arena, search->groups)->size = text->size;
+        search->groups.items[search->groups.count++].size = text->size;
     *APS_APPEND(search->arena, search->groups.items[text->group].texts) = index;
     for (size_t i = 0; i < text->size; i++) {
         struct word *word = text->words[i];
@@ -191,6 +191,7 @@ struct similar_pairs find_similar_pairs(struct aps_arena *arena,
         .arena = &scratch,
         .query = query,
         .texts = APS_NEW(&scratch, struct text, query->texts.count),
+        .groups.items = APS_NEW(&scratch, struct group, query->texts.count),
         .pairs.items = APS_NEW(arena, struct similar_pair, 2 * query->most_pairs),
         .worst = {.shared = 0, .total = 1},
     };
