@@ -278,12 +278,13 @@ class Systems(Confined):
         self.plant(['DO(unlink("data/kept"));', 'put("stray", "x");', 'prctl(PR_SET_DUMPABLE, 0); DO(unlink("data/kept"));'],
                    extra="#include <sys/prctl.h>")
         prefix, user = self.root.parent / "prefix", {}
-        for folder in ("bin", "lib", "include", "share"):
+        for folder in ("bin", "lib", "libexec", "include", "share"):
             shutil.copytree(BUILD / folder, prefix / folder)
         if os.geteuid() == 0:
             user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
             subprocess.run(["chown", "-hR", str(NOBODY), self.root.parent], check=True)
         run = self.call(prefix / "bin/gherkin-mutator", "--json", "--engine=fork", env={"PATH": "/usr/bin:/bin"}, status=None, **user)
+        self.assertTrue(run.out, run.err)
         summary = json.loads(run.out)["summary"]
         self.assertEqual((summary["Killed"], summary["Skipped"]), (1, 2), run.err)
         self.assertEqual([self.exists("data/kept"), self.exists("stray")], [True, False])
