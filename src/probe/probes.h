@@ -3,11 +3,14 @@
 #define APS_PROBE_PROBES_H
 
 #include "probe/value.h"
+#include "protocol/change.h"
 
 /* One run. */
 struct probe {
     enum probe_kind kind;
     const char *value; /* as reports show it; for "omitted", the step that is left out */
+
+    struct aps_change change;
 
     /* The members of the same names in struct aps_job. */
     struct aps_site site;

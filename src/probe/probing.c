@@ -125,6 +125,14 @@ const struct probe *probing_next(struct probing *probing)
         if (!probing->is_waiting)
             probing->stage = probing->stage == BORROWING ? OMITTING : DECIDED;
     }
+    struct probe *probe = &probing->probe;
+    probe->change = (struct aps_change){probe->site.kind == APS_SITE_STEP ? APS_CHANGE_OMISSION
+                                                                          : APS_CHANGE_VALUE,
+                                        probe->site,
+                                        probe->patch,
+                                        probe->table_patch,
+                                        probe->then_only,
+                                        .original = probe->original};
     return probing->is_waiting ? &probing->probe : NULL;
 }
 
@@ -223,6 +231,8 @@ struct probed_result probing_conclude(struct probing *probing, struct aps_arena 
         .status = decision.status,
         .reason = decision.reason,
         .mutated = "",
+        .handler = probing->value->handler,
+        .handler_name = probing->value->name,
         .output = keep(for_output, decision.run ? decision.run->output : NULL),
         .error = keep(arena, decision.run ? decision.run->error : NULL),
         .duration = probing->duration,

@@ -27,6 +27,8 @@ struct probed_result {
     struct probe_outcomes probes; /* in order, less the runs that only looked for the edge */
     const char *edge;             /* the last value that still passes, or NULL */
     bool edge_is_tested;          /* a row of the column holds that value */
+    const struct aps_handler_place *handler; /* the value's, or another that reads it too */
+    const char *handler_name;
 };
 
 /* The state of one value that is selected and not skipped. probing_finish() frees it. */
