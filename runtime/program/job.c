@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "ir/ir.h"
-#include "ir/placeholder.h"
 #include "os/capture.h"
 #include "os/clock.h"
+#include "os/input.h"
 #include "runtime/match/snippet.h"
 #include "runtime/program/selection.h"
 #include "runtime/program/survey.h"
+
+/* A baseline goes on after a hang, so that it costs only its own values; but each costs its limit.
+ */
+enum { MOST_HANGS_IN_BASELINE = 3 };
 
 struct work {
     struct aps_arena *arena;
@@ -19,7 +23,8 @@ struct work {
     struct aps_surveyor surveyor;
 
     struct aps_answer answer;
-    struct aps_evidence evidence; /* of the execution that decides, and of all before it */
+    bool is_over;
+    size_t hangs;
     struct aps_tally tally;
     size_t passes_with_mutant;
     struct aps_capture passes, failures; /* what is said of each; the failures matter more */
@@ -81,62 +86,79 @@ static bool is_reworded(const struct work *work, const struct aps_execution *exe
     return true;
 }
 
-static const char *explain_error(const struct work *work, const struct aps_execution *execution,
-                                 const struct aps_outcome *outcome, enum aps_reason reason)
+struct aps_failed_run aps_describe_failure(struct aps_arena *arena,
+                                           const struct aps_outcome *outcome)
 {
-    const char *name = aps_execution_name(work->arena, execution);
-    if (reason == APS_UNRELATED)
-        return aps_format(work->arena, "%s failed before the mutated value was read; %s", name,
-                          APS_SHARED_STATE_HINT);
-    return aps_format(work->arena, "%s: %s", name, outcome->message);
-}
-
-static void describe_failure(struct work *work, const struct aps_execution *execution,
-                             const struct aps_outcome *outcome)
-{
-    const struct aps_feature_step *step = aps_failed_step(execution, outcome);
     const struct aps_part *part = outcome->culprit;
-    bool in_step = step && part->kind == APS_PART_STEP;
-    work->answer.then_failed = in_step && aps_step_role(execution, part->step) == APS_KEYWORD_THEN;
-    if (!work->job->changes.count)
-        work->answer.failure = (struct aps_first_failure){
-            .message = aps_copy(work->arena, aps_span_of(outcome->message)),
-            .step = in_step ? aps_format(work->arena, "%s%s", part->keyword, part->text) : "",
-            .line = step ? step->at.line : execution->scenario->at.line,
-        };
+    return (struct aps_failed_run){
+        .status = outcome->status,
+        .name = "",
+        .message = aps_copy(arena, aps_span_of(outcome->message)),
+        .step = "",
+        .handler = part && part->definition ? part->definition->id : 0,
+        .file = part && part->file ? aps_copy(arena, aps_span_of(part->file)) : "",
+        .line = part ? part->line : 0,
+        .reached = outcome->reached_mutant,
+    };
 }
 
-static bool is_breakdown(enum aps_reason reason)
+static bool has_failure_like(const struct aps_answer *answer, enum aps_test_status status)
 {
-    return reason && reason != APS_UNRELATED && aps_status_of(reason) == APS_ERROR;
+    for (size_t i = 0; i < answer->failures.count; i++)
+        if (answer->failures.items[i].status == status)
+            return true;
+    return false;
 }
 
-/* The first failure decides, unless the run then breaks down, or the job asks for a better one. */
+static bool ends_job(struct work *work, enum aps_test_status status)
+{
+    if (!work->job->is_baseline)
+        return aps_test_broke_down(status) ||
+               (work->job->until_failure && !aps_test_refused(status));
+    if (status == APS_TEST_TIMED_OUT)
+        return ++work->hangs == MOST_HANGS_IN_BASELINE;
+    return aps_test_broke_down(status) && status != APS_TEST_PENDING;
+}
+
+/* The first failure sums up the job, unless the run then breaks down. */
 static void take_failure(struct work *work, const struct aps_execution *execution,
-                         const struct aps_outcome *outcome, bool reached)
+                         const struct aps_outcome *outcome)
 {
-    struct aps_evidence evidence = {outcome->status, work->job->changes.count, .reached = reached};
-    enum aps_reason reason = aps_classify(evidence);
-    if (is_reworded(work, execution, outcome))
-        reason = APS_WORKER;
-    bool betters_refusal = work->job->until_failure && aps_test_refused(work->evidence.status) &&
-                           work->answer.reason != APS_UNRELATED;
-    if (work->answer.reason && !is_breakdown(reason) && !betters_refusal)
+    struct aps_answer *answer = &work->answer;
+    enum aps_test_status status =
+        is_reworded(work, execution, outcome) ? APS_TEST_LOST : outcome->status;
+    work->is_over = ends_job(work, status);
+    if (!work->job->is_baseline && has_failure_like(answer, status))
         return;
 
-    work->evidence.status = outcome->status;
-    work->answer.reason = reason;
-    work->answer.reached_mutant = reached;
-    work->answer.error =
-        aps_status_of(reason) == APS_ERROR ? explain_error(work, execution, outcome, reason) : "";
-    describe_failure(work, execution, outcome);
+    struct aps_failed_run failure = aps_describe_failure(work->arena, outcome);
+    const struct aps_feature_step *step = aps_failed_step(execution, outcome);
+    failure.status = status;
+    failure.scenario = execution->scenario_index;
+    failure.row = execution->example_index;
+    failure.name = aps_execution_name(work->arena, execution);
+    failure.step_line = step ? step->at.line : execution->scenario->at.line;
+    failure.follows_change = answer->reached_mutant && !holds_mutant(work->job, execution);
+    if (step && outcome->culprit->kind == APS_PART_STEP) {
+        const struct aps_part *part = outcome->culprit;
+        failure.step = aps_format(work->arena, "%s%s", part->keyword, part->text);
+        failure.in_then = aps_step_role(execution, part->step) == APS_KEYWORD_THEN;
+    }
+    *APS_APPEND(work->arena, answer->failures) = failure;
+
+    if (aps_test_broke_down(status))
+        answer->error = aps_format(work->arena, "%s: %s", failure.name, failure.message);
+    if (aps_test_broke_down(status) || !answer->reason)
+        answer->reason = aps_test_reason(status);
 }
 
-static bool is_decided(const struct work *work)
+static void count_passes(struct work *work, const struct aps_outcome *outcome)
 {
-    enum aps_reason reason = work->answer.reason;
-    return is_breakdown(reason) ||
-           (reason && work->job->until_failure && !aps_test_refused(work->evidence.status));
+    aps_count_passes(work->arena, &work->answer.passes, 0, 1);
+    for (size_t i = 0; i < outcome->parts.count; i++)
+        if (outcome->parts.items[i].definition)
+            aps_count_passes(work->arena, &work->answer.passes,
+                             outcome->parts.items[i].definition->id, 1);
 }
 
 static bool take_outcome(void *context, const struct aps_execution *execution,
@@ -146,58 +168,40 @@ static bool take_outcome(void *context, const struct aps_execution *execution,
     struct work *work = context;
     const struct aps_job *job = work->job;
     bool passed = outcome->status == APS_TEST_PASSED, skipped = outcome->status == APS_TEST_SKIPPED;
+    bool is_changed = job->changes.count > 0;
     work->tally.passed += passed;
     work->tally.skipped += skipped;
     work->tally.failed += aps_test_fails(outcome->status);
-    work->answer.started_program |= outcome->started_program;
+    work->passes_with_mutant += passed && (!is_changed || holds_mutant(job, execution));
     keep_output(work, execution, outcome);
     if (job->is_baseline)
         aps_survey_execution(&work->surveyor, execution, outcome);
-    if (outcome->status == APS_TEST_UNDEFINED && !job->changes.count)
+    if (outcome->status == APS_TEST_UNDEFINED && !is_changed)
         aps_snippets_collect(&work->snippets, &work->program->registry, execution);
+    if (passed && !is_changed)
+        count_passes(work, outcome);
 
-    /* Only a run of the whole feature is meant to carry a value into executions that lack it. */
-    bool reached = outcome->reached_mutant ||
-                   (work->evidence.reached && !job->only && !holds_mutant(job, execution));
-    work->evidence.reached |= outcome->reached_mutant;
-    work->evidence.read |= outcome->read_mutant;
-    work->passes_with_mutant += passed && (!job->changes.count || holds_mutant(job, execution));
-    if (aps_test_fails(outcome->status))
-        take_failure(work, execution, outcome, reached);
-    else if (job->is_baseline && outcome->is_incomplete && job->wants_traces)
+    if (aps_test_fails(outcome->status)) {
+        take_failure(work, execution, outcome);
+    } else if (job->is_baseline && outcome->is_incomplete && job->wants_traces) {
         work->answer = aps_refuse_job(job, APS_IO, "an execution uses too many values to trace");
-    return !is_decided(work);
-}
-
-static bool is_named_by_step(const struct work *work)
-{
-    const struct aps_site *site = work->job->changes.count ? &work->job->changes.items->site : NULL;
-    if (!site || site->kind != APS_SITE_CELL)
-        return true;
-    struct aps_execution execution = aps_execution_at(work->feature, site->scenario, site->row);
-    return aps_steps_name(&execution, aps_example_value(execution.example, aps_span_of(site->key)));
-}
-
-/* Executions that skip are no evidence. If nothing else ran, only a baseline has done its job. */
-static void classify_pass(struct work *work)
-{
-    struct aps_evidence evidence = work->evidence;
-    evidence.is_mutant = work->job->changes.count;
-    evidence.is_named = evidence.read || is_named_by_step(work);
-    if (work->tally.skipped && !work->passes_with_mutant && !work->job->is_baseline) {
-        evidence.status = APS_TEST_SKIPPED;
-        work->answer.error = "the execution skipped itself, and so checked nothing";
+        work->is_over = true;
     }
-    work->answer.reason = aps_classify(evidence);
-    work->answer.reached_mutant = evidence.reached;
+    work->answer.reached_mutant |= outcome->reached_mutant;
+    work->answer.read_mutant |= outcome->read_mutant;
+    return !work->is_over;
 }
 
 static void conclude(struct work *work)
 {
     struct aps_answer *answer = &work->answer;
-    if (!answer->reason)
-        classify_pass(work);
+    if (!answer->reason && work->tally.skipped && !work->passes_with_mutant &&
+        !work->job->is_baseline) {
+        answer->reason = APS_SKIPPED;
+        answer->error = "the execution skipped itself, and so checked nothing";
+    }
     answer->status = answer->reason ? aps_status_of(answer->reason) : APS_SURVIVED;
+    answer->ran_all = work->job->is_baseline && answer->failures.count && !work->is_over;
 
     struct aps_builder ending;
     struct aps_printer printer = {.out = aps_builder_open(&ending), .tally = &work->tally};
@@ -209,6 +213,22 @@ static void conclude(struct work *work)
     answer->output = aps_capture_take(kept, work->arena);
     aps_capture_release(&work->passes);
     aps_snippets_release(&work->snippets);
+}
+
+static struct aps_executions select_executions(const struct work *work)
+{
+    const struct aps_job *job = work->job;
+    struct aps_executions all =
+        aps_select_for_job(work->arena, work->feature, job->only, job->tags);
+    size_t kept = 0, left_out = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (left_out < job->left_out.count &&
+            aps_site_touches(&job->left_out.items[left_out], &all.items[i]))
+            left_out++;
+        else
+            all.items[kept++] = all.items[i];
+    }
+    return (struct aps_executions){all.items, kept};
 }
 
 static bool has_site(const struct aps_feature *feature, const struct aps_site *site)
@@ -226,7 +246,8 @@ static const char *describe_task(struct work *work, enum aps_reason *reason)
     *reason = APS_WORKER;
     if (job->feature_json) {
         struct aps_diagnostics diagnostics = {.path = job->feature_json, .keeper = work->arena};
-        work->feature = aps_ir_load(work->arena, &diagnostics);
+        work->feature = aps_ir_read(
+            work->arena, aps_read_text(work->arena, &diagnostics, APS_IR_LIMIT_MIB), &diagnostics);
         work->task.ir_file = (struct aps_ir_file){job->feature_json, ++files_loaded};
         if (!work->feature) {
             *reason = APS_IO;
@@ -258,9 +279,12 @@ struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
     const char *fault = describe_task(&work, &reason);
     if (fault)
         return aps_refuse_job(job, reason, fault);
+    if (job->is_for_hooks)
+        return (struct aps_answer){
+            .id = job->id, .status = APS_SURVIVED, .output = "", .error = ""};
 
     struct aps_batch batch = {
-        .executions = aps_select_for_job(arena, work.feature, job->only, job->tags),
+        .executions = select_executions(&work),
         .task = work.task,
         .limit = job->timeout ? job->timeout : program->options.timeout,
         .limit_is_shared = job->timeout,
@@ -276,7 +300,7 @@ struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
         aps_survey_begin(&work.surveyor);
     aps_runner_run(runner, &batch);
     size_t heard = work.tally.passed + work.tally.failed + work.tally.skipped;
-    if (heard < batch.executions.count && !is_decided(&work))
+    if (heard < batch.executions.count && !work.is_over)
         work.answer = aps_refuse_job(job, APS_INTERRUPTED, "the job was cut short");
     if (job->is_baseline)
         aps_survey_end(&work.surveyor);

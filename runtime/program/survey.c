@@ -1,6 +1,5 @@
 #include "runtime/program/survey.h"
 
-#include "os/platform.h"
 #include "runtime/match/bind.h"
 
 void aps_survey_begin(struct aps_surveyor *surveyor)
@@ -25,7 +24,6 @@ static void add_trace(struct aps_surveyor *surveyor, const struct aps_execution 
     struct aps_trace *trace = APS_APPEND(surveyor->arena, surveyor->answer->traces);
     trace->scenario = execution->scenario_index;
     trace->row = execution->example_index;
-    trace->started_program = outcome->started_program;
 
     for (size_t i = 0; i < outcome->parts.count; i++) {
         const struct aps_part *part = &outcome->parts.items[i];
@@ -55,7 +53,7 @@ void aps_survey_execution(struct aps_surveyor *surveyor, const struct aps_execut
             (struct aps_site){.kind = APS_SITE_EXAMPLE, .scenario = scenario, .row = row};
 
     /* Without a trace, the only uses that are logged are exemptions. */
-    if (surveyor->job->wants_traces || outcome->uses.count || outcome->started_program)
+    if (surveyor->job->wants_traces || outcome->uses.count)
         add_trace(surveyor, execution, outcome);
     for (size_t i = 0; i < outcome->steps_with_header.count; i++)
         *APS_APPEND(surveyor->arena, surveyor->steps_with_header) =
@@ -121,5 +119,4 @@ void aps_survey_end(struct aps_surveyor *surveyor)
 {
     if (surveyor->job->wants_survey)
         survey_steps(surveyor);
-    surveyor->answer->libraries = aps_loaded_libraries(surveyor->arena);
 }

@@ -18,7 +18,8 @@ enum { LONGEST_FOREIGN_ANSWER = 64 * 1024 - 1 };
 struct worker {
     struct aps_program *program;
     struct aps_runner runner;
-    const char *set_up_failure, *set_up_output; /* of the before-all hooks */
+    struct aps_failed_run set_up_failure; /* of the before-all hooks */
+    const char *set_up_output;
     bool has_listed_features;
 };
 
@@ -38,7 +39,7 @@ static void hooks_done(void *context, enum aps_global_hooks which,
         fputs(output, stderr);
         return;
     }
-    worker->set_up_failure = aps_copy(arena, aps_span_of(outcome->message));
+    worker->set_up_failure = aps_describe_failure(arena, outcome);
     worker->set_up_output = output;
 }
 
@@ -70,9 +71,10 @@ static struct aps_answer answer_job(struct aps_arena *arena, struct worker *work
     if (runner->set_up_failed) {
         answer = aps_refuse_job(
             job, aps_stop_signal() ? APS_INTERRUPTED : APS_START,
-            aps_format(arena, "before-all hooks failed: %s", worker->set_up_failure));
+            aps_format(arena, "before-all hooks failed: %s", worker->set_up_failure.message));
         answer.output = worker->set_up_output;
-        answer.failure = (struct aps_first_failure){worker->set_up_failure, "", 0, true};
+        answer.set_up_failed = true;
+        *APS_APPEND(arena, answer.failures) = worker->set_up_failure;
     }
     answer.set_up_time = runner->set_up_time;
     runner->set_up_time = 0;
@@ -92,7 +94,7 @@ static const char *without_middle(struct aps_arena *arena, const char *text)
 /* Escapes can make a line six times as long as its texts, so it is measured as it is written. */
 static void fit_for_foreign_reader(struct aps_arena *arena, struct aps_answer *answer)
 {
-    answer->failure.message = NULL;
+    answer->failures.count = answer->passes.count = 0;
     for (size_t earlier_length = SIZE_MAX;;) {
         struct aps_builder line;
         aps_answer_write(aps_builder_open(&line), answer);

@@ -1,21 +1,33 @@
-/* Runs each feature unmutated: it must pass, and it sets the time limits of its mutants. */
+/* Runs each feature unmutated: only an execution that passes can kill, and it sets the time limits.
+ */
 #include "campaign/state.h"
 
 struct baseline_run {
     struct campaign *campaign;
-    bool survey;
     size_t next;
+    APS_LIST(struct baseline *) passed_on; /* to another worker */
 };
 
-static size_t index_executions(struct aps_arena *arena, const struct aps_feature *feature,
-                               struct baseline *baseline)
+static void index_executions(struct aps_arena *arena, const struct aps_feature *feature,
+                             struct baseline *baseline)
 {
     size_t count = feature->scenarios.count;
     baseline->first_execution = APS_NEW(arena, size_t, count + 1);
     for (size_t i = 0; i < count; i++)
         baseline->first_execution[i + 1] =
             baseline->first_execution[i] + aps_execution_count(&feature->scenarios.items[i]);
-    return baseline->first_execution[count];
+}
+
+static size_t count_executions(const struct campaign *campaign, size_t subject)
+{
+    return campaign->baselines[subject]
+        .first_execution[campaign->features.items[subject].feature.scenarios.count];
+}
+
+static int64_t baseline_limit(const struct campaign *campaign, size_t subject)
+{
+    return aps_time_times(campaign->settings->runner.execution_limit,
+                          count_executions(campaign, subject) + 1);
 }
 
 static struct trial *trial_of(const struct baseline_run *run, size_t index)
@@ -26,27 +38,35 @@ static struct trial *trial_of(const struct baseline_run *run, size_t index)
     if (baseline->trial)
         return baseline->trial;
 
-    struct subject *subject = &campaign->plan.subjects.items[index];
+    struct subject *subject = &campaign->features.items[index];
     struct trial *trial = baseline->trial = trial_new(TRIAL_BASELINE, subject);
     trial->job = (struct aps_job){
         .id = "baseline",
         .tags = settings->tags,
         .is_baseline = true,
-        .wants_survey = run->survey,
-        .wants_traces = settings->probe,
+        .wants_survey = campaign->wants_survey,
+        .wants_traces = campaign->wants_traces,
     };
-    size_t executions = index_executions(campaign->arena, &subject->feature, baseline);
-    trial->time_limit = aps_time_times(settings->runner.execution_limit, executions + 1);
+    index_executions(campaign->arena, &subject->feature, baseline);
+    trial->time_limit = baseline_limit(campaign, index);
+    trial->runs_alone =
+        must_run_alone(campaign, &(struct scope){.subject = index, .is_whole = true});
     runner_prepare(&campaign->runner, trial);
     return trial;
 }
 
 static struct trial *next_baseline(void *context, size_t worker)
 {
-    (void)worker;
     struct baseline_run *run = context;
-    while (run->next < run->campaign->plan.subjects.count)
-        if (run->campaign->baselines[run->next++].wanted)
+    for (size_t i = 0; i < run->passed_on.count; i++) {
+        struct baseline *baseline = run->passed_on.items[i];
+        if (baseline->worker == worker) {
+            run->passed_on.items[i] = run->passed_on.items[--run->passed_on.count];
+            return baseline->trial;
+        }
+    }
+    while (run->next < run->campaign->features.count)
+        if (!run->campaign->baselines[run->next++].is_unwanted)
             return trial_of(run, run->next - 1);
     return NULL;
 }
@@ -54,9 +74,9 @@ static struct trial *next_baseline(void *context, size_t worker)
 static void look_ahead(void *context, struct wave *wave)
 {
     const struct baseline_run *run = context;
-    size_t count = run->campaign->plan.subjects.count;
+    size_t count = run->campaign->features.count;
     for (size_t i = run->next - 1; i < count && wave->count < wave->capacity; i++)
-        if (run->campaign->baselines[i].wanted)
+        if (!run->campaign->baselines[i].is_unwanted)
             wave_offer(wave, trial_of(run, i));
 }
 
@@ -64,7 +84,7 @@ static void keep_times(struct campaign *campaign, struct baseline *baseline,
                        const struct trial *trial)
 {
     const struct aps_answer *answer = &trial->answer;
-    size_t executions = baseline->first_execution[trial->subject->feature.scenarios.count];
+    size_t executions = count_executions(campaign, trial->subject->number - 1);
     baseline->duration = answer->duration;
     campaign->before_all_time = aps_later(campaign->before_all_time, answer->set_up_time);
     if (answer->durations.count != executions)
@@ -87,9 +107,6 @@ static void keep_observations(struct campaign *campaign, struct trial *trial)
         .skipped = answer->skipped.items,
         .skipped_count = answer->skipped.count,
     };
-    for (size_t i = 0; i < answer->libraries.count; i++)
-        if (!aps_strings_have(campaign->libraries, answer->libraries.items[i]))
-            aps_strings_add(campaign->arena, &campaign->libraries, answer->libraries.items[i]);
     for (struct aps_execution execution = {.feature = feature}; aps_next_execution(&execution);)
         campaign->executions_run += aps_execution_matches(&execution, campaign->settings->tags);
     campaign->executions_skipped += answer->skipped.count;
@@ -116,42 +133,126 @@ static bool has_breakage(const struct results *results, enum breakage_kind kind)
     return false;
 }
 
+static struct breakage breakage_for(const struct aps_feature *feature,
+                                    const struct aps_failed_run *failure)
+{
+    struct aps_execution execution = aps_execution_at(feature, failure->scenario, failure->row);
+    return (struct breakage){
+        .kind = BROKEN_FEATURE,
+        .source = feature->source,
+        .line = failure->step_line,
+        .row_line = execution.example->line,
+        .step = *failure->step ? failure->step : NULL,
+        .message = failure->message,
+    };
+}
+
+/* An answer comes from another process, so its indexes are not taken on trust. */
+static bool has_execution(const struct aps_feature *feature, size_t scenario, size_t row)
+{
+    return scenario < feature->scenarios.count &&
+           row < aps_execution_count(&feature->scenarios.items[scenario]);
+}
+
+/* Once for each scenario. The output tells of them all, and goes with the first. */
+static bool report_scenarios(struct campaign *campaign, const struct trial *trial)
+{
+    const struct aps_answer *answer = &trial->answer;
+    const struct aps_feature *feature = &trial->subject->feature;
+    const struct aps_failed_run *last = NULL;
+    for (size_t i = 0; i < answer->failures.count; i++) {
+        const struct aps_failed_run *failure = &answer->failures.items[i];
+        if (!has_execution(feature, failure->scenario, failure->row) ||
+            (last && last->scenario == failure->scenario))
+            continue;
+        struct breakage breakage = breakage_for(feature, failure);
+        breakage.output = last ? NULL : answer->output;
+        add_breakage(campaign, breakage);
+        last = failure;
+    }
+    return last;
+}
+
 static void report_failure(struct campaign *campaign, const struct trial *trial)
 {
     const struct aps_answer *answer = &trial->answer;
-    const struct aps_first_failure *failure = &answer->failure;
     struct breakage breakage = {
         .kind = trial->answered ? BROKEN_FEATURE : BROKEN_BUILD,
         .source = trial->subject->feature.source,
-        .line = failure->line,
-        .step = failure->step && *failure->step ? failure->step : NULL,
-        .message = *answer->error ? answer->error : failure->message,
+        .message = *answer->error ? answer->error : NULL,
         .output = answer->output,
     };
     progress_clear(&campaign->progress);
-    if (failure->in_global_hook) {
+    if (answer->set_up_failed) {
         if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
             return;
         breakage.kind = BROKEN_BEFORE_ALL;
         breakage.source = NULL;
-        aps_complain(MUTATOR, "%s", breakage.message);
+        aps_complain(campaign->settings->command, "%s", answer->error);
     } else if (answer->status == APS_KILLED) {
         aps_complain(breakage.source, "the unmutated feature fails");
     } else {
         aps_complain(breakage.source, "the unmutated feature cannot be run: %s", answer->error);
     }
-    add_breakage(campaign, breakage);
+    if (answer->set_up_failed || !report_scenarios(campaign, trial))
+        add_breakage(campaign, breakage);
+}
+
+static void mark_execution(const struct baseline *baseline, const struct aps_feature *feature,
+                           size_t scenario, size_t row, enum unmutated ending)
+{
+    if (has_execution(feature, scenario, row))
+        baseline->endings[baseline->first_execution[scenario] + row] = ending;
+}
+
+static void keep_endings(struct campaign *campaign, struct baseline *baseline,
+                         const struct trial *trial)
+{
+    const struct aps_answer *answer = &trial->answer;
+    const struct aps_feature *feature = &trial->subject->feature;
+    baseline->endings = APS_NEW(campaign->arena, enum unmutated,
+                                count_executions(campaign, trial->subject->number - 1));
+    for (struct aps_execution each = {.feature = feature}; aps_next_execution(&each);)
+        if (aps_execution_matches(&each, campaign->settings->tags))
+            mark_execution(baseline, feature, each.scenario_index, each.example_index,
+                           RAN_AND_PASSED);
+    for (size_t i = 0; i < answer->skipped.count; i++)
+        mark_execution(baseline, feature, answer->skipped.items[i].scenario,
+                       answer->skipped.items[i].row, NOT_RUN);
+    for (size_t i = 0; i < answer->failures.count; i++)
+        mark_execution(baseline, feature, answer->failures.items[i].scenario,
+                       answer->failures.items[i].row, RAN_AND_FAILED);
+}
+
+/* A before-all hook may skip in one worker only, and that must not hide the feature. */
+static bool pass_on_if_skipped(struct baseline_run *run, struct baseline *baseline)
+{
+    const struct aps_answer *answer = &baseline->trial->answer;
+    size_t workers = tests_at_once(run->campaign->settings->workers);
+    if (answer->status != APS_SURVIVED || answer->skipped.count == 0 || answer->passes.count ||
+        ++baseline->tries == workers)
+        return false;
+    trial_rewind(baseline->trial);
+    baseline->worker = (baseline->worker + 1) % workers;
+    *APS_APPEND(run->campaign->arena, run->passed_on) = baseline;
+    return true;
 }
 
 static void baseline_done(void *context, size_t worker, struct trial *trial)
 {
-    (void)worker;
     struct campaign *campaign = ((struct baseline_run *)context)->campaign;
     struct baseline *baseline = &campaign->baselines[trial->subject->number - 1];
-    baseline->passed = trial->answer.status == APS_SURVIVED;
-    baseline->failed = !baseline->passed;
+    baseline->worker = worker;
+    if (pass_on_if_skipped(context, baseline))
+        return;
+
+    bool passed = trial->answer.status == APS_SURVIVED;
+    baseline->has_failures = !passed && trial->answer.ran_all;
+    baseline->is_broken = !passed && !trial->answer.ran_all;
+    note_baseline(&campaign->track_record, &trial->answer);
     keep_times(campaign, baseline, trial);
-    if (baseline->failed)
+    keep_endings(campaign, baseline, trial);
+    if (!passed)
         report_failure(campaign, trial);
     if (trial->answered && trial->answer.id)
         keep_observations(campaign, trial);
@@ -161,10 +262,8 @@ static void baseline_done(void *context, size_t worker, struct trial *trial)
 
 static void mark_all_failed(const struct campaign *campaign)
 {
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++) {
-        campaign->baselines[i].passed = false;
-        campaign->baselines[i].failed = true;
-    }
+    for (size_t i = 0; i < campaign->features.count; i++)
+        campaign->baselines[i].is_broken = true;
 }
 
 void fail_all_baselines(struct campaign *campaign, const char *message, const char *output)
@@ -184,25 +283,75 @@ bool dismiss_workers(struct campaign *campaign, int64_t patience)
     const char *message =
         aps_format(campaign->arena, "the test program %s after its tests", ending.fault);
     progress_clear(&campaign->progress);
-    aps_complain(MUTATOR, "%s", message);
+    aps_complain(campaign->settings->command, "%s", message);
     add_breakage(
         campaign,
         (struct breakage){.kind = BROKEN_AFTER_ALL, .message = message, .output = ending.output});
     return false;
 }
 
-void run_baselines(struct campaign *campaign, bool survey)
+/* Runs each feature on the workers that have not run it, for confinement to learn from. */
+struct rehearsal {
+    struct campaign *campaign;
+    size_t *next; /* these two for each worker */
+    struct trial **trials;
+};
+
+static struct trial *next_rehearsal(void *context, size_t worker)
+{
+    const struct rehearsal *rehearsal = context;
+    struct campaign *campaign = rehearsal->campaign;
+    while (rehearsal->next[worker] < campaign->features.count) {
+        struct scope whole = {.subject = rehearsal->next[worker]++, .is_whole = true};
+        const struct baseline *baseline = &campaign->baselines[whole.subject];
+        if (baseline->is_unwanted || baseline->worker == worker ||
+            baseline_rules_out(campaign, &whole))
+            continue;
+        struct trial *trial = trial_for(
+            campaign, &(struct experiment){.scope = whole,
+                                           .time_limit = baseline_limit(campaign, whole.subject)});
+        trial->job.id = "baseline";
+        runner_prepare(&campaign->runner, trial); /* as a control, since it needs nothing built */
+        trial->kind = TRIAL_BASELINE;
+        return rehearsal->trials[worker] = trial;
+    }
+    return NULL;
+}
+
+static void rehearsal_done(void *context, size_t worker, struct trial *trial)
+{
+    ((struct rehearsal *)context)->trials[worker] = NULL;
+    trial_free(trial);
+}
+
+static void rehearse(struct campaign *campaign)
+{
+    size_t workers = tests_at_once(campaign->settings->workers);
+    struct rehearsal rehearsal = {campaign, APS_NEW(campaign->arena, size_t, workers),
+                                  APS_NEW(campaign->arena, struct trial *, workers)};
+    struct schedule schedule = campaign_schedule(campaign);
+    schedule.next = next_rehearsal;
+    schedule.done = rehearsal_done;
+    schedule.context = &rehearsal;
+    campaign->results->stop = schedule_run(&schedule);
+    for (size_t i = 0; i < workers; i++)
+        trial_free(rehearsal.trials[i]);
+}
+
+void run_baselines(struct campaign *campaign)
 {
     const struct runner_settings *settings = &campaign->settings->runner;
     struct schedule schedule = campaign_schedule(campaign);
     schedule.next = next_baseline;
     schedule.done = baseline_done;
     schedule.look_ahead = look_ahead;
-    schedule.context = &(struct baseline_run){campaign, survey, 0};
+    schedule.context = &(struct baseline_run){.campaign = campaign};
     campaign->results->stop = schedule_run(&schedule);
+    if (!campaign->results->stop && runner_wants_rehearsal(&campaign->runner))
+        rehearse(campaign);
     progress_clear(&campaign->progress);
 
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++)
+    for (size_t i = 0; i < campaign->features.count; i++)
         trial_free(campaign->baselines[i].trial);
 
     /* A wrapper may give its findings as its exit status, which no mutant must be blamed for. */
@@ -214,6 +363,8 @@ void run_baselines(struct campaign *campaign, bool survey)
 int64_t unmutated_time(const struct campaign *campaign, const struct scope *scope)
 {
     const struct baseline *baseline = &campaign->baselines[scope->subject];
+    if (scope->is_empty)
+        return 0;
     if (!baseline->elapsed || scope->is_whole || scope->site.kind == APS_SITE_RULE)
         return baseline->duration;
 
@@ -224,4 +375,40 @@ int64_t unmutated_time(const struct campaign *campaign, const struct scope *scop
         end = first + 1;
     }
     return baseline->elapsed[end] - baseline->elapsed[first];
+}
+
+static enum unmutated ending_of(const struct baseline *baseline, size_t scenario, size_t row)
+{
+    if (baseline->is_broken || !baseline->endings)
+        return NOT_RUN;
+    return baseline->endings[baseline->first_execution[scenario] + row];
+}
+
+bool campaign_passed(const struct campaign *campaign, size_t subject, size_t scenario, size_t row)
+{
+    return ending_of(&campaign->baselines[subject], scenario, row) == RAN_AND_PASSED &&
+           campaign_picks(campaign, subject, scenario, row);
+}
+
+bool baseline_rules_out(const struct campaign *campaign, const struct scope *scope)
+{
+    const struct baseline *baseline = &campaign->baselines[scope->subject];
+    if (!baseline->has_failures || scope->is_empty)
+        return baseline->is_broken;
+    struct aps_execution each = {.feature = &campaign->features.items[scope->subject].feature};
+    while (scope_next(scope, &each))
+        if (ending_of(baseline, each.scenario_index, each.example_index) == RAN_AND_PASSED)
+            return false;
+    return true;
+}
+
+void leave_out_failures(const struct campaign *campaign, const struct scope *scope,
+                        struct trial *trial)
+{
+    const struct baseline *baseline = &campaign->baselines[scope->subject];
+    struct aps_execution each = {.feature = &trial->subject->feature};
+    while (baseline->has_failures && scope_next(scope, &each))
+        if (ending_of(baseline, each.scenario_index, each.example_index) == RAN_AND_FAILED)
+            *APS_APPEND(&trial->arena, trial->job.left_out) =
+                scope_of_execution(0, each.scenario_index, each.example_index).site;
 }

@@ -1,17 +1,42 @@
 #include "campaign/batch.h"
 
-bool batch_add_mutant(struct batch *batch, struct task *task, struct kill_rules rules)
+enum control_rule batch_next(struct batch *batch, const struct task *task)
 {
-    struct aps_answer *answer = &task->trial->answer;
-    controls_note_mutant(&batch->controls, answer->status, answer->reason);
-    bool is_final = judge_answer(rules, task->kills++, answer);
+    if (!task)
+        return controls_next(&batch->controls, NO_MUTANT);
+    struct experiment control = {.scope = task->work->scope,
+                                 .needs_fresh_worker = task->work->trial->needs_fresh_worker};
+    if (!batch->controls.has_batch)
+        batch->control = control;
+    bool is_same = compare_scopes(&control.scope, &batch->control.scope) == 0 &&
+                   control.needs_fresh_worker == batch->control.needs_fresh_worker;
+    return controls_next(&batch->controls, is_same ? ON_SAME_EXECUTIONS : ON_OTHER_EXECUTIONS);
+}
 
-    struct mutant_record *record = APS_APPEND(&batch->arena, batch->records);
-    *record = (struct mutant_record){
-        .task = task, .key = task->key, .answer = *answer, .is_final = is_final};
-    record->answer.output = aps_copy(&batch->arena, aps_span_of(answer->output));
-    record->answer.error = aps_copy(&batch->arena, aps_span_of(answer->error));
-    return is_final;
+bool batch_add_mutant(struct batch *batch, struct campaign *campaign, struct task *task)
+{
+    const struct settings *settings = campaign->settings;
+    struct work *work = task->work;
+    struct trial *trial = work->trial;
+    struct aps_answer *answer = &trial->answer;
+    if (rerun_if_crowded(trial)) {
+        controls_note_mutant(&batch->controls, answer->status, answer->reason);
+        return false;
+    }
+
+    struct circumstances circumstances = {settings->kill_on_timeout, trial->needs_fresh_worker,
+                                          &trial->subject->feature};
+    judge_run(&trial->arena, &trial->job, circumstances, answer);
+    controls_note_mutant(&batch->controls, answer->status, answer->reason);
+    if (!settle_run(&campaign->track_record, &work->repeats, settings->confirmations,
+                    deciding_failure(&trial->job, answer), answer)) {
+        trial_rewind(trial);
+        return false;
+    }
+    *APS_APPEND(&batch->arena, batch->records) =
+        (struct mutant_record){.task = task, .key = work->key, .answer = *answer};
+    aps_arena_adopt(&batch->arena, &trial->arena);
+    return true;
 }
 
 void batch_add_control(struct batch *batch, struct campaign *campaign,
@@ -22,8 +47,7 @@ void batch_add_control(struct batch *batch, struct campaign *campaign,
     if (!passed && !batch->control_output)
         batch->control_output =
             campaign_keep(campaign, *answer->output ? answer->output : answer->error);
-    campaign->control_has_failed |= answer->status == APS_KILLED;
-    batch->control_started_program |= answer->started_program;
+    note_control(&campaign->track_record, answer);
     batch->controlled = batch->records.count;
 }
 
@@ -66,8 +90,7 @@ static void store_answers(const struct batch *batch, struct reuse *reuse)
     for (size_t i = 0; i < batch->records.count; i++) {
         struct mutant_record *record = &batch->records.items[i];
         bool is_confirmed_kill = is_kill(record) && i < batch->controlled;
-        record->answer.started_program |= batch->control_started_program;
-        if (record->is_final && (is_confirmed_kill || record->answer.status == APS_SURVIVED))
+        if (is_confirmed_kill || record->answer.status == APS_SURVIVED)
             reuse_add(reuse, &record->key, &record->answer);
     }
 }
@@ -75,7 +98,7 @@ static void store_answers(const struct batch *batch, struct reuse *reuse)
 static void clear(struct batch *batch)
 {
     aps_arena_release(&batch->arena);
-    *batch = (struct batch){.controls = batch->controls};
+    *batch = (struct batch){.controls = batch->controls, .control = batch->control};
 }
 
 void batch_abandon(struct batch *batch, struct task_context *context, struct objection objection)

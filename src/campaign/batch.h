@@ -5,29 +5,31 @@
 #ifndef APS_CAMPAIGN_BATCH_H
 #define APS_CAMPAIGN_BATCH_H
 
-#include "campaign/controls.h"
 #include "campaign/task.h"
+#include "verdict/controls.h"
 
 struct mutant_record {
     struct task *task;
     struct aps_digest key;
     struct aps_answer answer;
-    bool is_final;   /* --confirm asks for no more */
     bool is_dropped; /* a kill whose worker went before a control could follow it */
 };
 
 /* A zeroed struct is that of a worker which has run no mutant. */
 struct batch {
     struct controls controls;
+    struct experiment control; /* the executions, with no change */
     struct aps_arena arena;
     APS_LIST(struct mutant_record) records;
     size_t controlled;          /* how many of those a control has followed */
     const char *control_output; /* of the first control that failed */
-    bool control_started_program;
 };
 
-/* Records the answer to the task's trial. Returns false if --confirm wants that trial run again. */
-bool batch_add_mutant(struct batch *batch, struct task *task, struct kill_rules rules);
+/* What must come before the task's trial, or NULL if the worker has no more. */
+enum control_rule batch_next(struct batch *batch, const struct task *task);
+
+/* Judges the answer to the task's trial. Returns false if that trial is to run again. */
+bool batch_add_mutant(struct batch *batch, struct campaign *campaign, struct task *task);
 
 void batch_add_control(struct batch *batch, struct campaign *campaign,
                        const struct aps_answer *answer);

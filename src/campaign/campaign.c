@@ -1,9 +1,11 @@
 #include "campaign/campaign.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
+#include "base/random.h"
+#include "build/build.h"
 #include "campaign/state.h"
-#include "os/files.h"
 #include "os/usage.h"
 
 /* After a stop, for the workers' after-all hooks, and again for checking the code. */
@@ -12,32 +14,19 @@
 /* A before-all that is slower than this costs a compiled mutant more than its compiler does. */
 #define SLOW_BEFORE_ALL (100 * APS_MILLISECOND)
 
-/* Whether the values are known only once the handlers have run. */
-static bool lists_after_baselines(const struct settings *settings)
+const char *stop_in_words(const struct campaign *campaign)
 {
-    return settings->scope_all || settings->probe;
+    if (campaign->results->stop == APS_INTERRUPTED)
+        return "the run was interrupted";
+    return aps_format(campaign->arena, "the run timed out after %s",
+                      aps_format_limit(campaign->arena, campaign->settings->timeout));
 }
 
-/* A feature with nothing to mutate still has to pass, so that a broken suite never scores. */
-static bool choose_baselines(struct campaign *campaign)
+const char *campaign_keep(const struct campaign *campaign, const char *text)
 {
-    const struct settings *settings = campaign->settings;
-    const struct plan *plan = &campaign->plan;
-    campaign->baselines = APS_NEW(campaign->arena, struct baseline, plan->subjects.count);
-    campaign->observed = APS_NEW(campaign->arena, struct observed_feature, plan->subjects.count);
-    for (size_t i = 0; i < campaign->results->count; i++)
-        campaign->baselines[plan_subject_index(plan, campaign->results->items[i].mutation)].wanted =
-            true;
-
-    bool any = false;
-    for (size_t i = 0; i < plan->subjects.count; i++) {
-        struct baseline *baseline = &campaign->baselines[i];
-        bool only_to_pass = !plan->is_mutated[i] && settings->only.count == 0 &&
-                            settings->shard <= 1 && plan_covers(plan, &plan->subjects.items[i]);
-        baseline->wanted = baseline->wanted || lists_after_baselines(settings) || only_to_pass;
-        any = any || baseline->wanted;
-    }
-    return any;
+    if (!text)
+        return NULL;
+    return *text ? aps_copy(campaign->arena, aps_span_of(text)) : "";
 }
 
 static bool open_runner(struct campaign *campaign)
@@ -49,25 +38,15 @@ static bool open_runner(struct campaign *campaign)
                        settings->runner.program));
 }
 
-static void explain_silent_program(const struct campaign *campaign)
-{
-    if (campaign->results->stop)
-        return;
-    const struct aps_answer *answer = &campaign->inventory->answer;
-    aps_complain(campaign->settings->runner.program ? campaign->settings->runner.program : MUTATOR,
-                 "the suite program does not say which features it holds: %s", answer->error);
-}
-
 /* What --program holds stands in for --feature and --dialect, where those are not given. */
-static bool ask_program(struct campaign *campaign, struct aps_strings *paths,
-                        enum aps_dialect *dialect)
+static bool ask_program(struct campaign *campaign, struct aps_strings *paths)
 {
     if (!open_runner(campaign))
         return false;
     if (!take_inventory(campaign)) {
-        explain_silent_program(campaign);
         if (campaign->results->stop)
-            aps_complain(MUTATOR, "%s before the program had answered", stop_in_words(campaign));
+            aps_complain(campaign->settings->command, "%s before the program had answered",
+                         stop_in_words(campaign));
         else
             fputs(campaign->inventory->answer.output, stderr);
         return false;
@@ -75,7 +54,7 @@ static bool ask_program(struct campaign *campaign, struct aps_strings *paths,
     const struct aps_answer *answer = &campaign->inventory->answer;
     bool names_sources = answer->features.count == 0 || *answer->features.items[0].source;
     if (names_sources && !campaign->settings->dialect_is_given)
-        *dialect = APS_FULL;
+        campaign->results->dialect = APS_FULL;
     if (!names_sources || campaign->settings->features.count)
         return true;
     *paths = (struct aps_strings){0};
@@ -86,18 +65,29 @@ static bool ask_program(struct campaign *campaign, struct aps_strings *paths,
     return true;
 }
 
-static int load_features(struct campaign *campaign)
+int campaign_open(struct campaign *campaign, struct aps_arena *arena,
+                  const struct settings *settings, struct results *results)
 {
-    const struct settings *settings = campaign->settings;
-    struct aps_strings paths = settings->features;
-    enum aps_dialect dialect = settings->dialect;
-    if (paths.count == 0 && !settings->has_no_features)
-        aps_strings_add(campaign->arena, &paths, DEFAULT_FEATURE);
-    if (settings->runner.program && !ask_program(campaign, &paths, &dialect))
-        return APS_EXIT_FAILURE;
+    *campaign = (struct campaign){
+        .arena = arena,
+        .settings = settings,
+        .results = results,
+        .deadline = aps_time_sum(aps_now(), settings->timeout),
+    };
+    results->dialect = settings->dialect;
+    results->may_reuse = settings->reuse.level != LEVEL_FULL;
+    results->narrowing.tags = settings->tags;
+    results->narrowing.by_id = settings->only.count;
+    results->work_dir = settings->list ? NULL : settings->runner.work_dir;
+    progress_init(&campaign->progress, stderr, isatty(STDERR_FILENO), settings->status_interval,
+                  aps_now());
 
-    campaign->results->dialect = dialect;
-    int status = plan_load(&campaign->plan, campaign->arena, settings, paths, dialect);
+    struct aps_strings paths = settings->features;
+    if (paths.count == 0 && !settings->has_no_features)
+        aps_strings_add(arena, &paths, DEFAULT_FEATURE);
+    if (settings->runner.program && !ask_program(campaign, &paths))
+        return APS_EXIT_FAILURE;
+    int status = load_features(campaign, paths);
     if (status == APS_CARRY_ON && settings->runner.program && !match_inventory(campaign))
         return APS_EXIT_FAILURE;
     return status;
@@ -107,8 +97,8 @@ static int load_features(struct campaign *campaign)
 static bool build_tests(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
-    if (!runner_build(&campaign->runner, campaign->plan.subjects,
-                      compilers_at_once(settings->workers), campaign->deadline)) {
+    if (!runner_build(&campaign->runner, campaign->features, compilers_at_once(settings->workers),
+                      campaign->deadline)) {
         campaign->results->stop = reason_to_stop(campaign->deadline);
         if (!campaign->results->stop)
             fail_all_baselines(campaign, "the tests could not be built",
@@ -117,26 +107,47 @@ static bool build_tests(struct campaign *campaign)
     }
     if (campaign->inventory || !settings->runner.engine->uses_suite_program)
         return true;
-    bool answered = take_inventory(campaign);
-    if (answered && match_inventory(campaign))
+    if (take_inventory(campaign) && match_inventory(campaign))
         return true;
-    if (!answered)
-        explain_silent_program(campaign);
     if (!campaign->results->stop)
         fail_all_baselines(campaign, "the suite program could not be started",
                            campaign->inventory->answer.output);
     return false;
 }
 
-static void test_unmutated(struct campaign *campaign)
+static void identify_code(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    struct runner *runner = &campaign->runner;
+    reuse_begin(&campaign->reuse, runner, campaign->features);
+    if (!settings->shards)
+        return;
+
+    const char *stand_in = settings->reuse.implementation_hash;
+    struct aps_digest built;
+    if (!settings->runner.worker &&
+        build_portable_digest(&runner->toolchain, settings->runner.program, campaign->deadline,
+                              &built))
+        campaign->results->shard.code =
+            aps_format(campaign->arena, "%s%s", built.hex, stand_in ? stand_in : "");
+    else
+        campaign->results->shard.code = stand_in;
+}
+
+bool campaign_run_baselines(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
     struct results *results = campaign->results;
-    bool might_suggest_scope = results->count == 0 && results->shard.selected == 0;
-    if (build_tests(campaign))
-        run_baselines(campaign, lists_after_baselines(settings) || might_suggest_scope);
+    if (!open_runner(campaign))
+        return false;
+    if (build_tests(campaign)) {
+        run_baselines(campaign);
+        if (!settings->list && !results->stop)
+            identify_code(campaign);
+    }
     if (results->stop) {
-        aps_complain(MUTATOR, "%s before the unmutated features had run", stop_in_words(campaign));
+        aps_complain(settings->command, "%s before the unmutated features had run",
+                     stop_in_words(campaign));
         results->incomplete = true;
     }
     if (settings->runner.engine == &compile_engine && campaign->before_all_time > SLOW_BEFORE_ALL)
@@ -144,37 +155,70 @@ static void test_unmutated(struct campaign *campaign)
                 "the before-all hooks take %s, and run again for each mutant; with --engine fork "
                 "they run once for each worker\n",
                 aps_format_limit(campaign->arena, campaign->before_all_time));
+    return true;
 }
 
-static bool exemptions_match(const struct probed_values *values)
+bool *campaign_choose(const struct campaign *campaign, char letter, size_t count)
 {
-    for (size_t i = 0; i < values->idle_exemptions.count; i++) {
-        const struct idle_exemption *idle = &values->idle_exemptions.items[i];
-        aps_error(
-            &(struct aps_diagnostics){.path = idle->source}, idle->at,
-            "'equivalent:' names \"%s\", which no handler of this scenario takes as an argument",
-            idle->text);
-    }
-    return values->idle_exemptions.count == 0;
-}
-
-static bool select_observed(struct campaign *campaign)
-{
-    struct plan *plan = &campaign->plan;
-    if (campaign->settings->probe) {
-        plan_list_probed(plan, campaign->observed);
-        if (!exemptions_match(&plan->values)) {
-            campaign->results->incomplete = true;
-            return false;
+    struct aps_strings only = campaign->settings->only;
+    bool *chosen = APS_NEW(campaign->arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        chosen[i] = only.count == 0;
+    for (size_t i = 0; i < only.count; i++) {
+        size_t id;
+        if (!id_named(letter, only.items[i], &id) || id == 0 || id > count) {
+            aps_complain(campaign->settings->command, "there is no %s %s; see --list",
+                         letter == 'p' ? "value" : "mutation", only.items[i]);
+            return NULL;
         }
-        return plan_select(plan, campaign->results);
+        chosen[id - 1] = true;
     }
-    if (campaign->settings->scope_all)
-        plan_list_steps(plan, campaign->observed, &plan->mutations);
-    plan_observe(plan, campaign->observed);
-    if (campaign->settings->scope_all)
-        return plan_select(plan, campaign->results);
-    return plan_deselect_skipped(plan, campaign->results);
+    return chosen;
+}
+
+/* Equal for the shards of one run, and for no others. */
+static const char *fingerprint(const struct campaign *campaign)
+{
+    const struct results *whole = campaign->results;
+    const struct settings *settings = campaign->settings;
+    uint64_t hash = aps_hash(APS_HASH_START, settings->whole_feature ? "whole" : "touched");
+    if (settings->probe)
+        hash = aps_hash(hash, "probed");
+    for (size_t i = 0; i < campaign->features.count; i++)
+        hash = aps_hash(aps_hash(hash, campaign->features.items[i].feature.source),
+                        campaign->features.items[i].ir_text);
+    for (size_t i = 0; i < whole->count; i++) {
+        const struct mutation *mutation = whole->items[i].mutation;
+        hash =
+            aps_hash(aps_hash(aps_hash(hash, mutation->source), mutation->path), mutation->mutated);
+    }
+    return aps_format(campaign->arena, "%016" PRIx64, hash);
+}
+
+/* A shard is a run of neighbours, so that few baselines and controls are repeated. */
+void campaign_keep_shard(const struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    struct results *results = campaign->results;
+    if (!settings->shards)
+        return;
+    results->shard = (struct shard){
+        .index = settings->shard,
+        .count = settings->shards,
+        .selected = results->count,
+        .fingerprint = fingerprint(campaign),
+        .code = results->shard.code,
+    };
+    size_t first = shard_start(results->shard, settings->shard);
+    size_t end = shard_start(results->shard, settings->shard + 1);
+    if (first > 0)
+        results->items += first;
+    results->count = end - first;
+    if (settings->shard == 1)
+        return;
+    results->skipped = 0;
+    for (size_t cause = 0; cause < SKIP_CAUSE_COUNT; cause++)
+        results->skipped_for[cause] = 0;
 }
 
 /* A mutant may be what broke an after-all hook. Reusing its verdict would hide that next time. */
@@ -183,113 +227,73 @@ static void wind_up(struct campaign *campaign)
     bool was_stopped = campaign->results->stop;
     int64_t limit = campaign->settings->runner.execution_limit;
     if (!dismiss_workers(campaign, was_stopped ? TIME_TO_WIND_UP : aps_time_times(limit, 2)) ||
-        !reuse_has_news(&campaign->reuse))
+        campaign->took_kills_back || !reuse_has_news(&campaign->reuse))
         return;
     int64_t deadline = was_stopped ? aps_now() + TIME_TO_WIND_UP : APS_NEVER;
     reuse_save(&campaign->reuse, runner_code_has_held_still(&campaign->runner, deadline));
 }
 
-static int run_tests(struct campaign *campaign)
+/* A value that confinement left with no verdict counts as skipped. */
+static void skip_confined(struct aps_arena *arena, struct results *results)
 {
-    const struct settings *settings = campaign->settings;
-    if (!open_runner(campaign))
-        return APS_EXIT_FAILURE;
-    test_unmutated(campaign);
-
-    int status = APS_CARRY_ON;
-    if (!select_observed(campaign))
-        status = campaign->results->incomplete ? APS_EXIT_FAILURE : APS_EXIT_USAGE;
-    if (status == APS_CARRY_ON && !settings->list) {
-        if (lists_after_baselines(settings))
-            progress_begin(&campaign->progress, campaign->results->count, aps_now());
-        reuse_begin(&campaign->reuse, &campaign->runner, campaign->plan.subjects);
-        run_mutants(campaign);
+    size_t kept = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *result = &results->items[i];
+        if (result->reason != APS_CONFINED) {
+            results->items[kept++] = *result;
+            continue;
+        }
+        const struct mutation *mutation = result->mutation;
+        *APS_APPEND(arena, results->confined) = (struct notice){
+            mutation->source, mutation->at, mutation_id(arena, mutation), result->error};
+        results_skip(results, SKIPPED_AS_CONFINED);
+        results->shard.left_out += results->shard.count > 0;
     }
-    wind_up(campaign);
-    return status;
+    results->count = kept;
 }
 
-static size_t count_values_in_steps(const struct campaign *campaign)
+static void name_flaky_assertions(const struct campaign *campaign)
 {
-    struct mutations beyond = {0};
-    if (!lists_after_baselines(campaign->settings))
-        plan_list_steps(&campaign->plan, campaign->observed, &beyond);
-    size_t count = 0;
-    for (size_t i = 0; i < beyond.count; i++)
-        count += plan_wants(&campaign->plan, &beyond.items[i]) && !beyond.items[i].skip;
-    return count;
+    const struct track_record *record = &campaign->track_record;
+    for (size_t i = 0; i < record->assertions.count; i++) {
+        const struct assertion *assertion = record->assertions.items[i];
+        if (assertion->is_flaky)
+            *APS_APPEND(campaign->arena, campaign->results->flaky) = (struct notice){
+                .source = campaign_keep(campaign, *assertion->file ? assertion->file
+                                                                   : campaign->settings->command),
+                .at = {assertion->line, 0},
+                .text = campaign_keep(campaign, assertion->message),
+            };
+    }
 }
 
-static void say_if_nothing_to_mutate(const struct campaign *campaign)
+static void explain_crowding(const struct campaign *campaign)
 {
-    const struct results *results = campaign->results;
-    if (results->count || results->incomplete)
-        return;
-    fputs("nothing to mutate", stderr);
-    size_t more = count_values_in_steps(campaign);
-    if (campaign->plan.subjects.count == 0)
-        fputs(": there are no features, and scenarios written in C hold no values", stderr);
-    else if (campaign->executions_run && campaign->executions_skipped == campaign->executions_run)
-        fputs(": every execution was skipped, so nothing was tested", stderr);
-    else if (results->shard.selected)
-        fputs(" in this shard", stderr);
-    else if (more)
+    const char *shared = runner_shared_by_workers(&campaign->runner);
+    if (shared)
         fprintf(stderr,
-                " in example tables; --scope all would mutate %zu value%s in steps, data tables "
-                "and doc strings",
-                more, aps_plural(more));
-    putc('\n', stderr);
+                "the workers share %s, so each test that failed beside another ran again alone; "
+                "name it by aps_worker() to save that time\n",
+                shared);
 }
 
-static void add_notes(const struct campaign *campaign)
+void campaign_close(struct campaign *campaign)
 {
-    say_if_nothing_to_mutate(campaign);
+    if (campaign->runner.settings) {
+        wind_up(campaign);
+        explain_crowding(campaign);
+        runner_close(&campaign->runner);
+    }
+    progress_end(&campaign->progress, aps_now());
+    for (size_t i = 0; i < campaign->features.count; i++) {
+        const struct subject *subject = &campaign->features.items[i];
+        *APS_APPEND(campaign->arena, campaign->results->sources) =
+            (struct source){.path = subject->feature.source, .text = subject->text};
+    }
+    skip_confined(campaign->arena, campaign->results);
+    name_flaky_assertions(campaign);
     reuse_explain(&campaign->reuse);
-    if (campaign->control_has_failed && !campaign->settings->kill_rules.confirmations)
-        fputs("a test that passed at first failed later with nothing mutated; if it fails at "
-              "random, other kills may be chance too, and --confirm 3 runs each of them again\n",
-              stderr);
-}
-
-static int plan_and_run(struct campaign *campaign)
-{
-    const struct settings *settings = campaign->settings;
-    int status = load_features(campaign);
-    if (status != APS_CARRY_ON)
-        return status;
-    bool lists_now = !lists_after_baselines(settings) || campaign->plan.subjects.count == 0;
-    if (lists_now && !plan_select(&campaign->plan, campaign->results))
-        return APS_EXIT_USAGE;
-    if (lists_now && !settings->list)
-        progress_begin(&campaign->progress, campaign->results->count, aps_now());
-
-    if (choose_baselines(campaign) && !(lists_now && settings->list))
-        status = run_tests(campaign);
-    if (status != APS_CARRY_ON)
-        return status;
-    if (!settings->list)
-        progress_end(&campaign->progress, aps_now());
-    add_notes(campaign);
-    return APS_CARRY_ON;
-}
-
-int campaign_run(struct aps_arena *arena, const struct settings *settings, struct results *results)
-{
-    struct campaign campaign = {
-        .arena = arena,
-        .settings = settings,
-        .results = results,
-        .deadline = aps_time_sum(aps_now(), settings->timeout),
-    };
-    results->probing = settings->probe;
-    results->may_reuse = settings->reuse.level != LEVEL_FULL;
-    progress_init(&campaign.progress, stderr, isatty(STDERR_FILENO), settings->status_interval,
-                  aps_now());
-
-    int status = plan_and_run(&campaign);
-    if (campaign.runner.settings)
-        runner_close(&campaign.runner);
-    reuse_close(&campaign.reuse);
-    trial_free(campaign.inventory);
-    return status;
+    reuse_close(&campaign->reuse);
+    track_record_release(&campaign->track_record);
+    trial_free(campaign->inventory);
 }

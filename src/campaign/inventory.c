@@ -32,7 +32,13 @@ bool take_inventory(struct campaign *campaign)
     schedule.context = trial;
     campaign->results->stop = schedule_run(&schedule);
     progress_clear(&campaign->progress);
-    return trial->state == DONE && trial->answer.status == APS_SURVIVED;
+    if (campaign->results->stop)
+        return false;
+    const struct settings *settings = campaign->settings;
+    return trial->answer.status == APS_SURVIVED ||
+           aps_complain(settings->runner.program ? settings->runner.program : settings->command,
+                        "the suite program does not say which features it holds: %s",
+                        trial->answer.error);
 }
 
 static int by_content(const void *left, const void *right)
@@ -86,8 +92,8 @@ bool match_inventory(struct campaign *campaign)
     aps_sort(sorted, count, sizeof(const struct aps_built_in_feature *), by_content_and_source);
 
     bool all_found = true;
-    for (size_t i = 0; i < campaign->plan.subjects.count; i++) {
-        struct subject *subject = &campaign->plan.subjects.items[i];
+    for (size_t i = 0; i < campaign->features.count; i++) {
+        struct subject *subject = &campaign->features.items[i];
         const struct aps_built_in_feature *found =
             find(sorted, count,
                  (struct aps_built_in_feature){subject->feature.source,

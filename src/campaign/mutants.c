@@ -1,12 +1,16 @@
 /* Hands the tasks to the workers, with a control wherever a worker's batch asks for one. */
+#include <string.h>
+
 #include "campaign/batch.h"
 #include "os/events.h"
 
 /* A run that is cut short still confirms the kills that it has, if that is quick. */
 #define TIME_FOR_LAST_CONTROLS APS_SECOND
 
-/* Neighbouring tasks on the same executions. They go to one worker if they can, to share controls.
- */
+/* Tasks with no home still tend to run the same executions as their neighbours. */
+enum { GROUP_WITHOUT_HOME = 16 };
+
+/* Neighbouring tasks. They go to one worker if they can, to share controls. */
 struct group {
     struct task *next, *end; /* those that no worker has taken */
 };
@@ -28,6 +32,7 @@ struct mutant_run {
     size_t groups_taken;
     struct lane *lanes;
     size_t lane_count, controls_run;
+    uint64_t marks_doubted;
 };
 
 static void push_first(struct lane *lane, struct task *task)
@@ -68,6 +73,8 @@ static bool take_task(struct mutant_run *run, struct lane *lane)
         if (!lane->group)
             break;
         struct task *task = lane->group->next++;
+        if (task->is_finished)
+            continue;
         task_start(&run->context, task);
         if (!task->is_finished) {
             push_last(lane, task);
@@ -83,7 +90,7 @@ static void look_ahead(void *context, struct wave *wave)
     struct lane *lane = &run->lanes[0];
     struct task *task = lane->first;
     for (size_t seen = 0; task && seen < wave->capacity; seen++, task = task->next) {
-        wave_offer(wave, task->trial);
+        wave_offer(wave, task->work->trial);
         if (!task->next && seen + 1 < wave->capacity)
             take_task(run, lane);
     }
@@ -121,8 +128,7 @@ static void rerun_uncontrolled(struct mutant_run *run, struct lane *lane)
 
 static struct trial *make_control(struct mutant_run *run, struct lane *lane)
 {
-    struct trial *trial =
-        trial_for_scope(run->campaign, TRIAL_CONTROL, &lane->batch.controls.scope);
+    struct trial *trial = trial_for(run->campaign, &lane->batch.control);
     trial->job.id = aps_format(&trial->arena, "control-%zu", ++run->controls_run);
     runner_prepare(&run->campaign->runner, trial);
     return lane->control = trial;
@@ -139,18 +145,23 @@ static struct trial *next_trial(void *context, size_t worker)
 
     for (;;) {
         struct task *task = lane->first;
-        enum control_rule rule = controls_next(&lane->batch.controls, task ? &task->scope : NULL);
+        enum control_rule rule = batch_next(&lane->batch, task);
         if (rule == CONTROL_MUST_RUN)
             return make_control(run, lane);
         if (rule != BATCH_HAS_ENDED)
-            return task ? task->trial : NULL;
+            return task ? task->work->trial : NULL;
         batch_end(&lane->batch, &run->context);
     }
 }
 
 static void control_done(struct mutant_run *run, struct lane *lane)
 {
-    batch_add_control(&lane->batch, run->campaign, &lane->control->answer);
+    struct campaign *campaign = run->campaign;
+    batch_add_control(&lane->batch, campaign, &lane->control->answer);
+
+    /* Changed code may have wrecked what the before-all hooks set up. */
+    if (campaign->results->of_source && lane->control->answer.status != APS_SURVIVED)
+        client_stop(&campaign->runner.clients[lane - run->lanes]);
     trial_free(lane->control);
     lane->control = NULL;
 }
@@ -158,12 +169,10 @@ static void control_done(struct mutant_run *run, struct lane *lane)
 static void mutant_done(struct mutant_run *run, struct lane *lane)
 {
     struct task *task = lane->first;
-    if (!batch_add_mutant(&lane->batch, task, run->campaign->settings->kill_rules)) {
-        trial_rewind(task->trial);
+    if (!batch_add_mutant(&lane->batch, run->campaign, task))
         return;
-    }
     task_record(&run->context, task);
-    if (!task->is_finished && task->trial->state != TO_BUILD)
+    if (!task->is_finished && task->work->trial->state != TO_BUILD)
         return;
 
     /* A probe that has to be built waits behind those that have been, for the next wave. */
@@ -183,10 +192,28 @@ static void trial_done(void *context, size_t worker, struct trial *trial)
         mutant_done(run, &run->lanes[worker]);
 }
 
+static struct scope home_of(const struct mutant_run *run, const struct task *task)
+{
+    return run->context.source->home(run->context.source->context, task->result);
+}
+
+static bool starts_group(const struct mutant_run *run, size_t index)
+{
+    if (index == 0 || !run->context.source->home)
+        return index % GROUP_WITHOUT_HOME == 0;
+    struct scope home = home_of(run, &run->tasks[index]),
+                 last = home_of(run, &run->tasks[index - 1]);
+    return compare_scopes(&home, &last) != 0;
+}
+
+/* qsort() has no room for a context. */
+static const struct mutant_run *being_sorted;
+
 static int by_home(const void *left, const void *right)
 {
     const struct task *a = left, *b = right;
-    int order = compare_scopes(&a->home, &b->home);
+    struct scope a_home = home_of(being_sorted, a), b_home = home_of(being_sorted, b);
+    int order = compare_scopes(&a_home, &b_home);
     return order ? order : aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
 }
 
@@ -194,20 +221,36 @@ static void make_tasks(struct mutant_run *run, struct aps_arena *arena)
 {
     struct campaign *campaign = run->campaign;
     const struct results *results = campaign->results;
+    size_t *counts = memset(campaign->progress.counts, 0, sizeof campaign->progress.counts);
     run->tasks = APS_NEW(arena, struct task, results->count);
-    run->task_count = results->count;
-    for (size_t i = 0; i < results->count; i++)
-        task_init(&run->context, &run->tasks[i], &results->items[i]);
-    if (campaign->settings->probe)
-        aps_sort(run->tasks, run->task_count, sizeof *run->tasks, by_home);
-
-    for (struct task *task = run->tasks; task < run->tasks + run->task_count; task++) {
-        if (campaign->baselines[task->home.subject].failed)
-            task_give_up(&run->context, task, FAILED_BASELINE);
-        else if (task > run->tasks && compare_scopes(&task[-1].home, &task->home) == 0)
-            run->groups.items[run->groups.count - 1].end++;
+    for (size_t i = 0; i < results->count; i++) {
+        if (result_is_undecided(&results->items[i]))
+            task_init(&run->context, &run->tasks[run->task_count++], &results->items[i]);
         else
-            *APS_APPEND(arena, run->groups) = (struct group){task, task + 1};
+            counts[results->items[i].status]++;
+    }
+    if (run->context.source->home) {
+        being_sorted = run;
+        aps_sort(run->tasks, run->task_count, sizeof *run->tasks, by_home);
+        being_sorted = NULL;
+    }
+    for (size_t i = 0; run->context.source->home && i < run->task_count; i++) {
+        struct scope home = home_of(run, &run->tasks[i]);
+        if (baseline_rules_out(campaign, &home))
+            task_give_up(&run->context, &run->tasks[i], FAILED_BASELINE);
+    }
+}
+
+static void make_groups(struct mutant_run *run, struct aps_arena *arena)
+{
+    run->groups.items = NULL;
+    run->groups.count = run->groups_taken = 0;
+    for (size_t i = 0; i < run->lane_count; i++)
+        run->lanes[i].group = NULL;
+    for (size_t i = 0; i < run->task_count; i++) {
+        if (starts_group(run, i))
+            *APS_APPEND(arena, run->groups) = (struct group){&run->tasks[i], &run->tasks[i]};
+        run->groups.items[run->groups.count - 1].end++;
     }
 }
 
@@ -243,33 +286,39 @@ static void run_last_controls(struct mutant_run *run, struct schedule schedule)
         batch_abandon(&run->lanes[i].batch, &run->context, unconfirmed);
 }
 
-/* A value that confinement left with no verdict counts as skipped. */
-static void skip_confined(struct aps_arena *arena, struct results *results)
+static bool has_unfinished(const struct mutant_run *run)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        const struct result *result = &results->items[i];
-        if (result->reason != APS_CONFINED) {
-            results->items[kept++] = *result;
-            continue;
-        }
-        const struct mutation *mutation = result->mutation;
-        *APS_APPEND(arena, results->confined) = (struct notice){
-            mutation->source, mutation->at, mutation_id(arena, mutation), result->error};
-        results_skip(results, SKIPPED_AS_CONFINED);
-        results->shard.left_out += results->shard.count > 0;
-    }
-    results->count = kept;
+    for (size_t i = 0; i < run->task_count; i++)
+        if (!run->tasks[i].is_finished)
+            return true;
+    return false;
 }
 
-void run_mutants(struct campaign *campaign)
+/* Kills that stood on an assertion's good record are run again once it proves flaky. */
+static bool take_kills_back(struct mutant_run *run)
+{
+    uint64_t doubted = run->campaign->track_record.flaky_marks & ~run->marks_doubted;
+    run->marks_doubted |= doubted;
+    bool any = false;
+    for (struct task *task = run->tasks; task < run->tasks + run->task_count; task++) {
+        if ((task->trusted & doubted) && task->result->status != APS_ERROR) {
+            task_reset(&run->context, task);
+            any = true;
+        }
+    }
+    run->campaign->took_kills_back |= any;
+    return any;
+}
+
+void campaign_judge(struct campaign *campaign, const struct mutant_source *source)
 {
     struct aps_arena arena = {0};
+    struct results *results = campaign->results;
     struct mutant_run run = {.campaign = campaign,
                              .lane_count = tests_at_once(campaign->settings->workers)};
     run.lanes = APS_NEW(&arena, struct lane, run.lane_count);
-    task_context_init(&run.context, campaign);
-    progress_count_from(&campaign->progress, campaign->results->count, aps_now());
+    task_context_init(&run.context, campaign, source);
+    progress_count_from(&campaign->progress, results->count, aps_now());
     make_tasks(&run, &arena);
 
     struct schedule schedule = campaign_schedule(campaign);
@@ -277,11 +326,13 @@ void run_mutants(struct campaign *campaign)
     schedule.done = trial_done;
     schedule.look_ahead = look_ahead;
     schedule.context = &run;
-    if (!campaign->results->stop && run.groups.count)
-        campaign->results->stop = schedule_run(&schedule);
-    if (campaign->results->stop)
-        run_last_controls(&run, schedule);
+    do {
+        make_groups(&run, &arena);
+        if (!results->stop && has_unfinished(&run))
+            results->stop = schedule_run(&schedule);
+        if (results->stop)
+            run_last_controls(&run, schedule);
+    } while (take_kills_back(&run));
     progress_clear(&campaign->progress);
-    skip_confined(campaign->arena, campaign->results);
     aps_arena_release(&arena);
 }

@@ -60,12 +60,15 @@ static void put_counts(const struct progress *progress, int64_t now)
 void progress_begin(struct progress *progress, size_t total, int64_t now)
 {
     progress->total = total;
+    progress->has_begun = true;
     if (progress->style == PROGRESS_STATUS)
         put_status(progress, now);
 }
 
 void progress_count_from(struct progress *progress, size_t total, int64_t now)
 {
+    if (!progress->has_begun)
+        progress_begin(progress, total, now);
     progress->total = total;
     progress->counting_started = now;
     if (progress->style == PROGRESS_LIVE)
@@ -75,7 +78,7 @@ void progress_count_from(struct progress *progress, size_t total, int64_t now)
 void progress_end(struct progress *progress, int64_t now)
 {
     progress_clear(progress);
-    if (progress->style == PROGRESS_STATUS)
+    if (progress->style == PROGRESS_STATUS && progress->has_begun)
         put_status(progress, now);
 }
 

@@ -24,7 +24,7 @@ struct progress {
     int64_t run_started;
     int64_t counting_started; /* which is when the first mutant starts; 0 before that */
     int64_t due;
-    bool on_screen;
+    bool has_begun, on_screen;
 };
 
 /* `status_interval` is as in struct settings. */
@@ -35,7 +35,7 @@ void progress_init(struct progress *progress, FILE *out, bool is_terminal, int64
 void progress_begin(struct progress *progress, size_t total, int64_t now);
 void progress_end(struct progress *progress, int64_t now);
 
-/* The baselines are over, and may have lowered the total. */
+/* The baselines are over, and may have lowered the total. This begins, if nothing has. */
 void progress_count_from(struct progress *progress, size_t total, int64_t now);
 
 /* Writes the line if it is due, and returns when the next one is. */

@@ -1,6 +1,14 @@
 #include "campaign/results.h"
 
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+
+/* Past this size the spool takes only the end of a kill's output, which tells of its failure. */
+enum { ROOMY_SPOOL = 1 << 30, END_OF_OUTPUT = 1024 };
 
 bool result_is_from(const struct result *result, const struct source *source)
 {
@@ -20,12 +28,70 @@ struct totals results_totals(const struct results *results, const struct source 
     return totals;
 }
 
+void result_reset(struct result *result)
+{
+    result->status = APS_ERROR;
+    result->reason = APS_NO_REASON;
+    result->output = result->error = "";
+    result->reused = false;
+}
+
+bool result_is_undecided(const struct result *result)
+{
+    return result->status == APS_ERROR && result->reason == APS_NO_REASON;
+}
+
+static FILE *open_spool(struct aps_arena *arena, const char *folder)
+{
+    char *path = aps_format(arena, "%s/.output-XXXXXX", folder);
+    int file = mkstemp(path);
+    if (file < 0)
+        return NULL;
+    unlink(path);
+    fcntl(file, F_SETFD, FD_CLOEXEC);
+    return fdopen(file, "r+");
+}
+
+/* What a full disk refuses stays in memory. */
+void results_keep_output(struct aps_arena *arena, struct results *results, struct result *result)
+{
+    struct aps_span output = aps_span_of(result->output ? result->output : "");
+    if (output.length == 0) {
+        result->output = "";
+        return;
+    }
+    if (results->spooled > ROOMY_SPOOL && result->status == APS_KILLED &&
+        output.length > END_OF_OUTPUT)
+        output =
+            aps_span_after(output, aps_utf8_boundary(output.start, output.length - END_OF_OUTPUT));
+    if (!results->spool)
+        results->spool = open_spool(arena, results->work_dir);
+    if (!results->spool || pwrite(fileno(results->spool), output.start, output.length,
+                                  (off_t)results->spooled) != (ssize_t)output.length) {
+        result->output = aps_copy(arena, output);
+        return;
+    }
+    result->output = NULL;
+    result->spooled_at = results->spooled;
+    result->spooled_length = (uint32_t)output.length;
+    results->spooled += output.length;
+}
+
 const char *result_output(struct aps_arena *arena, const struct results *results,
                           const struct result *result)
 {
-    (void)arena;
-    (void)results;
-    return result->output;
+    if (result->output || result->spooled_length == 0)
+        return result->output ? result->output : "";
+    char *text = APS_NEW(arena, char, result->spooled_length + 1);
+    if (pread(fileno(results->spool), text, result->spooled_length, (off_t)result->spooled_at) < 0)
+        return "[the output was lost]\n";
+    return text;
+}
+
+void results_close(struct results *results)
+{
+    if (results->spool)
+        fclose(results->spool);
 }
 
 void results_skip(struct results *results, enum skip cause)

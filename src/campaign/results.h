@@ -17,7 +17,9 @@ struct result {
     const struct mutation *mutation; /* with --probe, its `mutated` is the deciding probe */
     enum aps_status status;
     enum aps_reason reason;
-    const char *output; /* read it with result_output() */
+    const char *output; /* NULL if it is in the spool; read it with result_output() */
+    uint64_t spooled_at;
+    uint32_t spooled_length;
     const char *error;
     int64_t duration;
     bool reused;
@@ -99,9 +101,10 @@ struct results {
     APS_LIST(struct source) sources;
     enum aps_dialect dialect;
     bool probing;
-    bool of_source;     /* the mutants are of C code, whose files come first among `sources` */
-    bool may_reuse;     /* --level is hard or soft */
-    const char *replay; /* this run as a shell command that lacks --only */
+    bool of_source;       /* the mutants are of C code, whose files come first among `sources` */
+    bool may_reuse;       /* --level is hard or soft */
+    const char *work_dir; /* NULL under --merge and --list */
+    const char *replay;   /* this run as a shell command that lacks --only */
 
     size_t skipped; /* see results_skip() */
     size_t skipped_for[SKIP_CAUSE_COUNT];
@@ -114,6 +117,9 @@ struct results {
     bool incomplete;
     APS_LIST(struct breakage) breakages;
     enum aps_reason stop; /* APS_TIMEOUT or APS_INTERRUPTED, whenever the run was cut short */
+
+    FILE *spool; /* a file with no name, which keeps outputs out of memory; or NULL */
+    uint64_t spooled;
 };
 
 struct totals {
@@ -125,6 +131,14 @@ struct totals {
 /* Of one feature, or of all if `source` is NULL. */
 struct totals results_totals(const struct results *results, const struct source *source);
 bool result_is_from(const struct result *result, const struct source *source);
+
+/* Makes it undecided: an error with no reason. */
+void result_reset(struct result *result);
+bool result_is_undecided(const struct result *result);
+
+/* Makes `result->output` last as long as the results. */
+void results_keep_output(struct aps_arena *arena, struct results *results, struct result *result);
+void results_close(struct results *results);
 
 /* What the deciding run printed. */
 const char *result_output(struct aps_arena *arena, const struct results *results,

@@ -98,6 +98,16 @@ static void build_wave(struct loop *loop, const struct trial *first)
             compiler_stop(runner, loop->wave.items[i]);
 }
 
+bool rerun_if_crowded(struct trial *trial)
+{
+    bool failed = trial->answer.status == APS_KILLED || trial->answer.reason == APS_TIMEOUT;
+    if (!failed || !trial->answered || !trial->was_crowded || trial->runs_alone)
+        return false;
+    trial_rewind(trial);
+    trial->runs_alone = true;
+    return true;
+}
+
 /* Tells whether the trial has moved on. */
 static bool poll_trial(struct loop *loop, size_t worker)
 {
@@ -112,9 +122,37 @@ static bool poll_trial(struct loop *loop, size_t worker)
         runner_poll(schedule->runner, trial, worker);
     if (trial->state != DONE)
         return trial->state != before;
+
+    if (schedule->hooks.after_answer)
+        schedule->hooks.after_answer(schedule->hooks.context, trial, worker);
+    if (trial->kind != TRIAL_MUTANT && rerun_if_crowded(trial))
+        return true;
     loop->trials[worker] = NULL;
     schedule->done(schedule->context, worker, trial);
     return true;
+}
+
+static bool may_run(const struct loop *loop, const struct trial *trial)
+{
+    for (size_t i = 0; i < loop->workers; i++) {
+        const struct trial *other = loop->trials[i];
+        if (!other || other == trial)
+            continue;
+        if (other->state == RUNNING && (other->runs_alone || trial->runs_alone))
+            return false;
+        if (other->state == TO_RUN && other->runs_alone && !trial->runs_alone)
+            return false;
+    }
+    return true;
+}
+
+static void run_trial(const struct schedule *schedule, struct trial *trial, size_t worker)
+{
+    struct runner *runner = schedule->runner;
+    runner_make_way(runner, trial, worker);
+    if (schedule->hooks.before_send)
+        schedule->hooks.before_send(schedule->hooks.context, trial, worker);
+    runner_start(runner, trial, worker);
 }
 
 /* Tells whether there was anything to start. */
@@ -126,8 +164,10 @@ static bool start_trial(struct loop *loop, size_t worker)
     struct trial *trial = loop->trials[worker];
     if (!trial || trial->state == BUILDING || trial->state == RUNNING)
         return false;
+    if (trial->state == TO_RUN && !may_run(loop, trial))
+        return false;
     if (trial->state == TO_RUN)
-        runner_start(schedule->runner, trial, worker);
+        run_trial(schedule, trial, worker);
     else if (trial->state == TO_BUILD && loop->compilers > loop->workers && schedule->look_ahead)
         build_wave(loop, trial);
     else if (trial->state == TO_BUILD)

@@ -2,11 +2,11 @@
 #ifndef APS_CAMPAIGN_SETTINGS_H
 #define APS_CAMPAIGN_SETTINGS_H
 
-#include "campaign/judge.h"
 #include "engine/runner.h"
 #include "reuse/reuse.h"
 
 struct settings {
+    const char *command;         /* its name, for messages */
     struct aps_strings features; /* none: those of --program, or else the default one */
     bool has_no_features;        /* the suite is made of scenarios in C alone */
     enum aps_dialect dialect;
@@ -20,7 +20,8 @@ struct settings {
 
     struct runner_settings runner;
     struct reuse_settings reuse;
-    struct kill_rules kill_rules;
+    size_t confirmations; /* the least that each kill is repeated */
+    bool kill_on_timeout;
     size_t workers; /* 0: tests one at a time, and compiling on every core between them */
     bool whole_feature;
     bool list;
@@ -29,7 +30,6 @@ struct settings {
     int64_t status_interval;  /* 0: not given; APS_NEVER: no progress at all */
 };
 
-#define MUTATOR "gherkin-mutator"
 #define DEFAULT_FEATURE "features/a-feature.feature"
 
 #endif

@@ -2,51 +2,20 @@
 #ifndef APS_CAMPAIGN_STATE_H
 #define APS_CAMPAIGN_STATE_H
 
-#include "campaign/plan.h"
-#include "campaign/schedule.h"
-#include "campaign/scope.h"
+#include "campaign/campaign.h"
 
-struct baseline {
-    bool wanted;
-    bool passed, failed; /* neither, if the run was cut short before it */
-    struct trial *trial; /* until it has been answered */
-    int64_t duration;
-    int64_t *elapsed;        /* before each execution, and after the last; NULL if not known */
-    size_t *first_execution; /* of each scenario, as an index into those */
-};
+/* features.c: parses the features at `paths`. Returns APS_CARRY_ON, or an exit status. */
+int load_features(struct campaign *campaign, struct aps_strings paths);
 
-struct campaign {
-    struct aps_arena *arena;
-    const struct settings *settings;
-    struct results *results;
-    struct plan plan;
-    struct runner runner;
-    struct reuse reuse;
-    struct progress progress;
-    int64_t deadline;
-
-    struct trial *inventory; /* the suite program's answer about its features, or NULL */
-
-    /* One for each subject. An observed `feature` is NULL unless its baseline was answered. */
-    struct baseline *baselines;
-    struct observed_feature *observed;
-
-    /* From all the baselines. */
-    struct aps_strings libraries;
-    size_t executions_run, executions_skipped;
-    int64_t before_all_time;
-
-    bool control_has_failed;
-};
-
-/* inventory.c: asks the suite program for its features. False if it gave no answer. */
+/* inventory.c: asks the suite program for its features. False, after a complaint, if it is silent.
+ */
 bool take_inventory(struct campaign *campaign);
 
-/* Finds each subject in the inventory. False, after a complaint, if one is missing or differs. */
+/* Finds each feature in the inventory. False, after a complaint, if one is missing or differs. */
 bool match_inventory(struct campaign *campaign);
 
-/* baseline.c: runs those that are wanted. `survey` also asks for the values in steps. */
-void run_baselines(struct campaign *campaign, bool survey);
+/* baseline.c: runs those that are wanted. */
+void run_baselines(struct campaign *campaign);
 
 /* For tests that could not be built or started. `output` may be NULL. */
 void fail_all_baselines(struct campaign *campaign, const char *message, const char *output);
@@ -54,12 +23,20 @@ void fail_all_baselines(struct campaign *campaign, const char *message, const ch
 /* Ends the workers, and fails the run if one of them ends badly. Tells whether all went well. */
 bool dismiss_workers(struct campaign *campaign, int64_t patience);
 
-int64_t unmutated_time(const struct campaign *campaign, const struct scope *scope);
+/* Whether the baseline failed, and has left the scope nothing to run. */
+bool baseline_rules_out(const struct campaign *campaign, const struct scope *scope);
 
-/* mutants.c: settles every result. */
-void run_mutants(struct campaign *campaign);
+/* Leaves out of the job the executions of its scope that failed in the baseline. */
+void leave_out_failures(const struct campaign *campaign, const struct scope *scope,
+                        struct trial *trial);
 
-/* state.c: a schedule that lacks only its functions. */
+/* experiment.c: a trial that lacks only its ID. With no changes, it is a control. */
+struct trial *trial_for(struct campaign *campaign, const struct experiment *experiment);
+
+/* Whether the scope holds an execution that is tagged @serial, and that matters. */
+bool must_run_alone(const struct campaign *campaign, const struct scope *scope);
+
+/* A schedule that lacks only its functions. */
 struct schedule campaign_schedule(struct campaign *campaign);
 
 const char *stop_in_words(const struct campaign *campaign);

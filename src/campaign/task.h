@@ -1,33 +1,40 @@
 /*
- * A task works out the result of one value: a default mutant needs one answer, and a probed value
- * asks for one after another. Each comes from the store if it may, and otherwise from a trial.
+ * A task works out one result. It asks its source for one experiment after another, and takes each
+ * answer from the store if it may, and otherwise from a trial.
  */
 #ifndef APS_CAMPAIGN_TASK_H
 #define APS_CAMPAIGN_TASK_H
 
 #include "campaign/state.h"
+#include "verdict/judge.h"
 
-struct task {
-    struct result *result;
-    struct scope home; /* the executions that hold the value */
-    struct task *next; /* for the worker that has it */
+/* What a task holds only from its start to its end. */
+struct work {
+    void *state; /* its source's */
+    size_t answers;
+    bool has_run;               /* not all of them came from the store */
+    struct objection objection; /* that awaits its end */
 
-    /* The change that is being tried. `trial` is NULL before the start and after the end. */
+    /* The experiment that is being tried. */
     struct trial *trial;
     struct scope scope;
     struct aps_digest key;
-    size_t kills; /* so far, for --confirm */
+    struct repeats repeats;
+};
 
-    struct probing *probing;
-    size_t trials_made;
-    struct trial_files kept; /* its mutant's, or those of the first probe that did not fail */
+struct task {
+    struct result *result;
+    struct task *next; /* for the worker that has it */
+    struct work *work;
+    struct trial_files kept; /* its one trial's, or those of the first that did not fail */
+    uint64_t trusted;        /* the marks of the assertions on whose good record its kills stand */
     bool is_finished, was_restarted;
-    struct objection objection;
 };
 
 /* What the tasks of a run share. */
 struct task_context {
     struct campaign *campaign;
+    const struct mutant_source *source;
     const char *options; /* that decide verdicts, as text for the keys */
 
     /* Neighbouring tasks run the same executions, so the last digest is kept. */
@@ -38,7 +45,8 @@ struct task_context {
     size_t **unreused; /* for each subject and scenario: how many of its results */
 };
 
-void task_context_init(struct task_context *context, struct campaign *campaign);
+void task_context_init(struct task_context *context, struct campaign *campaign,
+                       const struct mutant_source *source);
 void task_init(const struct task_context *context, struct task *task, struct result *result);
 
 /* Afterwards the task has a trial that is prepared, or is finished. So too after task_record(). */
@@ -55,9 +63,5 @@ void task_object(struct task_context *context, struct task *task, struct objecti
 
 /* Finishes it as an error, unless it is finished. */
 void task_give_up(struct task_context *context, struct task *task, struct objection objection);
-
-/* The job and time limit that a mutant and its control have in common. */
-struct trial *trial_for_scope(struct campaign *campaign, enum trial_kind kind,
-                              const struct scope *scope);
 
 #endif

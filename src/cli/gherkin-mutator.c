@@ -1,76 +1,69 @@
-#include "campaign/campaign.h"
-#include "cli/mutator_options.h"
-#include "gherkin/gherkin.h"
-#include "os/output.h"
-#include "os/usage.h"
-#include "report/report.h"
+#include "campaign/values.h"
+#include "cli/mutator_main.h"
 
-static bool save_report(struct aps_arena *arena, const struct report_file *report,
-                        struct results *results)
+static const char HELP[] =
+    "Usage: gherkin-mutator [options]\n"
+    "Change each example value in turn, and report those that the tests do not notice.\n"
+    "\n"
+    "What to mutate:\n"
+    "  --feature PATH[:LINE...]     a file or a folder; repeatable (" DEFAULT_FEATURE ")\n"
+    "  --dialect portable|full      the portable subset (default), or all of Gherkin\n"
+    "  --strict                     make the parser's warnings errors\n"
+    "  --scope examples|all         'all' adds step arguments, data tables and doc strings\n"
+    "  --probe                      try several directed changes on every value\n"
+    "  --tags EXPRESSION            only the executions that match\n"
+    "  --only ID[,ID...]            only these mutations\n"
+    "  --shard K/N                  only part K of N, from 1\n"
+    "  --list                       print the mutations, and run none\n"
+    "  --do-not-infer               accepted for other tools' scripts; it changes nothing\n"
+    "\n"
+    "How to run:\n"
+    "  --handlers PATH              a source, an object or a folder; repeatable (step_handlers)\n"
+    "  --program PATH               a suite program that is built already; compile nothing\n"
+    "  --work-dir PATH              for generated files (build/acceptance-mutation)\n"
+    "  --engine compile|fork        a program for each mutation (default), or one for all\n"
+    "  --workers N                  mutations at once (one, and compilers on every core)\n"
+    "  --whole-feature              run every execution for each mutation\n"
+    "  --run-under COMMAND          a prefix for test programs, such as valgrind\n"
+    "  --device COMMAND             run the handlers on the device that this starts\n"
+    "  --timeout DURATION           for the whole run, as in 500ms, 30s, 5m or 1h\n"
+    "  --mutation-timeout DURATION  for one test run (10 times the unmutated, at least 10s)\n"
+    "  --kill-on-timeout            count a mutant that runs out of that time as killed\n"
+    "  --confirm N                  run each kill at least N more times\n"
+    "  --mutation-memory SIZE       for one mutant (10 times the unmutated, at least 256M)\n"
+    "  --mutation-disk SIZE         likewise, for the files that it writes\n"
+    "  --unconfined                 let mutants do what the unmutated tests never did\n"
+    "  --runner-worker COMMAND      use another implementation's worker\n"
+    "  --generated-dir PATH         where that worker's generated tests are\n"
+    "\n"
+    "What to reuse:\n"
+    "  --level full|hard|soft       nothing (default); what cannot have changed; or all\n"
+    "                               whose scenario is unchanged, whatever became of the code\n"
+    "  --depends-on PATH            a file or a folder that tests read or run; repeatable\n"
+    "  --implementation-hash HASH   stands for the code under test\n"
+    "\n"
+    "What to report:\n"
+    "  --json                       JSON on stdout, in place of text\n"
+    "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
+    "  --min-score PERCENT          tolerate survivors from this kill rate up (100)\n"
+    "  --status-interval DURATION   a status line on stderr this often; 0 for none\n"
+    "  --merge REPORT...            combine the JSON reports of a run's shards\n"
+    "  --help, --version\n"
+    "\n"
+    "Compiles with CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS from the environment.\n"
+    "Exit status: 0 all killed, 1 a survivor or an error, 2 wrong usage.\n";
+
+static int run(struct aps_arena *arena, const struct settings *settings, struct results *results,
+               void *own)
 {
-    for (size_t i = 0; i < results->sources.count; i++) {
-        struct source *source = &results->sources.items[i];
-        if (report->needs_sources && !source->text)
-            source->text = gherkin_read(arena, &(struct aps_diagnostics){.path = source->path});
-        if ((report->needs_sources && !source->text) ||
-            !aps_spares_input(report->path, source->path))
-            return false;
-    }
-    struct aps_output output;
-    if (!aps_output_open(&output, report->path))
-        return false;
-    report->write(output.out, results);
-    return aps_output_commit(&output);
-}
-
-static bool scores_enough(const struct results *results, double min_score)
-{
-    const double rounding = 1e-9;
-    struct totals totals = results_totals(results, NULL);
-    return totals.of[APS_ERROR] == 0 &&
-           100.0 * (double)totals.of[APS_KILLED] + rounding >= min_score * (double)totals.all;
-}
-
-static bool print_list(const struct mutator_options *options, const struct results *results)
-{
-    (options->json ? list_json : list_text)(stdout, results);
-    return aps_flush_stdout(MUTATOR);
-}
-
-static bool print_reports(const struct mutator_options *options, struct results *results)
-{
-    if (!options->merge)
-        results->replay = replay_command(options);
-    (options->json ? report_json : report_text)(stdout, results);
-    bool written = aps_flush_stdout(MUTATOR);
-    for (size_t i = 0; i < options->reports.count; i++)
-        written = save_report(options->arena, &options->reports.items[i], results) && written;
-    report_advice(stderr, results);
-    return written && scores_enough(results, options->min_score);
-}
-
-static int run(const struct mutator_options *options)
-{
-    struct results results = {0};
-    if (options->merge && !report_merge(options->arena, options->shard_reports, &results))
-        return APS_EXIT_FAILURE;
-    int status =
-        options->merge ? APS_CARRY_ON : campaign_run(options->arena, &options->run, &results);
-    if (status != APS_CARRY_ON)
-        return status;
-
-    bool good =
-        options->run.list ? print_list(options, &results) : print_reports(options, &results);
-    return good && !results.incomplete ? APS_EXIT_SUCCESS : APS_EXIT_FAILURE;
+    (void)own;
+    return mutate_values(arena, settings, results);
 }
 
 int main(int argc, char **argv)
 {
-    struct aps_arena arena = {0};
-    struct mutator_options options;
-    int status = read_mutator_options(&arena, argc, argv, &options);
-    if (status == APS_CARRY_ON)
-        status = run(&options);
-    aps_arena_release(&arena);
-    return status;
+    return mutator_main(
+        &(struct mutator_command){
+            .name = "gherkin-mutator", .help = HELP, .id_letter = 'm', .run = run},
+        argc, argv);
 }

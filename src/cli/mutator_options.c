@@ -5,13 +5,14 @@
 #include "base/number.h"
 #include "gherkin/gherkin.h"
 #include "ir/tags.h"
-#include "os/usage.h"
+#include "os/output.h"
 #include "report/report.h"
+#include "runtime/program/options.h"
 
-enum { MOST_WORKERS = 256, MOST_SHARDS = 1000000, MOST_CONFIRMATIONS = 1000 };
+enum { MOST_WORKERS = 256, MOST_CONFIRMATIONS = 1000 };
 
 enum {
-    FEATURE = 256,
+    FEATURE,
     NO_FEATURES,
     DIALECT,
     STRICT,
@@ -47,56 +48,63 @@ enum {
     MIN_SCORE,
     STATUS_INTERVAL,
     MERGE,
+    BUILT,
+    DISCARD_REPORTS,
 };
 
-static const struct option OPTIONS[] = {
-    {"feature", required_argument, NULL, FEATURE},
-    {"no-features", no_argument, NULL, NO_FEATURES},
-    {"dialect", required_argument, NULL, DIALECT},
-    {"strict", no_argument, NULL, STRICT},
-    {"do-not-infer", no_argument, NULL, DO_NOT_INFER},
-    {"scope", required_argument, NULL, SCOPE},
-    {"probe", no_argument, NULL, PROBE},
-    {"tags", required_argument, NULL, TAGS},
-    {"only", required_argument, NULL, ONLY},
-    {"shard", required_argument, NULL, SHARD},
-    {"list", no_argument, NULL, LIST},
-    {"handlers", required_argument, NULL, HANDLERS},
-    {"program", required_argument, NULL, PROGRAM},
-    {"work-dir", required_argument, NULL, WORK_DIR},
-    {"engine", required_argument, NULL, ENGINE},
-    {"workers", required_argument, NULL, WORKERS},
-    {"whole-feature", no_argument, NULL, WHOLE_FEATURE},
-    {"run-under", required_argument, NULL, RUN_UNDER},
-    {"device", required_argument, NULL, DEVICE},
-    {"timeout", required_argument, NULL, TIMEOUT},
-    {"mutation-timeout", required_argument, NULL, MUTATION_TIMEOUT},
-    {"kill-on-timeout", no_argument, NULL, KILL_ON_TIMEOUT},
-    {"confirm", required_argument, NULL, CONFIRM},
-    {"unconfined", no_argument, NULL, UNCONFINED},
-    {"mutation-memory", required_argument, NULL, MUTATION_MEMORY},
-    {"mutation-disk", required_argument, NULL, MUTATION_DISK},
-    {"runner-worker", required_argument, NULL, RUNNER_WORKER},
-    {"generated-dir", required_argument, NULL, GENERATED_DIR},
-    {"level", required_argument, NULL, LEVEL},
-    {"depends-on", required_argument, NULL, DEPENDS_ON},
-    {"implementation-hash", required_argument, NULL, IMPLEMENTATION_HASH},
-    {"json", no_argument, NULL, JSON},
-    {"report", required_argument, NULL, REPORT},
-    {"min-score", required_argument, NULL, MIN_SCORE},
-    {"status-interval", required_argument, NULL, STATUS_INTERVAL},
-    {"merge", optional_argument, NULL, MERGE},
-    APS_COMMON_OPTIONS,
+/* getopt_long() knows each of those by a value that no character has. */
+enum { FIRST_SHARED_OPTION = 256 };
+
+enum {
+    REPLAYED = 1,   /* a replay of one mutation needs it too */
+    WITH_MERGE = 2, /* --merge can take it */
+    FOR_VALUES = 4, /* it has no meaning for mutants of C code */
 };
 
-/* A replay of one mutation needs these too. */
-static const int REPLAYED[] = {
-    FEATURE,    NO_FEATURES,      DIALECT,         STRICT,   SCOPE,         PROBE,
-    TAGS,       HANDLERS,         PROGRAM,         WORK_DIR, WHOLE_FEATURE, RUN_UNDER,
-    DEVICE,     MUTATION_TIMEOUT, KILL_ON_TIMEOUT, CONFIRM,  RUNNER_WORKER, GENERATED_DIR,
-    UNCONFINED, MUTATION_MEMORY,  MUTATION_DISK};
-
-static const int ALLOWED_WITH_MERGE[] = {DO_NOT_INFER, JSON, REPORT, MIN_SCORE, MERGE};
+static const struct {
+    const char *name;
+    int has_value;
+    unsigned traits;
+} OPTIONS[] = {
+    [FEATURE] = {"feature", required_argument, REPLAYED},
+    [NO_FEATURES] = {"no-features", no_argument, REPLAYED},
+    [DIALECT] = {"dialect", required_argument, REPLAYED},
+    [STRICT] = {"strict", no_argument, REPLAYED},
+    [DO_NOT_INFER] = {"do-not-infer", no_argument, WITH_MERGE | FOR_VALUES},
+    [SCOPE] = {"scope", required_argument, REPLAYED | FOR_VALUES},
+    [PROBE] = {"probe", no_argument, REPLAYED | FOR_VALUES},
+    [TAGS] = {"tags", required_argument, REPLAYED},
+    [ONLY] = {"only", required_argument, 0},
+    [SHARD] = {"shard", required_argument, 0},
+    [LIST] = {"list", no_argument, 0},
+    [HANDLERS] = {"handlers", required_argument, REPLAYED},
+    [PROGRAM] = {"program", required_argument, REPLAYED},
+    [WORK_DIR] = {"work-dir", required_argument, REPLAYED},
+    [ENGINE] = {"engine", required_argument, FOR_VALUES},
+    [WORKERS] = {"workers", required_argument, 0},
+    [WHOLE_FEATURE] = {"whole-feature", no_argument, REPLAYED | FOR_VALUES},
+    [RUN_UNDER] = {"run-under", required_argument, REPLAYED},
+    [DEVICE] = {"device", required_argument, REPLAYED},
+    [TIMEOUT] = {"timeout", required_argument, 0},
+    [MUTATION_TIMEOUT] = {"mutation-timeout", required_argument, REPLAYED},
+    [KILL_ON_TIMEOUT] = {"kill-on-timeout", no_argument, REPLAYED | FOR_VALUES},
+    [CONFIRM] = {"confirm", required_argument, REPLAYED},
+    [UNCONFINED] = {"unconfined", no_argument, REPLAYED},
+    [MUTATION_MEMORY] = {"mutation-memory", required_argument, REPLAYED},
+    [MUTATION_DISK] = {"mutation-disk", required_argument, REPLAYED},
+    [RUNNER_WORKER] = {"runner-worker", required_argument, REPLAYED | FOR_VALUES},
+    [GENERATED_DIR] = {"generated-dir", required_argument, REPLAYED | FOR_VALUES},
+    [LEVEL] = {"level", required_argument, 0},
+    [DEPENDS_ON] = {"depends-on", required_argument, 0},
+    [IMPLEMENTATION_HASH] = {"implementation-hash", required_argument, 0},
+    [JSON] = {"json", no_argument, WITH_MERGE},
+    [REPORT] = {"report", required_argument, WITH_MERGE},
+    [MIN_SCORE] = {"min-score", required_argument, WITH_MERGE},
+    [STATUS_INTERVAL] = {"status-interval", required_argument, 0},
+    [MERGE] = {"merge", optional_argument, WITH_MERGE},
+    [BUILT] = {"built", required_argument, WITH_MERGE},
+    [DISCARD_REPORTS] = {"discard-reports", no_argument, WITH_MERGE},
+};
 
 static const char *take_text(const char **setting, const char *value)
 {
@@ -111,24 +119,20 @@ static const char *take_ids(struct mutator_options *options, const char *value)
         const char *name = aps_copy(options->arena, piece);
         size_t id;
         name += strspn(name, " ");
-        if (!mutation_id_named(name, &id) && !probed_id_named(name, &id))
+        if (options->command->id_letter == 's' && !id_named('s', name, &id))
+            return "use IDs such as s3,s17";
+        if (options->command->id_letter != 's' && !id_named('m', name, &id) &&
+            !id_named('p', name, &id))
             return "use IDs such as m3,m17, or p3,p17 with --probe";
         aps_strings_add(options->arena, &options->run.only, name);
     }
     return NULL;
 }
 
-static const char *take_shard(struct settings *run, const char *value)
+static const char *take_tags(struct mutator_options *options, const char *value)
 {
-    struct aps_span rest = aps_span_of(value), first;
-    uint64_t index, count;
-    aps_span_cut(&rest, '/', &first);
-    if (!aps_to_natural(first, &index) || !aps_to_natural(rest, &count) || index < 1 ||
-        index > count || count > MOST_SHARDS)
-        return "use K/N, with K from 1 to N";
-    run->shard = (size_t)index;
-    run->shards = (size_t)count;
-    return NULL;
+    const char *fault = aps_tags_narrow(options->arena, &options->run.tags, value);
+    return fault ? fault : aps_tags_missing_at(options->arena, value);
 }
 
 static const char *take_workers(struct settings *run, const char *value)
@@ -177,7 +181,7 @@ static const char *take_confirmations(struct settings *run, const char *value)
     uint64_t count;
     if (!aps_to_natural(aps_span_of(value), &count) || count > MOST_CONFIRMATIONS)
         return "use a whole number from 0 to 1000";
-    run->kill_rules.confirmations = (size_t)count;
+    run->confirmations = (size_t)count;
     return NULL;
 }
 
@@ -218,6 +222,8 @@ static const char **text_setting(struct mutator_options *options, int option)
         return APS_APPEND(options->arena, run->reuse.depends_on);
     case PROGRAM:
         return &run->runner.program;
+    case BUILT:
+        return &options->built;
     case WORK_DIR:
         return &run->runner.work_dir;
     case RUN_UNDER:
@@ -279,11 +285,11 @@ static const char *take_value(struct mutator_options *options, int option, const
     case ENGINE:
         return take_engine(run, value);
     case TAGS:
-        return aps_tags_narrow(options->arena, &run->tags, value);
+        return take_tags(options, value);
     case ONLY:
         return take_ids(options, value);
     case SHARD:
-        return take_shard(run, value);
+        return aps_read_shard(value, &run->shard, &run->shards);
     case WORKERS:
         return take_workers(run, value);
     case CONFIRM:
@@ -309,62 +315,96 @@ static const char *take_value(struct mutator_options *options, int option, const
     }
 }
 
-static bool is_among(int option, const int *list, size_t count)
+static void note_option(struct mutator_options *options, const char *name, unsigned traits,
+                        const char *value)
 {
-    for (size_t i = 0; i < count; i++)
-        if (list[i] == option)
-            return true;
-    return false;
+    const char *word = aps_format(options->arena, "--%s", name);
+    if (!(traits & WITH_MERGE))
+        options->run_option = word;
+    if (traits & REPLAYED)
+        aps_strings_extend(options->arena, &options->replayed,
+                           (struct aps_strings){(const char *[]){word, value}, value ? 2 : 1});
 }
 
-static const char *name_of(struct aps_arena *arena, int option)
+static const char *take_own_option(struct mutator_options *options, int option, const char *value)
 {
-    const struct option *known = OPTIONS;
-    while (known->val != option)
-        known++;
-    return aps_format(arena, "--%s", known->name);
+    const struct option *own = options->command->own_options;
+    while (own->val != option)
+        own++;
+    note_option(options, own->name, option < FIRST_UNREPLAYED_OPTION ? REPLAYED : 0, value);
+    return options->command->take_own(options->command->own, option, value);
 }
 
 static const char *take_option(void *context, int option, const char *value)
 {
     struct mutator_options *options = context;
-    const char *name = name_of(options->arena, option);
-    if (!is_among(option, ALLOWED_WITH_MERGE, APS_COUNT(ALLOWED_WITH_MERGE)))
-        options->run_option = name;
-    if (is_among(option, REPLAYED, APS_COUNT(REPLAYED)))
-        aps_strings_extend(options->arena, &options->replayed,
-                           (struct aps_strings){(const char *[]){name, value}, value ? 2 : 1});
+    if (option >= FIRST_OWN_OPTION)
+        return take_own_option(options, option, value);
+    option -= FIRST_SHARED_OPTION;
+    note_option(options, OPTIONS[option].name, OPTIONS[option].traits, value);
 
     options->run.has_no_features |= option == NO_FEATURES;
     options->run.strict |= option == STRICT;
     options->run.probe |= option == PROBE;
     options->run.whole_feature |= option == WHOLE_FEATURE;
-    options->run.kill_rules.kill_on_timeout |= option == KILL_ON_TIMEOUT;
+    options->run.kill_on_timeout |= option == KILL_ON_TIMEOUT;
     options->run.runner.unconfined |= option == UNCONFINED;
     options->run.list |= option == LIST;
     options->json |= option == JSON;
+    options->only_discards_reports |= option == DISCARD_REPORTS;
     options->merge |= option == MERGE;
     return value ? take_value(options, option, value) : NULL;
 }
 
-int read_mutator_options(struct aps_arena *arena, int argc, char **argv,
-                         struct mutator_options *options)
+static const struct option *options_of(struct aps_arena *arena,
+                                       const struct mutator_command *command)
 {
-    static const struct aps_command command = {MUTATOR, MUTATOR_HELP, OPTIONS, take_option};
+    static const struct option common[] = {APS_COMMON_OPTIONS};
+    APS_LIST(struct option) all = {0};
+    for (int i = 0; i < (int)APS_COUNT(OPTIONS); i++)
+        if (command->id_letter != 's' || !(OPTIONS[i].traits & FOR_VALUES))
+            *APS_APPEND(arena, all) = (struct option){OPTIONS[i].name, OPTIONS[i].has_value, NULL,
+                                                      FIRST_SHARED_OPTION + i};
+    for (const struct option *own = command->own_options; own && own->name; own++)
+        *APS_APPEND(arena, all) = *own;
+    for (size_t i = 0; i < APS_COUNT(common); i++)
+        *APS_APPEND(arena, all) = common[i];
+    return all.items;
+}
+
+static bool reports_are_apart(const struct mutator_options *options)
+{
+    struct aps_strings paths = {0};
+    for (size_t i = 0; i < options->reports.count; i++)
+        aps_strings_add(options->arena, &paths, options->reports.items[i].path);
+    return aps_outputs_are_apart(paths);
+}
+
+int read_mutator_options(struct aps_arena *arena, const struct mutator_command *command, int argc,
+                         char **argv, struct mutator_options *options)
+{
+    const struct aps_command usage = {command->name, command->help, options_of(arena, command),
+                                      take_option};
     *options = (struct mutator_options){
         .arena = arena,
-        .run = {.timeout = APS_NEVER,
+        .command = command,
+        .run = {.command = command->name,
+                .timeout = APS_NEVER,
                 .runner = {.argv0 = argv[0], .work_dir = "build/acceptance-mutation"}},
         .min_score = 100,
     };
-    int status = aps_read_options(&command, argc, argv, options);
+    if (command->id_letter == 's') {
+        options->run.dialect = APS_FULL;
+        options->run.runner.engine = &fork_engine;
+    }
+    int status = aps_read_options(&usage, argc, argv, options);
     if (status != APS_CARRY_ON)
         return status;
     aps_strings_extend(arena, &options->shard_reports, aps_operands(argc, argv));
 
     const char *conflict = find_conflict(options);
     if (conflict)
-        return aps_usage_error(&command, "%s", conflict);
-    fill_in_defaults(arena, &options->run);
-    return APS_CARRY_ON;
+        return aps_usage_error(&usage, "%s", conflict);
+    fill_in_defaults(options);
+    return reports_are_apart(options) ? APS_CARRY_ON : APS_EXIT_USAGE;
 }

@@ -9,6 +9,11 @@
 #include "ir/ir.h"
 #include "ir/tags.h"
 
+/* Raise this when our own keys change, so that a program which lacks them is refused. */
+#define PROTOCOL_VERSION "2"
+
+enum { MOST_HANDLERS = 1 << 20 };
+
 static const char *const OUTCOMES[APS_STATUS_COUNT] = {
     [APS_KILLED] = "test_failure",
     [APS_SURVIVED] = "test_success",
@@ -45,7 +50,7 @@ const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_fe
     anywhere.source = NULL;
     const char *text =
         aps_ir_text(&scratch, &anywhere, &(struct aps_diagnostics){.keeper = &scratch});
-    uint64_t hash = aps_hash(APS_HASH_START, text ? text : "");
+    uint64_t hash = aps_hash(aps_hash(APS_HASH_START, PROTOCOL_VERSION), text ? text : "");
     aps_arena_release(&scratch);
     return aps_format(arena, "%016" PRIx64, hash);
 }
@@ -63,12 +68,14 @@ void aps_job_write(FILE *out, const struct aps_job *job)
     write_if_set(&json, "timeout", job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
     write_if_set(&json, "only", job->only);
     write_if_set(&json, "tags", job->tags);
+    write_sites(&json, "left_out", job->left_out.items, job->left_out.count);
     if (job->changes.count) {
         aps_json_open(&json, "changes", '[');
         for (size_t i = 0; i < job->changes.count; i++)
             aps_change_write(&json, &job->changes.items[i]);
         aps_json_close(&json, ']');
     }
+    write_if_true(&json, "for_hooks", job->is_for_hooks);
     write_if_true(&json, "baseline", job->is_baseline);
     write_if_true(&json, "survey", job->wants_survey);
     write_if_true(&json, "traces", job->wants_traces);
@@ -99,8 +106,6 @@ static void write_baseline_findings(struct aps_json *json, const struct aps_answ
             aps_trace_write(json, &answer->traces.items[i]);
         aps_json_close(json, ']');
     }
-    if (answer->libraries.count)
-        aps_json_strings(json, "libraries", answer->libraries);
 }
 
 static void write_features(struct aps_json *json, const struct aps_answer *answer)
@@ -117,14 +122,45 @@ static void write_features(struct aps_json *json, const struct aps_answer *answe
     aps_json_close(json, ']');
 }
 
-static void write_failure(struct aps_json *json, const struct aps_first_failure *failure)
+static void write_failures(struct aps_json *json, const struct aps_answer *answer)
 {
-    aps_json_open(json, "failure", '{');
-    aps_json_string(json, "message", failure->message);
-    aps_json_string(json, "step", failure->step);
-    aps_json_integer(json, "line", failure->line);
-    write_if_true(json, "in_global_hook", failure->in_global_hook);
-    aps_json_close(json, '}');
+    if (answer->failures.count == 0)
+        return;
+    aps_json_open(json, "failures", '[');
+    for (size_t i = 0; i < answer->failures.count; i++) {
+        const struct aps_failed_run *failure = &answer->failures.items[i];
+        aps_json_open(json, NULL, '{');
+        aps_json_integer(json, "status", failure->status);
+        aps_json_integer(json, "scenario", (int64_t)failure->scenario);
+        aps_json_integer(json, "row", (int64_t)failure->row);
+        aps_json_string(json, "name", failure->name);
+        aps_json_string(json, "message", failure->message);
+        aps_json_string(json, "step", failure->step);
+        aps_json_integer(json, "step_line", failure->step_line);
+        write_if_true(json, "in_then", failure->in_then);
+        aps_json_integer(json, "handler", (int64_t)failure->handler);
+        aps_json_string(json, "file", failure->file);
+        aps_json_integer(json, "line", failure->line);
+        write_if_true(json, "reached", failure->reached);
+        write_if_true(json, "follows_change", failure->follows_change);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
+/* An ID and a count, for each handler that passed. */
+static void write_passes(struct aps_json *json, const struct aps_answer *answer)
+{
+    if (answer->passes.count == 0)
+        return;
+    aps_json_open(json, "passes", '[');
+    for (size_t id = 0; id < answer->passes.count; id++) {
+        if (answer->passes.items[id]) {
+            aps_json_integer(json, NULL, (int64_t)id);
+            aps_json_integer(json, NULL, (int64_t)answer->passes.items[id]);
+        }
+    }
+    aps_json_close(json, ']');
 }
 
 void aps_answer_write(FILE *out, const struct aps_answer *answer)
@@ -138,12 +174,14 @@ void aps_answer_write(FILE *out, const struct aps_answer *answer)
     aps_json_integer(&json, "duration", answer->duration);
     write_if_set(&json, "reason", answer->reason ? aps_reason_name(answer->reason) : NULL);
     write_if_true(&json, "reached", answer->reached_mutant);
+    write_if_true(&json, "read", answer->read_mutant);
     write_if_true(&json, "then_failed", answer->then_failed);
-    write_if_true(&json, "started_program", answer->started_program);
     if (answer->set_up_time)
         aps_json_integer(&json, "set_up_time", answer->set_up_time);
-    if (answer->failure.message)
-        write_failure(&json, &answer->failure);
+    write_if_true(&json, "set_up_failed", answer->set_up_failed);
+    write_if_true(&json, "ran_all", answer->ran_all);
+    write_failures(&json, answer);
+    write_passes(&json, answer);
     write_baseline_findings(&json, answer);
     write_features(&json, answer);
     aps_json_close(&json, '}');
@@ -156,20 +194,41 @@ static const char *read_if_set(const struct aps_node *object, const char *key)
     return *text ? text : NULL;
 }
 
+static struct aps_sites read_sites(const struct aps_node *object, const char *key)
+{
+    struct aps_sites sites = {0};
+    struct aps_node array = aps_optional(object, key);
+    APS_EACH (item, aps_elements(&array))
+        *APS_APPEND(object->document->arena, sites) = aps_site_read(&item);
+    return sites;
+}
+
+static size_t read_number(const struct aps_node *object, const char *key)
+{
+    return (size_t)aps_node_natural(aps_optional(object, key), INT32_MAX);
+}
+
+static bool read_flag(const struct aps_node *object, const char *key)
+{
+    return aps_node_bool(aps_optional(object, key));
+}
+
 static void read_job(const struct aps_node *root, void *message)
 {
     struct aps_job *job = message;
     job->id = aps_node_string(aps_required(root, "id"));
-    if (!aps_node_bool(aps_optional(root, "built_in")))
+    if (!read_flag(root, "built_in"))
         job->feature_json = aps_node_string(aps_required(root, "feature_json"));
     job->only = read_if_set(root, "only");
     job->tags = read_if_set(root, "tags");
-    job->is_baseline = aps_node_bool(aps_optional(root, "baseline"));
-    job->wants_survey = aps_node_bool(aps_optional(root, "survey"));
-    job->wants_traces = aps_node_bool(aps_optional(root, "traces"));
-    job->wants_features = aps_node_bool(aps_optional(root, "features"));
-    job->feature = (size_t)aps_node_natural(aps_optional(root, "feature"), INT32_MAX);
-    job->until_failure = aps_node_bool(aps_optional(root, "until_failure"));
+    job->is_for_hooks = read_flag(root, "for_hooks");
+    job->is_baseline = read_flag(root, "baseline");
+    job->wants_survey = read_flag(root, "survey");
+    job->wants_traces = read_flag(root, "traces");
+    job->wants_features = read_flag(root, "features");
+    job->feature = read_number(root, "feature");
+    job->left_out = read_sites(root, "left_out");
+    job->until_failure = read_flag(root, "until_failure");
     struct aps_node changes = aps_optional(root, "changes");
     APS_EACH (item, aps_elements(&changes))
         *APS_APPEND(root->document->arena, job->changes) = aps_change_read(&item);
@@ -203,13 +262,51 @@ static void read_baseline_findings(const struct aps_node *root, struct aps_answe
     struct aps_node background_survey = aps_optional(root, "background_survey");
     APS_EACH (item, aps_elements(&background_survey))
         *APS_APPEND(arena, answer->survey.background_sites) = aps_site_read(&item);
-    struct aps_node skipped = aps_optional(root, "skipped");
-    APS_EACH (item, aps_elements(&skipped))
-        *APS_APPEND(arena, answer->skipped) = aps_site_read(&item);
+    answer->skipped = read_sites(root, "skipped");
     struct aps_node traces = aps_optional(root, "traces");
     APS_EACH (item, aps_elements(&traces))
         *APS_APPEND(arena, answer->traces) = aps_trace_read(&item);
-    answer->libraries = aps_node_strings(aps_optional(root, "libraries"));
+}
+
+static struct aps_failed_run read_failure(const struct aps_node *object)
+{
+    return (struct aps_failed_run){
+        .status = (enum aps_test_status)aps_node_natural(aps_required(object, "status"),
+                                                         APS_TEST_STATUS_COUNT - 1),
+        .scenario = read_number(object, "scenario"),
+        .row = read_number(object, "row"),
+        .name = aps_node_string(aps_required(object, "name")),
+        .message = aps_node_string(aps_required(object, "message")),
+        .step = aps_node_string(aps_required(object, "step")),
+        .step_line = (int)read_number(object, "step_line"),
+        .in_then = read_flag(object, "in_then"),
+        .handler = read_number(object, "handler"),
+        .file = aps_node_string(aps_required(object, "file")),
+        .line = (int)read_number(object, "line"),
+        .reached = read_flag(object, "reached"),
+        .follows_change = read_flag(object, "follows_change"),
+    };
+}
+
+void aps_count_passes(struct aps_arena *arena, struct aps_passes *passes, size_t handler,
+                      size_t count)
+{
+    while (passes->count <= handler)
+        APS_APPEND(arena, *passes);
+    passes->items[handler] += count;
+}
+
+static void read_passes(const struct aps_node *root, struct aps_answer *answer)
+{
+    struct aps_node passes = aps_optional(root, "passes");
+    APS_EACH (item, aps_elements(&passes)) {
+        size_t handler = (size_t)aps_node_natural(item, MOST_HANDLERS);
+        aps_node_advance(&item);
+        if (!item.value)
+            return;
+        aps_count_passes(root->document->arena, &answer->passes, handler,
+                         (size_t)aps_node_natural(item, INT32_MAX));
+    }
 }
 
 static void read_answer(const struct aps_node *root, void *message)
@@ -223,20 +320,18 @@ static void read_answer(const struct aps_node *root, void *message)
     answer->output = aps_node_string(aps_optional(root, "output"));
     answer->error = aps_node_string(aps_optional(root, "error"));
     answer->duration = aps_json_natural(aps_optional(root, "duration").value);
-    answer->reached_mutant = aps_node_bool(aps_optional(root, "reached"));
-    answer->then_failed = aps_node_bool(aps_optional(root, "then_failed"));
-    answer->started_program = aps_node_bool(aps_optional(root, "started_program"));
+    answer->reached_mutant = read_flag(root, "reached");
+    answer->then_failed = read_flag(root, "then_failed");
     answer->set_up_time = aps_node_natural(aps_optional(root, "set_up_time"), APS_NEVER);
     read_baseline_findings(root, answer);
 
-    struct aps_node failure = aps_optional(root, "failure");
-    if (failure.value)
-        answer->failure = (struct aps_first_failure){
-            .message = aps_node_string(aps_required(&failure, "message")),
-            .step = aps_node_string(aps_optional(&failure, "step")),
-            .line = (int)aps_node_natural(aps_optional(&failure, "line"), INT32_MAX),
-            .in_global_hook = aps_node_bool(aps_optional(&failure, "in_global_hook")),
-        };
+    answer->read_mutant = read_flag(root, "read");
+    answer->set_up_failed = read_flag(root, "set_up_failed");
+    answer->ran_all = read_flag(root, "ran_all");
+    read_passes(root, answer);
+    struct aps_node failures = aps_optional(root, "failures");
+    APS_EACH (item, aps_elements(&failures))
+        *APS_APPEND(arena, answer->failures) = read_failure(&item);
 
     struct aps_node features = aps_optional(root, "features");
     APS_EACH (item, aps_elements(&features))

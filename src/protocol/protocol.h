@@ -7,11 +7,8 @@
 
 #include "os/clock.h"
 #include "protocol/change.h"
-#include "protocol/reason.h"
+#include "protocol/status.h"
 #include "protocol/trace.h"
-
-#define APS_SHARED_STATE_HINT \
-    "look for state shared between scenarios or runs, and try --whole-feature --workers 1"
 
 /* For one execution. */
 #define APS_DEFAULT_TIMEOUT (60 * APS_SECOND)
@@ -21,6 +18,11 @@
 
 /* The number that aps_worker() gives in a worker; 0 without it. */
 #define APS_WORKER_VARIABLE "APS_WORKER"
+
+struct aps_sites {
+    struct aps_site *items;
+    size_t count;
+};
 
 /* A string that is NULL is left out. */
 struct aps_job {
@@ -32,6 +34,8 @@ struct aps_job {
     /* Our additions. */
     const char *only; /* a path */
     const char *tags;
+    struct aps_sites left_out; /* executions, in order */
+    bool is_for_hooks;         /* leave out all, and run only the global hooks */
     struct aps_changes changes;
     bool until_failure; /* stop at the first failure that is no refusal of the value */
     bool is_baseline;   /* answer with each execution's duration */
@@ -54,36 +58,65 @@ struct aps_built_in_feature {
     const char *fingerprint; /* from aps_feature_fingerprint() */
 };
 
-/* The failure that decided a job that is not a mutant's. */
-struct aps_first_failure {
-    const char *message; /* NULL if there is none */
-    const char *step;    /* with its keyword; "" if the failure came outside the steps */
-    int line;            /* in the feature; 0 if unknown */
-    bool in_global_hook; /* a before-all hook failed, and so no execution ran */
+/* An execution that failed, or the before-all hooks. */
+struct aps_failed_run {
+    enum aps_test_status status;
+    size_t scenario, row;
+    const char *name, *message;
+
+    const char *step; /* with its keyword; "" if the failure came outside the steps */
+    int step_line;    /* in the feature; else that of the scenario */
+    bool in_then;
+    size_t handler;   /* the ID of the handler or hook that was running, or 0 */
+    const char *file; /* of the assertion, or else of that handler; or "" */
+    int line;
+
+    bool reached;        /* the changed value had been read or matched */
+    bool follows_change; /* it does not hold that value, but an earlier execution reached it */
 };
 
+/* How often each handler or hook has passed, by its ID. At 0 is the number of whole executions. */
+struct aps_passes {
+    size_t *items;
+    size_t count;
+};
+
+void aps_count_passes(struct aps_arena *arena, struct aps_passes *passes, size_t handler,
+                      size_t count);
+
+/*
+ * What happened. A worker's `status` and `reason` only sum up its tests: "killed" if they failed,
+ * and "survived" if they passed. judge_run() turns them into what they mean for a mutant.
+ */
 struct aps_answer {
     const char *id;
-    enum aps_status status; /* killed: the tests failed; survived: they passed */
+    enum aps_status status;
     enum aps_reason reason;
     const char *output, *error;
     int64_t duration;
+
+    /* In order. A baseline lists all, and other jobs the first of each status. */
+    APS_LIST(struct aps_failed_run) failures;
+    bool set_up_failed;       /* a before-all hook did, and so no execution ran */
+    bool ran_all;             /* a baseline that failed still ran each of its executions */
+    struct aps_passes passes; /* only if nothing was changed */
+
+    bool reached_mutant; /* the changed value was read or matched */
+    bool read_mutant;
+    bool then_failed;    /* judge_run() sets this, from the failure that decides */
+    int64_t set_up_time; /* of the before-all hooks, in a worker's first answer */
+
+    /* From a baseline. */
     APS_LIST(int64_t) durations; /* of every execution, in order; 0 if it was left out */
     struct aps_survey survey;
-    APS_LIST(struct aps_site) skipped; /* in a baseline: the executions that skipped themselves */
+    struct aps_sites skipped;          /* the executions that skipped themselves */
     APS_LIST(struct aps_trace) traces; /* of those that ran, in order */
-    struct aps_strings libraries;      /* in a baseline: the shared libraries of the program */
+
     APS_LIST(struct aps_built_in_feature) features;
-
-    struct aps_first_failure failure;
-
-    bool reached_mutant;  /* the changed value was read or matched before the run ended */
-    bool then_failed;     /* the failure that decided it came in a Then step */
-    bool started_program; /* or loaded a library as it ran, here or in a before-all hook */
-    int64_t set_up_time;  /* of the before-all hooks, in a worker's first answer */
 };
 
-/* Equal for features that differ in nothing but their `source`. */
+/* Equal for features that differ only in their `source`, in programs that speak the same protocol.
+ */
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature);
 
 void aps_job_write(FILE *out, const struct aps_job *job);

@@ -17,18 +17,6 @@ static const enum aps_reason REASONS[APS_TEST_STATUS_COUNT] = {
     [APS_TEST_LOST] = APS_WORKER,
 };
 
-enum aps_reason aps_classify(struct aps_evidence evidence)
-{
-    enum aps_reason reason = REASONS[evidence.status];
-    if (!evidence.is_mutant)
-        return reason;
-    if (evidence.status != APS_TEST_PASSED)
-        return aps_status_of(reason) == APS_KILLED && !evidence.reached ? APS_UNRELATED : reason;
-    if (evidence.read)
-        return APS_NO_EFFECT;
-    return evidence.is_named ? APS_UNREAD : APS_UNUSED_COLUMN;
-}
-
 enum aps_reason aps_test_reason(enum aps_test_status status)
 {
     return REASONS[status];
@@ -37,6 +25,11 @@ enum aps_reason aps_test_reason(enum aps_test_status status)
 bool aps_test_fails(enum aps_test_status status)
 {
     return status != APS_TEST_PASSED && status != APS_TEST_SKIPPED;
+}
+
+bool aps_test_broke_down(enum aps_test_status status)
+{
+    return aps_test_fails(status) && aps_status_of(REASONS[status]) == APS_ERROR;
 }
 
 bool aps_test_refused(enum aps_test_status status)

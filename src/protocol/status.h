@@ -25,22 +25,14 @@ enum aps_test_status {
     APS_TEST_STATUS_COUNT
 };
 
-struct aps_evidence {
-    enum aps_test_status status;
-    bool is_mutant;
-    bool reached; /* the mutated value was read, or matched against patterns, before the end */
-    bool read;
-    bool is_named; /* by a step */
-};
-
-/* The one place that gives a run its reason. An unmutated run that passed has none. */
-enum aps_reason aps_classify(struct aps_evidence evidence);
-
 /* The word for it in an answer or a report. A pass has none. */
 enum aps_reason aps_test_reason(enum aps_test_status status);
 
 /* All but a pass and a skip fail a run. */
 bool aps_test_fails(enum aps_test_status status);
+
+/* Whether the run broke down, as opposed to a test that failed. */
+bool aps_test_broke_down(enum aps_test_status status);
 
 /* Whether the value was turned down before it could have an effect. */
 bool aps_test_refused(enum aps_test_status status);

@@ -34,8 +34,6 @@ void aps_trace_write(struct aps_json *json, const struct aps_trace *trace)
     for (size_t i = 0; i < trace->uses.count; i++)
         write_use(json, &trace->uses.items[i]);
     aps_json_close(json, ']');
-    if (trace->started_program)
-        aps_json_bool(json, "started_program", true);
     aps_json_close(json, '}');
 }
 
@@ -65,7 +63,6 @@ struct aps_trace aps_trace_read(const struct aps_node *object)
     struct aps_trace trace = {
         .scenario = read_index(object, "scenario"),
         .row = read_index(object, "row"),
-        .started_program = aps_node_bool(aps_optional(object, "started_program")),
     };
     struct aps_node handlers = aps_required(object, "handlers");
     APS_EACH (item, aps_elements(&handlers))

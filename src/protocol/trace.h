@@ -44,7 +44,6 @@ struct aps_trace {
     size_t scenario, row;
     APS_LIST(struct aps_handler_place) handlers; /* one for each step that was bound, in order */
     APS_LIST(struct aps_use) uses;               /* each once */
-    bool started_program;
 };
 
 void aps_trace_write(struct aps_json *json, const struct aps_trace *trace);

@@ -109,8 +109,7 @@ class Probing(Suite):
             ck_assert(access("junk", F_OK) != 0);
             if (value > 5) ck_abort_msg("%d", mkdir("junk", 0700));
         }""")
-        self.assertEqual(verdicts(self.mutate("--probe", program, status=1)), [("error", "control")] * 2)
-        self.assertIn("--confirm", self.diagnostics)
+        self.assertEqual(verdicts(self.mutate("--probe", program, "--unconfined", status=1)), [("error", "control")] * 2)
 
 
 class ReadyMadePrograms(Suite):
@@ -119,11 +118,12 @@ class ReadyMadePrograms(Suite):
         features = [self.feature(SUMS.replace("Sums", name), f"features/{name}.feature") for name in "ab"]
         program, no_compiler = self.suite(*features), {"CC": "false"}
         self.assertEqual(self.mutate(program, env=no_compiler, status=0)["summary"]["Killed"], 12)
-        for paths, ids in ((["features/b.feature:8"], "m4 m5 m6"), (["features/a.feature:7", "features/b.feature:2"], "m1 m2 m3 m7 m8 m9 m10 m11 m12"),
+        for paths, ids in ((["features/b.feature:8"], "m4 m5 m6"), (["features/b.feature:7:8"], "m1 m2 m3 m4 m5 m6"),
+                           (["features/b.feature:3"], "m1 m2 m3 m4 m5 m6"), (["features/a.feature:7", "features/b.feature:2"], "m1 m2 m3 m7 m8 m9 m10 m11 m12"),
                            (["features/a.feature:7", "./features/a.feature"], "m1 m2 m3 m4 m5 m6")):
             report = self.mutate(program, *(f"--feature={path}" for path in paths), env=no_compiler, status=0)
             self.assertEqual([each["Mutation"]["ID"] for each in report["results"]], ids.split())
-        self.assertIn("no examples row at line 3", self.call("gherkin-mutator", program, "--feature=features/a.feature:3", status=2).err)
+        self.assertIn("no examples row at line 99", self.call("gherkin-mutator", program, "--feature=features/a.feature:99", status=2).err)
 
         self.feature(SUMS.replace("Sums", "b").replace("| 1 | 2", "| 2 | 1"), features[1])
         for options, cause in (([program, "--feature=features"], "features/b.feature: error: ./suite does not hold"),
@@ -140,13 +140,13 @@ class ReadyMadePrograms(Suite):
 
 
 class Guards(Suite):
-    def test_confirm_and_kill_on_timeout(self):
+    def test_a_kill_that_does_not_repeat_and_kill_on_timeout(self):
         program = self.program("Feature: F" + "".join(outline([f"{step} <v>"], "v", "100") for step in ("check", "once", "hang", "stall")), """
             APS_STEP("check <v>") { ck_assert_int_eq(aps_int(step, "v"), 100); }
             APS_STEP("once <v>") { ck_assert(aps_int(step, "v") == 100 || mkdir("failed", 0700) != 0); }
             APS_STEP("hang <v>") { if (aps_int(step, "v") != 100) pause(); }
             APS_STEP("stall <v>") { if (access("failed", F_OK) == 0 && mkdir("stalled", 0700) == 0) pause(); }""")
-        report = self.mutate(program, "--confirm=1", "--kill-on-timeout", "--mutation-timeout=700ms", status=1)
+        report = self.mutate(program, "--unconfined", "--kill-on-timeout", "--mutation-timeout=700ms", status=1)
         self.assertEqual(verdicts(report), [("killed", "assertion"), ("error", "flaky"), ("killed", "timeout"), ("error", "timeout")])
 
     def test_a_control_meets_what_its_own_worker_holds(self):
@@ -226,7 +226,7 @@ class Lifecycle(Suite):
     def test_on_the_compile_engine(self):
         options = "--dialect=full", "--feature", self.project()[0], "--only=m1"
         self.mutate(*options, env={"SLOW": "1"}, status=0)
-        self.assertEqual(self.read("log"), "start 0\nstop 0\n" * 3)
+        self.assertEqual(self.read("log"), "start 0\nstop 0\n" * 5)
         self.assertIn("--engine fork", self.diagnostics)
         self.assertEqual(verdicts(self.mutate(*options, env={"NO_STOP": "1"}, status=1)), [("error", "baseline")])
 

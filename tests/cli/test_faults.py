@@ -16,8 +16,9 @@ class Faults:
     def mutate(self, *options, **keywords):
         return super().mutate("--engine", self.engine, *options, **keywords)
 
-    def when_mutated(self, *faults, preamble=""):
-        """A scenario for each fault, which happens only when its value is mutated."""
+    def when_mutated(self, *faults, preamble="", notes=()):
+        """A scenario for each fault, which happens only when its value is mutated. It may write the files in `notes`."""
+        preamble += "".join(f'\nAPS_BEFORE_ALL() {{ fclose(fopen("{name}", "a")); }}' for name in notes)
         self.feature("Feature: F" + "".join(outline([f"{number} <v>"], "v", "100") for number in range(len(faults))))
         self.handlers(preamble + "\n" + "\n".join(
             f'APS_STEP("{number} <v>") {{ if (aps_int(step, "v") != 100) {{ {fault}; }} }}' for number, fault in enumerate(faults)))
@@ -49,7 +50,7 @@ class InTheTest(Faults):
 
     def test_hangs_are_timeouts_and_the_others_get_their_verdicts(self):
         self.when_mutated("for (volatile int i = 0;; i = !i) {}", "signal(SIGTERM, SIG_IGN); for (;;) pause()",
-                          'if (system("echo $$ >pid; exec sleep 100")) abort()', "ck_abort()")
+                          'if (system("echo $$ >pid; exec sleep 100")) abort()', "ck_abort()", notes=["pid"])
         report = self.mutate("--mutation-timeout=1500ms", "--workers=4", status=1)
         self.assertEqual(verdicts(report), [("error", "timeout")] * 3 + [("killed", "assertion")])
         self.assertIn("timed out after 1500ms", report["results"][0]["Error"])
@@ -57,7 +58,7 @@ class InTheTest(Faults):
 
     def test_slow_tests_readers_and_background_children_survive(self):
         self.when_mutated("sleep(5)", "ck_assert_int_eq(getchar(), EOF)", 'ck_assert(!system("sleep 100 & echo $! >pid"))',
-                          'ck_assert(!system("setsid sleep 100 & echo $! >daemon; sleep 0.1"))')
+                          'ck_assert(!system("setsid sleep 100 & echo $! >daemon; sleep 0.1"))', notes=["pid", "daemon"])
         self.assertEqual(verdicts(self.mutate(stdin="input for the mutator\n")), [("survived", "no-effect")] * 4)
         self.assertEqual([is_running(int(self.read(name))) for name in ("pid", "daemon")], [False, False])
 
@@ -86,6 +87,11 @@ class InTheTest(Faults):
 
 
 class SharedState(Faults):
+    """Confinement would clear most of this state away, and controls must hold without it."""
+
+    def mutate(self, *options, **keywords):
+        return super().mutate("--unconfined", *options, **keywords)
+
     def test_a_lock_that_a_killed_mutant_leaves_kills_nothing(self):
         self.feature("Feature: F" + outline(["lock <a> <b>"], "a | b", "100 | 100"))
         self.handlers("""APS_STEP("lock <a> <b>") {
@@ -145,7 +151,7 @@ class AroundTheTest(Faults):
         self.sums()
         self.feature(SUMS.replace("11 ", "12 "), "features/0.feature")
         run = self.call("gherkin-mutator", "--feature=features", "--json", "--engine", self.engine, status=1)
-        self.assertEqual(verdicts(json.loads(run.out)), [("error", "baseline")] * 6 + [("killed", "assertion")] * 6)
+        self.assertEqual(verdicts(json.loads(run.out)), [("killed", "assertion")] * 3 + [("error", "baseline")] * 3 + [("killed", "assertion")] * 6)
         self.assertEqual((run.out + run.err).count("== 12"), 1)
 
     def test_whatever_keeps_the_tests_from_running_is_an_error(self):
@@ -204,7 +210,7 @@ class AroundTheTest(Faults):
             if (aps_int(step, "a") != 100) ck_abort_msg("%d", symlink("held", "stuck"));
             ck_assert(!system("if [ -L stuck ]; then echo $$ >pid; sleep 100; fi"));
         }""")
-        process = self.start("gherkin-mutator", "--json", "--engine", self.engine, "--mutation-timeout=100s")
+        process = self.start("gherkin-mutator", "--json", "--engine", self.engine, "--mutation-timeout=100s", "--unconfined")
         self.wait_for("pid")
         process.terminate()
         self.assertEqual(verdicts(json.loads(process.communicate(timeout=30)[0])), [("error", "interrupted")])

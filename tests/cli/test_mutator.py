@@ -139,9 +139,9 @@ class WhatRuns(Project):
 
     def test_a_baseline_then_each_rows_mutants_and_its_control(self):
         for engine in ENGINES:
-            self.assertEqual(self.logged_runs("--engine", engine), "1 2 mutant1 1 mutant2 2")
+            self.assertEqual(self.logged_runs("--engine", engine), "1 2 " + "mutant1 " * 3 + "1 " + "mutant2 " * 3 + "2")
             self.assertEqual(self.logged_runs("--engine", engine, "--whole-feature", "--workers=0"),
-                             "1 2 mutant1 2 1 2 1 mutant2 1 2")
+                             "1 2 " + "mutant1 2 " * 3 + "1 2 " + "1 mutant2 " * 3 + "1 2")
 
     def test_handlers_compile_once_and_only_the_compile_engine_builds_mutants(self):
         self.sums()
@@ -162,12 +162,14 @@ class WhatRuns(Project):
         self.feature("Feature: F" + outline(["<a>"], "a", *["1"] * 4))
         self.handlers("""APS_STEP("<a>") {
             if (aps_int(step, "a") == 1) return;
-            ck_assert_msg(symlink("held", "lock") == 0, "overlap");
-            usleep(getenv("SLOW") ? 2000000 : 100000);
+            if (symlink("held", "lock") != 0) mkdir("overlap", 0700);
+            for (int i = 0; i < (getenv("PATIENT") ? 3000 : 10) && access("overlap", F_OK) != 0; i++) usleep(10000);
             unlink("lock");
         }""")
-        self.assertEqual(self.mutate()["summary"]["Survived"], 4)
-        self.assertGreater(self.mutate("--engine=fork", "--workers=4", env={"SLOW": "1"})["summary"]["Killed"], 0)
+        self.mutate("--unconfined")
+        self.assertFalse(self.exists("overlap"))
+        self.mutate("--unconfined", "--engine=fork", "--workers=4", env={"PATIENT": "1"})
+        self.assertTrue(self.exists("overlap"))
 
     def test_objects_libraries_and_a_wrapper(self):
         self.feature(SUMS)
@@ -178,7 +180,7 @@ class WhatRuns(Project):
         wrapper = self.script("wrap", 'printf chatter; echo "$1" >>log; shift; exec "$@"')
         self.mutate("--handlers=steps.o", "--only=m1", "--run-under", f"{wrapper} 'two words'",
                     env={"LDFLAGS": "-L.", "LDLIBS": "-ladd"}, status=0)
-        self.assertEqual(self.read("log"), "two words\n" * 3)
+        self.assertEqual(self.read("log"), "two words\n" * 5)
 
 
 class EnginesAgree(Project):

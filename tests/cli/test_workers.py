@@ -70,7 +70,7 @@ class TheirWorker(Project):
         self.assertEqual(verdicts(report), [("killed", "")] * 6)
         self.assertEqual((report["results"][0]["Duration"], report["results"][0]["Output"]), (125000000, "a\ufffdb"))
         jobs = [json.loads(line) for line in self.read("jobs").splitlines()]
-        self.assertEqual([job["id"] for job in jobs], "baseline m1 m2 m3 control-1 m4 m5 m6 control-2".split())
+        self.assertEqual([job["id"] for job in jobs], "baseline m1 m1 m1 m2 m2 m2 m3 m3 m3 control-1 m4 m4 m4 m5 m5 m5 m6 m6 m6 control-2".split())
         folder = f"{self.root}/build/acceptance-mutation/m1"
         self.assertEqual(jobs[1], {"id": "m1", "feature_json": f"{folder}/feature.json", "generated_dir": "theirs",
                                    "work_dir": folder, "timeout": "10s"})

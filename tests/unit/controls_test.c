@@ -1,11 +1,5 @@
-#include "campaign/controls.h"
-#include "campaign/judge.h"
 #include "unit.h"
-
-static struct scope row(size_t number)
-{
-    return scope_around(0, &(struct aps_site){.kind = APS_SITE_CELL, .row = number, .key = "a"});
-}
+#include "verdict/controls.h"
 
 static void note(struct controls *controls, char ending)
 {
@@ -17,6 +11,10 @@ static void note(struct controls *controls, char ending)
         controls_note_mutant(controls, APS_KILLED, APS_TIMEOUT);
     else if (ending == 'e')
         controls_note_mutant(controls, APS_ERROR, APS_INTERRUPTED);
+    else if (ending == 'u')
+        controls_note_mutant(controls, APS_SURVIVED, APS_UNNOTICED);
+    else if (ending == 'c')
+        controls_note_mutant(controls, APS_ERROR, APS_CONFINED);
     else
         controls_note_mutant(controls, APS_SURVIVED, APS_NO_EFFECT);
 }
@@ -30,9 +28,11 @@ static const char *play(const char *mutants, const char *outcomes)
     struct aps_builder log;
     FILE *out = aps_builder_open(&log);
     struct controls controls = {0};
-    for (;;) {
-        struct scope wanted = row(*mutants ? (size_t)(*mutants - '0') : 0);
-        enum control_rule rule = controls_next(&controls, *mutants ? &wanted : NULL);
+    for (char row = 0;;) {
+        if (!controls.has_batch)
+            row = *mutants;
+        enum next_mutant next = *mutants == row ? ON_SAME_EXECUTIONS : ON_OTHER_EXECUTIONS;
+        enum control_rule rule = controls_next(&controls, *mutants ? next : NO_MUTANT);
         if (rule == NOTHING_IS_LEFT)
             return aps_builder_close(&log, &arena);
         if (rule == MUTANT_MAY_RUN) {
@@ -40,7 +40,7 @@ static const char *play(const char *mutants, const char *outcomes)
             note(&controls, mutants[1]);
             mutants += 2;
         } else if (rule == CONTROL_MUST_RUN) {
-            fprintf(out, "C%zu ", controls.scope.site.row);
+            fprintf(out, "C%c ", row);
             controls_note_control(&controls, *outcomes != '-');
             outcomes += *outcomes != '\0';
         } else {
@@ -59,6 +59,7 @@ END_TEST
 START_TEST(a_control_follows_a_mutant_that_may_have_skipped_its_cleanups)
 {
     ck_assert_str_eq(play("1x1t1e1k", ""), "1x C1 1t C1 1e C1 1k C1 stand;");
+    ck_assert_str_eq(play("1c1k", ""), "1c C1 1k C1 stand;");
     ck_assert_str_eq(play("1k1x", ""), "1k 1x C1 stand;");
 }
 END_TEST
@@ -70,62 +71,18 @@ START_TEST(any_failed_control_voids_its_batch_and_the_next_starts_with_one)
 }
 END_TEST
 
-START_TEST(a_row_and_its_scenario_need_different_controls)
+START_TEST(changed_code_that_passes_needs_no_control)
 {
-    struct scope first_row = row(0);
-    struct scope scenario = scope_around(0, &(struct aps_site){.kind = APS_SITE_DOC_STRING});
-    struct scope other_feature = first_row;
-    other_feature.subject++;
-    ck_assert_int_ne(compare_scopes(&first_row, &scenario), 0);
-    ck_assert_int_ne(compare_scopes(&first_row, &other_feature), 0);
+    ck_assert_str_eq(play("1u2k2u3u", ""), "1u stand;2k 2u C2 stand;3u stand;");
 }
 END_TEST
 
-static struct aps_answer answer_of(enum aps_status status, enum aps_reason reason, bool reached)
+START_TEST(a_long_batch_is_cut)
 {
-    return (struct aps_answer){
-        .status = status, .reason = reason, .reached_mutant = reached, .output = "", .error = ""};
-}
-
-START_TEST(a_timeout_kills_only_if_asked_to_and_after_the_value_was_read)
-{
-    for (int cases = 0; cases < 4; cases++) {
-        bool asked = cases & 1, reached = cases & 2;
-        struct aps_answer answer = answer_of(APS_ERROR, APS_TIMEOUT, reached);
-        ck_assert(judge_answer((struct kill_rules){.kill_on_timeout = asked}, 0, &answer));
-        ck_assert_int_eq(answer.status, asked && reached ? APS_KILLED : APS_ERROR);
-        ck_assert_int_eq(answer.reason, APS_TIMEOUT);
-    }
-}
-END_TEST
-
-START_TEST(a_kill_is_final_after_its_confirmations_and_flaky_if_one_passes)
-{
-    struct kill_rules rules = {.confirmations = 2};
-    struct aps_answer answer = answer_of(APS_KILLED, APS_ASSERTION, true);
-    ck_assert(!judge_answer(rules, 0, &answer));
-    ck_assert(!judge_answer(rules, 1, &answer));
-    ck_assert(judge_answer(rules, 2, &answer));
-    ck_assert_int_eq(answer.status, APS_KILLED);
-
-    answer = answer_of(APS_SURVIVED, APS_NO_EFFECT, true);
-    ck_assert(judge_answer(rules, 0, &answer));
-    ck_assert_int_eq(answer.status, APS_SURVIVED);
-    ck_assert(judge_answer(rules, 1, &answer));
-    ck_assert_int_eq(answer.status, APS_ERROR);
-    ck_assert_int_eq(answer.reason, APS_FLAKY);
-}
-END_TEST
-
-START_TEST(an_error_keeps_its_own_reason)
-{
-    struct result killed = {.status = APS_KILLED, .reason = APS_CRASH};
-    struct result unrelated = {.status = APS_ERROR, .reason = APS_UNRELATED};
-    judge_overrule(&killed, FAILED_CONTROL);
-    judge_overrule(&unrelated, FAILED_CONTROL);
-    ck_assert_int_eq(killed.status, APS_ERROR);
-    ck_assert_int_eq(killed.reason, APS_CONTROL);
-    ck_assert_int_eq(unrelated.reason, APS_UNRELATED);
+    char mutants[2 * 101 + 1] = "";
+    for (size_t i = 0; i + 1 < sizeof mutants; i++)
+        mutants[i] = "1k"[i % 2];
+    ck_assert(aps_ends_with(play(mutants, "-"), "1k 1k C1 void;C1 1k C1 stand;"));
 }
 END_TEST
 
@@ -134,8 +91,6 @@ UNIT_TESTS(tests)
     tcase_add_test(tests, neighbouring_mutants_share_a_control);
     tcase_add_test(tests, a_control_follows_a_mutant_that_may_have_skipped_its_cleanups);
     tcase_add_test(tests, any_failed_control_voids_its_batch_and_the_next_starts_with_one);
-    tcase_add_test(tests, a_row_and_its_scenario_need_different_controls);
-    tcase_add_test(tests, a_timeout_kills_only_if_asked_to_and_after_the_value_was_read);
-    tcase_add_test(tests, a_kill_is_final_after_its_confirmations_and_flaky_if_one_passes);
-    tcase_add_test(tests, an_error_keeps_its_own_reason);
+    tcase_add_test(tests, changed_code_that_passes_needs_no_control);
+    tcase_add_test(tests, a_long_batch_is_cut);
 }

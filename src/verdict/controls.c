@@ -1,14 +1,17 @@
-#include "campaign/controls.h"
+#include "verdict/controls.h"
 
-enum control_rule controls_next(struct controls *controls, const struct scope *wanted)
+/* A batch's answers wait in memory, and one failed control voids all its kills. */
+enum { LARGEST_BATCH = 100 };
+
+enum control_rule controls_next(struct controls *controls, enum next_mutant next)
 {
-    if (!controls->has_batch && !wanted)
+    if (!controls->has_batch && next == NO_MUTANT)
         return NOTHING_IS_LEFT;
+    bool goes_on =
+        !controls->has_batch || (next == ON_SAME_EXECUTIONS && controls->mutants < LARGEST_BATCH);
     if (!controls->has_batch)
-        *controls = (struct controls){
-            .has_batch = true, .scope = *wanted, .is_urgent = controls->has_failed};
+        *controls = (struct controls){.has_batch = true, .is_urgent = controls->has_failed};
 
-    bool goes_on = wanted && compare_scopes(wanted, &controls->scope) == 0;
     if (controls->is_urgent || (controls->is_owed && !goes_on))
         return CONTROL_MUST_RUN;
     if (goes_on)
@@ -21,7 +24,11 @@ void controls_note_mutant(struct controls *controls, enum aps_status status, enu
 {
     bool may_have_skipped_cleanups =
         status == APS_ERROR || reason == APS_CRASH || reason == APS_EXIT || reason == APS_TIMEOUT;
-    controls->is_owed = true;
+
+    /* Changed code passes on many executions in turn, and a control for each would double its cost.
+     */
+    controls->is_owed |= reason != APS_UNNOTICED && reason != APS_SAME_VALUE;
+    controls->mutants++;
     controls->is_urgent = may_have_skipped_cleanups;
 }
 

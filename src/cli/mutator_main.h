@@ -1,0 +1,29 @@
+/* What gherkin-mutator and source-mutator share: their options, their reports and their exit
+ * status. */
+#ifndef APS_CLI_MUTATOR_MAIN_H
+#define APS_CLI_MUTATOR_MAIN_H
+
+#include "campaign/results.h"
+#include "campaign/settings.h"
+#include "os/usage.h"
+
+/* The values of a command's own options. A replay of one mutant repeats those of the first range.
+ */
+enum { FIRST_OWN_OPTION = 1000, FIRST_UNREPLAYED_OPTION = 2000 };
+
+struct mutator_command {
+    const char *name, *help;
+    char id_letter; /* 'm', or 's' for mutants of C code, which need the fork engine */
+
+    const struct option *own_options; /* ends with a zeroed one; may be NULL */
+    const char *(*take_own)(void *own, int option,
+                            const char *value); /* as in struct aps_command */
+    void *own;
+
+    /* Returns APS_CARRY_ON when the results are ready to report, or else an exit status. */
+    int (*run)(struct aps_arena *, const struct settings *, struct results *, void *own);
+};
+
+int mutator_main(const struct mutator_command *command, int argc, char **argv);
+
+#endif

@@ -1,0 +1,147 @@
+#include "verdict/chance.h"
+
+/*
+ * A test that fails one time in ten passes 20 times in a row in one run of 8, and 60 times in one
+ * of 550. So each step below leaves about one false kill in a thousand values, or fewer.
+ */
+enum { PASSES_FOR_ONE_REPEAT = 20, PASSES_FOR_NO_REPEAT = 60 };
+enum { SECOND_LOOK = 2, REPEATS_IF_FLAKY = 5 };
+
+static struct assertion *assertion_of(struct track_record *record,
+                                      const struct aps_failed_run *failure)
+{
+    static const struct aps_failed_run unknown = {.file = "", .message = ""};
+    failure = failure ? failure : &unknown;
+    char place[256]; /* a long path is told apart well enough by its handler */
+    snprintf(place, sizeof place, "%zu %d %s", failure->handler, failure->line, failure->file);
+    struct assertion *assertion = aps_map_get(&record->by_place, aps_span_of(place));
+    if (assertion)
+        return assertion;
+
+    struct aps_arena *arena = &record->arena;
+    assertion = APS_NEW(arena, struct assertion, 1);
+    *assertion = (struct assertion){
+        .file = aps_copy(arena, aps_span_of(failure->file)),
+        .line = failure->line,
+        .handler = failure->handler,
+        .message = aps_copy(arena, aps_span_of(failure->message)),
+        .mark = UINT64_C(1) << (record->assertions.count % 64),
+    };
+    *APS_APPEND(arena, record->assertions) = assertion;
+    aps_map_put(arena, &record->by_place, aps_copy(arena, aps_span_of(place)), assertion);
+    return assertion;
+}
+
+static size_t passes_of(struct aps_passes passes, size_t handler)
+{
+    return handler < passes.count ? passes.items[handler] : 0;
+}
+
+static void find_flaky(struct track_record *record, struct assertion *assertion)
+{
+    record->failed_controls -= assertion->failed_in_control && !assertion->is_flaky;
+    record->flaky_marks |= assertion->mark;
+    assertion->is_flaky = true;
+}
+
+/* Another implementation's worker counts nothing, so each of its passes stands for one. */
+static void add_passes(struct track_record *record, const struct aps_answer *answer)
+{
+    for (size_t handler = 0; handler < answer->passes.count; handler++)
+        aps_count_passes(&record->arena, &record->passes, handler, answer->passes.items[handler]);
+    if (answer->status == APS_SURVIVED && answer->passes.count == 0 && answer->skipped.count == 0)
+        aps_count_passes(&record->arena, &record->passes, 0, 1);
+}
+
+/* A row that fails in the baseline may just be wrong, so its assertion is only distrusted. */
+void note_baseline(struct track_record *record, const struct aps_answer *answer)
+{
+    add_passes(record, answer);
+    for (size_t i = 0; i < answer->failures.count; i++)
+        assertion_of(record, &answer->failures.items[i])->failed_unmutated = true;
+}
+
+/* A control may also fail on what a mutant left behind. Only a later pass shows that it was chance.
+ */
+void note_control(struct track_record *record, const struct aps_answer *answer)
+{
+    add_passes(record, answer);
+    if (answer->status == APS_KILLED) {
+        struct assertion *assertion = assertion_of(record, answer->failures.items);
+        record->failed_controls += !assertion->failed_in_control && !assertion->is_flaky;
+        assertion->failed_unmutated = assertion->failed_in_control = true;
+        return;
+    }
+    for (size_t i = 0; record->failed_controls && i < record->assertions.count; i++) {
+        struct assertion *assertion = record->assertions.items[i];
+        if (assertion->failed_in_control && passes_of(answer->passes, assertion->handler))
+            find_flaky(record, assertion);
+    }
+}
+
+/*
+ * Passes are counted by handler, and an assertion may sit in a branch that few of them took. So the
+ * first kill at each assertion gets a second look, whatever the count.
+ */
+static size_t repeats_for(const struct track_record *record, const struct assertion *assertion)
+{
+    size_t passes = passes_of(record->passes, assertion->handler);
+    if (assertion->is_flaky)
+        return REPEATS_IF_FLAKY;
+    if (assertion->failed_unmutated || !assertion->has_repeated || passes < PASSES_FOR_ONE_REPEAT)
+        return SECOND_LOOK;
+    return passes < PASSES_FOR_NO_REPEAT;
+}
+
+/* Neither a refusal nor a counted loop owes anything to chance. A busy machine can cause a hang. */
+static size_t repeats_needed(const struct track_record *record, struct repeats *repeats,
+                             const struct aps_failed_run *failure, enum aps_reason reason)
+{
+    if (reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP)
+        return 0;
+    if (reason == APS_TIMEOUT)
+        return !failure || failure->status == APS_TEST_TIMED_OUT;
+    size_t needed = repeats_for(record, repeats->assertion);
+    repeats->trusted = repeats->kills <= SECOND_LOOK ? repeats->assertion->mark : 0;
+    repeats->assertion->has_repeated |= repeats->kills > SECOND_LOOK;
+    return needed;
+}
+
+/* Among many executions some may fail by chance each time, so it has to be the same one. */
+static bool contradicts(const struct repeats *repeats, const struct aps_failed_run *failure,
+                        const struct aps_answer *answer)
+{
+    if (answer->status == APS_KILLED && failure)
+        return failure->scenario != repeats->scenario || failure->row != repeats->row;
+    return answer->status == APS_SURVIVED;
+}
+
+bool settle_run(struct track_record *record, struct repeats *repeats, size_t least_repeats,
+                const struct aps_failed_run *failure, struct aps_answer *answer)
+{
+    if (repeats->kills && contradicts(repeats, failure, answer)) {
+        bool fails_sooner = failure && (failure->scenario != repeats->scenario
+                                            ? failure->scenario < repeats->scenario
+                                            : failure->row < repeats->row);
+        find_flaky(record, fails_sooner ? assertion_of(record, failure) : repeats->assertion);
+        answer->error = failure ? "the test failed, but in another place each time that it ran"
+                                : "the test failed, and then passed with the same mutation";
+        answer->status = APS_ERROR;
+        answer->reason = APS_FLAKY;
+    }
+    repeats->trusted = 0;
+    if (answer->status != APS_KILLED)
+        return true;
+
+    repeats->kills++;
+    repeats->assertion = assertion_of(record, failure);
+    repeats->scenario = failure ? failure->scenario : 0;
+    repeats->row = failure ? failure->row : 0;
+    return repeats->kills > repeats_needed(record, repeats, failure, answer->reason) &&
+           repeats->kills > least_repeats;
+}
+
+void track_record_release(struct track_record *record)
+{
+    aps_arena_release(&record->arena);
+}
