@@ -45,8 +45,8 @@ void batch_add_control(struct batch *batch, struct campaign *campaign,
     bool passed = answer->status == APS_SURVIVED;
     controls_note_control(&batch->controls, passed);
     if (!passed && !batch->control_output)
-        batch->control_output =
-            campaign_keep(campaign, *answer->output ? answer->output : answer->error);
+        batch->control_output = aps_format(campaign->arena, "%s%s%s", answer->output, answer->error,
+                                           *answer->error ? "\n" : "");
     note_control(&campaign->track_record, answer);
     batch->controlled = batch->records.count;
 }

@@ -8,6 +8,9 @@
 /* Cores stand idle at the end of each wave, so waves grow; but what is built ahead takes room. */
 enum { MOST_BUILDS_PER_CORE = 32, MOST_WAVE_BYTES = 32 << 20 };
 
+/* A trial that runs alone can still be disturbed by a signal, and may be so each time. */
+enum { MOST_RERUNS = 2 };
+
 struct loop {
     const struct schedule *schedule;
     struct trial **trials; /* one for each worker number, or NULL */
@@ -101,8 +104,10 @@ static void build_wave(struct loop *loop, const struct trial *first)
 bool rerun_if_crowded(struct trial *trial)
 {
     bool failed = trial->answer.status == APS_KILLED || trial->answer.reason == APS_TIMEOUT;
-    if (!failed || !trial->answered || !trial->was_crowded || trial->runs_alone)
+    if (!failed || !trial->answered || !trial->was_crowded ||
+        trial->crowded_failures == MOST_RERUNS)
         return false;
+    trial->crowded_failures++;
     trial_rewind(trial);
     trial->runs_alone = true;
     return true;

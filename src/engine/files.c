@@ -12,23 +12,31 @@
 
 enum { MOST_KEPT_BYTES = 64 << 20, DISK_BLOCK = 4096, FOLDERS_PER_TRIAL = 2 };
 
-/* Reading the IR back is the deep copy, so the feature itself is never changed. */
-static const char *changed_ir(struct trial *trial)
+/* Makes the changes one by one, writes the feature, and takes each of them back. */
+static const char *ir_with(struct trial *trial, struct aps_changes changes)
 {
-    const struct aps_job *job = &trial->job;
-    struct aps_arena scratch = {0};
-    struct aps_diagnostics diagnostics = {.path = trial->subject->feature.source};
-    const struct aps_feature *copy = aps_ir_read(&scratch, trial->subject->ir_text, &diagnostics);
-    for (size_t i = 0; copy && i < job->changes.count; i++) {
-        const struct aps_change *change = &job->changes.items[i];
-        if (change->table)
-            aps_site_step(copy, &change->site)->table = *change->table;
-        else if (change->kind == APS_CHANGE_VALUE)
-            *aps_site_text(copy, &change->site) = change->text;
+    const struct aps_feature *feature = &trial->subject->feature;
+    if (changes.count == 0)
+        return aps_ir_text(&trial->arena, feature,
+                           &(struct aps_diagnostics){.path = feature->source});
+
+    const struct aps_change *change = changes.items;
+    struct aps_changes rest = {changes.items + 1, changes.count - 1};
+    const char *ir;
+    if (change->table) {
+        struct aps_table *place = &aps_site_step(feature, &change->site)->table, written = *place;
+        *place = *change->table;
+        ir = ir_with(trial, rest);
+        *place = written;
+    } else if (change->kind == APS_CHANGE_VALUE) {
+        const char **place = aps_site_text(feature, &change->site), *written = *place;
+        *place = change->text;
+        ir = ir_with(trial, rest);
+        *place = written;
+    } else {
+        ir = ir_with(trial, rest);
     }
-    const char *text = copy ? aps_ir_text(&trial->arena, copy, &diagnostics) : NULL;
-    aps_arena_release(&scratch);
-    return text;
+    return ir;
 }
 
 static const char *claim(struct runner *runner, struct trial *trial, const char *folder,
@@ -64,7 +72,8 @@ bool trial_files_write(struct runner *runner, struct trial *trial, const char *f
 {
     struct aps_arena *arena = &trial->arena;
     struct trial_files *files = &trial->files;
-    const char *ir = trial->job.changes.count ? changed_ir(trial) : trial->subject->ir_text;
+    const char *ir =
+        trial->job.changes.count ? ir_with(trial, trial->job.changes) : trial->subject->ir_text;
     const char *name =
         aps_format(arena, "%s_test", generate_stem(arena, trial->subject->feature.source));
     if (!ir) {

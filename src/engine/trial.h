@@ -49,7 +49,8 @@ struct trial {
     struct aps_answer answer; /* valid when DONE */
     bool answered;            /* by the worker, and not by us on its behalf */
     bool was_crowded;         /* by a signal, or by another worker with which it shares something */
-    struct trial_files files; /* its own; none if it runs on its subject's */
+    unsigned crowded_failures; /* for which it has run again */
+    struct trial_files files;  /* its own; none if it runs on its subject's */
     struct child *compiler;
     int64_t started;
 };

@@ -31,11 +31,13 @@ def each_mutation(cells: int, *options: str) -> float:
 
 def fork_engine(rounds: int) -> list[Row]:
     run("cc", "-O2", str(HERE / "fork_and_wait.c"), "-o", "fork_and_wait")
-    ours, bare = medians(rounds, {
+    ours, unconfined, bare = medians(rounds, {
         "fork engine, one worker, each of 10,000 mutations": lambda: each_mutation(10000, *FORK),
+        "the same with --unconfined": lambda: each_mutation(10000, *FORK, "--unconfined"),
         "fork and wait": lambda: run("./fork_and_wait", "5000").seconds / 5000,
     })
-    return [Row("Fork engine, each mutation / bare fork", ours / bare, must=3.5, goal=2)]
+    return [Row("Fork engine, each mutation / bare fork", ours / bare, must=2.5, goal=2),
+            Row("Fork engine, each mutation, confined / unconfined", ours / unconfined, must=1.1)]
 
 
 def compile_engine(rounds: int) -> list[Row]:
@@ -59,8 +61,8 @@ def scale(rounds: int) -> list[Row]:
         "compile engine, one worker, each of 200 mutations": lambda: each_mutation(200, "--workers=1"),
         "compile engine, default workers, each of 200 mutations": lambda: each_mutation(200),
     })
-    return [Row("Each mutation at 100,000 cells / at 10,000", large / small),
-            Row("Largest process at 100,000 cells", max(megabytes), " MB"),
+    return [Row("Each mutation at 100,000 cells / at 10,000", large / small, must=1.2),
+            Row("Largest process at 100,000 cells", max(megabytes), " MB", must=80),
             Row("Speed-up of the compile engine's default workers", one / default)]
 
 
