@@ -112,8 +112,10 @@ static bool spills_before(const struct node *node, struct extent use)
     return false;
 }
 
-static bool spills_after(const struct node *node, struct extent use)
+/* A semicolon that is a statement of its own shows that the macro has brought another. */
+static bool spills_after(const struct syntax *syntax, const struct node *node, struct extent use)
 {
+    use.last += token_is(syntax, use.last + 1, ";");
     for (; node; node = node->parent)
         if (node->next)
             return holds(use, node->next->edges.first);
@@ -156,7 +158,7 @@ bool node_extent(const struct syntax *syntax, const struct node *node, int besid
     *extent = (struct extent){head.first, tail.last};
     return can_be_wrapped(syntax, *extent) && head.last <= tail.last && head.first <= tail.first &&
            !(is_macro_use(syntax, head) && spills_before(node, head)) &&
-           !(is_macro_use(syntax, tail) && spills_after(node, tail));
+           !(is_macro_use(syntax, tail) && spills_after(syntax, node, tail));
 }
 
 static bool is_wrapper(const struct node *node)

@@ -85,7 +85,7 @@ void find_constant(struct finder *finder, const struct node *node)
     if (!up && !down)
         return;
     const char *pattern = aps_format(finder->arena, "($1 +aps_mutant_step($n,%d,%d))", up, down);
-    struct site *site = add_whole_site(finder, node, pattern);
+    struct site *site = add_whole_site(finder, node, NULL, pattern);
     for (int step = 1; site && step >= -1; step -= 2)
         add_moved_constant(finder, site, node, step);
 }

@@ -31,8 +31,9 @@ bool add_moved_constant(struct finder *finder, struct site *site, const struct n
 /* For a node whose operator is written in the file. Its children become the operands. */
 struct site *add_operator_site(struct finder *finder, const struct node *node, const char *pattern);
 
-/* The node itself becomes the operand. NULL if a macro has written it. */
-struct site *add_whole_site(struct finder *finder, const struct node *node, const char *pattern);
+/* The node itself becomes the operand. NULL if a macro has written it, or the token `ending`. */
+struct site *add_whole_site(struct finder *finder, const struct node *node, const char *ending,
+                            const char *pattern);
 
 void add_edit(struct finder *finder, struct site *site, const char *kind, struct range range,
               const char *mutated);

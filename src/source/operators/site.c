@@ -54,10 +54,12 @@ struct site *add_operator_site(struct finder *finder, const struct node *node, c
     return site;
 }
 
-struct site *add_whole_site(struct finder *finder, const struct node *node, const char *pattern)
+struct site *add_whole_site(struct finder *finder, const struct node *node, const char *ending,
+                            const char *pattern)
 {
     struct extent extent;
-    if (!node_extent(finder->syntax, node, NO_TOKEN, &extent))
+    if (!node_extent(finder->syntax, node, NO_TOKEN, &extent) ||
+        (ending && !token_is(finder->syntax, extent.last + 1, ending)))
         return NULL;
     struct site *site = add_site(finder, extent_range(finder->syntax, extent), pattern);
     site->operands[0] = site->whole;

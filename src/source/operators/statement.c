@@ -32,7 +32,7 @@ void find_statement(struct finder *finder, const struct node *node)
     if (!assigns && action->kind != NODE_CALL)
         return;
     struct site *site =
-        add_whole_site(finder, node, "(aps_mutant_choose($n,1,0)?(void)0:(void)($1))");
+        add_whole_site(finder, node, ";", "(aps_mutant_choose($n,1,0)?(void)0:(void)($1))");
     if (site)
         add_edit(finder, site, assigns ? "removed-assignment" : "removed-call", site->whole,
                  "(void)0");

@@ -1,0 +1,120 @@
+#include "base/diagnostics.h"
+#include "cli/mutator_main.h"
+#include "config.h"
+#include "source/launcher.h"
+#include "source/run.h"
+
+static const char HELP[] =
+    "Usage: source-mutator [options]\n"
+    "Put small bugs into the C code, one at a time, and report those that the features miss.\n"
+    "\n"
+    "What to mutate:\n"
+    "  --code PATH                  a source or a folder to compile with mutants; repeatable.\n"
+    "                               Whatever source-mutator-cc has built is mutated too.\n"
+    "  --source PATH[:LINE[-LINE]]  only this file, folder or these lines; repeatable\n"
+    "  --changed REF                only the lines that differ from this git commit\n"
+    "  --only ID[,ID...]            only these mutants\n"
+    "  --shard K/N                  only part K of N, from 1\n"
+    "  --list                       print the mutants, and run none\n"
+    "\n"
+    "How to run:\n"
+    "  --feature PATH[:LINE...]     a file or a folder; repeatable (" DEFAULT_FEATURE ")\n"
+    "  --tags EXPRESSION            only the executions that match\n"
+    "  --handlers PATH              a source, an object or a folder; repeatable (step_handlers)\n"
+    "  --program PATH               a suite program that is built already; compile nothing\n"
+    "  --work-dir PATH              for generated files (build/acceptance-source)\n"
+    "  --workers N                  mutants at once (1)\n"
+    "  --run-under COMMAND          a prefix for test programs, such as valgrind\n"
+    "  --timeout DURATION           for the whole run, as in 500ms, 30s, 5m or 1h\n"
+    "  --mutation-timeout DURATION  for one test run (1s, and 10 times the unmutated)\n"
+    "  --confirm N                  run each kill at least N more times\n"
+    "  --mutation-memory SIZE       for one mutant (10 times the unmutated, at least 256M)\n"
+    "  --mutation-disk SIZE         likewise, for the files that it writes\n"
+    "  --unconfined                 let mutants do what the unmutated tests never did\n"
+    "  --level full|hard|soft       reuse nothing (default); what cannot have changed; or all\n"
+    "                               whose scenario and place are unchanged\n"
+    "  --depends-on PATH            a file or a folder that the tests depend on unseen\n"
+    "\n"
+    "What to report:\n"
+    "  --json                       JSON on stdout, in place of text\n"
+    "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
+    "  --min-score PERCENT          tolerate survivors from this kill rate up (100)\n"
+    "  --status-interval DURATION   a status line on stderr this often; 0 for none\n"
+    "  --merge REPORT...            combine the JSON reports of a run's shards\n"
+    "  --help, --version\n"
+    "\n"
+    "Compiles with CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS from the environment.\n"
+    "Exit status: 0 all killed, 1 a survivor or an error, 2 wrong usage.\n";
+
+#define NAME "source-mutator"
+
+enum { CODE = FIRST_OWN_OPTION, SOURCE = FIRST_UNREPLAYED_OPTION, CHANGED };
+
+static const struct option OPTIONS[] = {
+    {"code", required_argument, NULL, CODE},
+    {"source", required_argument, NULL, SOURCE},
+    {"changed", required_argument, NULL, CHANGED},
+    {0},
+};
+
+struct own_options {
+    struct aps_arena arena;
+    struct aps_strings code;
+    struct filter filter;
+};
+
+static const char *take_option(void *context, int option, const char *value)
+{
+    struct own_options *own = context;
+    if (option == SOURCE)
+        return filter_add_source(&own->arena, &own->filter, value);
+    if (option == CHANGED)
+        own->filter.changed_since = value;
+    else
+        aps_strings_add(&own->arena, &own->code, value);
+    return NULL;
+}
+
+static const char *find_refusal(const struct settings *settings, const struct own_options *own)
+{
+    if (settings->runner.device)
+        return "code on a device cannot be mutated, since it shares no memory with this machine; "
+               "build the same code and handlers for the host, and mutate them there";
+    if (settings->runner.program && own->code.count)
+        return "--program compiles nothing, so build its code with " LAUNCHER ", and drop --code";
+    return NULL;
+}
+
+static int run(struct aps_arena *arena, const struct settings *settings, struct results *results,
+               void *context)
+{
+    struct own_options *own = context;
+    const char *refusal = find_refusal(settings, own);
+    if (refusal || !APS_HAVE_LIBCLANG) {
+        aps_complain(NAME, "%s", refusal ? refusal : HOW_TO_GET_PARSER);
+        return refusal ? APS_EXIT_USAGE : APS_EXIT_FAILURE;
+    }
+    struct source_run source;
+    int status = source_run_open(&source, arena, settings, own->code, results);
+    if (status == APS_CARRY_ON)
+        status = source_run_judge(&source, &own->filter);
+    source_run_close(&source);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct own_options own = {0};
+    const struct mutator_command command = {
+        .name = NAME,
+        .help = HELP,
+        .id_letter = 's',
+        .own_options = OPTIONS,
+        .take_own = take_option,
+        .own = &own,
+        .run = run,
+    };
+    int status = mutator_main(&command, argc, argv);
+    aps_arena_release(&own.arena);
+    return status;
+}
