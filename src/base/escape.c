@@ -1,5 +1,6 @@
 #include "base/escape.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/utf8.h"
@@ -50,32 +51,16 @@ void aps_put_lines(FILE *out, const char *prefix, const char *text)
     }
 }
 
-static const char *entity_for(char c)
-{
-    switch (c) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '"':
-        return "&quot;";
-    case '\n':
-        return "&#10;";
-    case '\t':
-        return "&#9;";
-    default:
-        return NULL;
-    }
-}
+static const char *const ENTITIES[UCHAR_MAX + 1] = {
+    ['&'] = "&amp;",  ['<'] = "&lt;",   ['>'] = "&gt;",
+    ['"'] = "&quot;", ['\n'] = "&#10;", ['\t'] = "&#9;"};
 
 /* XML has no way to write most control characters, U+FFFE or U+FFFF, so they are spelt out. */
 void aps_put_markup(FILE *out, struct aps_span text)
 {
     struct aps_arena arena = {0};
     for (const char *at = aps_utf8_repair(&arena, text); *at; at++) {
-        const char *entity = entity_for(*at);
+        const char *entity = ENTITIES[(unsigned char)*at];
         if (entity) {
             fputs(entity, out);
         } else if (strncmp(at, "\xEF\xBF", 2) == 0 && (unsigned char)at[2] >= 0xBE) {

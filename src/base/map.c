@@ -59,3 +59,11 @@ void *aps_map_entry(struct aps_arena *arena, struct aps_map *map, const char *ke
         aps_map_put(arena, map, key, value = aps_arena_zeroed(arena, size));
     return value;
 }
+
+size_t aps_map_number(struct aps_arena *arena, struct aps_map *map, const char *key)
+{
+    size_t known = map->count, *number = APS_MAP_ENTRY(arena, map, key, size_t);
+    if (map->count > known)
+        *number = known;
+    return *number;
+}

@@ -20,6 +20,9 @@ void aps_map_put(struct aps_arena *arena, struct aps_map *map, const char *key, 
 #define APS_MAP_ENTRY(arena, map, key, type) ((type *)aps_map_entry(arena, map, key, sizeof(type)))
 void *aps_map_entry(struct aps_arena *arena, struct aps_map *map, const char *key, size_t size);
 
+/* Numbers the distinct keys from 0, as they come. For a map that is used for nothing else. */
+size_t aps_map_number(struct aps_arena *arena, struct aps_map *map, const char *key);
+
 uint64_t aps_map_hash(struct aps_span key);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/document.h"
-#include "ir/layout.h"
 #include "os/input.h"
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
@@ -22,9 +21,57 @@ static struct aps_node required_list(const struct aps_node *object, const char *
     return aps_optional(object, key);
 }
 
+static int read_number(struct aps_node node)
+{
+    return (int)aps_node_natural(node, INT_MAX);
+}
+
+static struct aps_numbers read_numbers(struct aps_node array)
+{
+    struct aps_numbers numbers = {0};
+    APS_EACH (item, aps_elements(&array))
+        *APS_APPEND(array.document->arena, numbers) = read_number(item);
+    return numbers;
+}
+
+static struct aps_heading read_heading(const struct aps_node *layout)
+{
+    return (struct aps_heading){
+        .keyword = aps_node_string_or_null(aps_optional(layout, "keyword")),
+        .description = aps_node_strings(aps_optional(layout, "description")),
+        .tags_per_line = read_numbers(aps_optional(layout, "tagsPerLine")),
+    };
+}
+
+static struct aps_background_title read_background_title(const struct aps_node *layout)
+{
+    struct aps_node title = aps_optional(layout, "background");
+    return (struct aps_background_title){
+        .name = aps_node_string_or_null(aps_required(&title, "name")),
+        .line = read_number(aps_optional(&title, "line")),
+        .heading = read_heading(&title),
+    };
+}
+
+static void read_feature_layout(const struct aps_node *object, struct aps_feature *feature)
+{
+    struct aps_node layout = aps_optional(object, "layout");
+    feature->language = aps_node_string_or_null(aps_optional(&layout, "language"));
+    feature->heading = read_heading(&layout);
+    feature->background_title = read_background_title(&layout);
+    feature->blank_lines = read_numbers(aps_optional(&layout, "blankLines"));
+
+    struct aps_node comments = aps_optional(&layout, "comments");
+    APS_EACH (item, aps_elements(&comments))
+        *APS_APPEND(object->document->arena, feature->comments) = (struct aps_cell){
+            .text = aps_node_string(aps_required(&item, "text")),
+            .at.line = read_number(aps_required(&item, "line")),
+        };
+}
+
 static struct aps_position read_line(const struct aps_node *object)
 {
-    return (struct aps_position){(int)aps_node_natural(aps_optional(object, "line"), INT_MAX), 0};
+    return (struct aps_position){read_number(aps_optional(object, "line")), 0};
 }
 
 static struct aps_strings read_tags(const struct aps_node *object)
@@ -73,7 +120,9 @@ static void read_step_additions(struct reader *reader, const struct aps_node *no
     step->doc_string.text = aps_node_string_or_null(aps_optional(node, "docString"));
     step->doc_string.is_blank_line = aps_node_bool(aps_optional(node, "blankLine"));
     step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
-    aps_layout_read_step(node, step);
+    struct aps_node layout = aps_optional(node, "layout");
+    step->doc_string.in_backticks = aps_node_bool(aps_optional(&layout, "backticks"));
+    step->doc_string.precedes_table = aps_node_bool(aps_optional(&layout, "docStringFirst"));
 }
 
 static struct aps_steps read_steps(struct reader *reader, struct aps_node array)
@@ -146,12 +195,14 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
         block->name = aps_node_string(aps_optional(&node, "name"));
         block->at = read_line(&node);
         block->tags = read_tags(&node);
-        aps_layout_read_block(&node, block);
+        struct aps_node layout = aps_optional(&node, "layout");
+        block->heading = read_heading(&layout);
+        block->header = aps_node_strings(aps_optional(&layout, "header"));
 
         struct aps_node lines = required_list(&node, "rowLines");
         APS_EACH (line, aps_elements(&lines)) {
             if (rows < scenario->examples.count) {
-                scenario->examples.items[rows].line = (int)aps_node_natural(line, INT_MAX);
+                scenario->examples.items[rows].line = read_number(line);
                 scenario->examples.items[rows].block = (unsigned)node.index;
             }
             rows++;
@@ -209,7 +260,8 @@ static void read_scenario_additions(struct reader *reader, const struct aps_node
     scenario->tags = read_tags(node);
     scenario->proves = read_texts(reader, aps_optional(node, "proves"));
     read_blocks(reader, aps_optional(node, "exampleBlocks"), scenario);
-    aps_layout_read_scenario(node, scenario);
+    struct aps_node layout = aps_optional(node, "layout");
+    scenario->heading = read_heading(&layout);
 
     struct aps_node equivalences = aps_optional(node, "equivalent");
     APS_EACH (item, aps_elements(&equivalences))
@@ -240,14 +292,16 @@ static void read_feature_additions(struct reader *reader, const struct aps_node 
     feature->source = aps_node_string_or_null(aps_optional(root, "source"));
     feature->at = read_line(root);
     feature->tags = read_tags(root);
-    aps_layout_read_feature(root, feature);
+    read_feature_layout(root, feature);
     APS_EACH (node, aps_elements(&rules)) {
         struct aps_rule *rule = APS_APPEND(reader->arena, feature->rules);
         rule->name = aps_node_string(aps_required(&node, "name"));
         rule->at = read_line(&node);
         rule->tags = read_tags(&node);
         rule->background = read_steps(reader, aps_optional(&node, "background"));
-        aps_layout_read_rule(&node, rule);
+        struct aps_node layout = aps_optional(&node, "layout");
+        rule->heading = read_heading(&layout);
+        rule->background_title = read_background_title(&layout);
     }
 }
 

@@ -1,7 +1,8 @@
 #include "ir/ir.h"
 
+#include <string.h>
+
 #include "base/json.h"
-#include "ir/layout.h"
 #include "ir/placeholder.h"
 
 struct writer {
@@ -36,6 +37,122 @@ static void write_texts(struct aps_json *json, const char *key, struct aps_cells
     aps_json_close(json, ']');
 }
 
+/*
+ * A `layout` says how its owner was written, so that a test program can show the feature without
+ * parsing it. It is left out where it would say nothing, and repeats no value that may be mutated.
+ */
+
+static bool is_plain(const struct aps_heading *heading)
+{
+    return !heading->keyword && heading->description.count == 0 &&
+           heading->tags_per_line.count <= 1;
+}
+
+static void write_numbers(struct aps_json *json, const char *key, struct aps_numbers numbers)
+{
+    aps_json_open(json, key, '[');
+    for (size_t i = 0; i < numbers.count; i++)
+        aps_json_integer(json, NULL, numbers.items[i]);
+    aps_json_close(json, ']');
+}
+
+static void write_heading(struct aps_json *json, const struct aps_heading *heading)
+{
+    if (heading->keyword)
+        aps_json_string(json, "keyword", heading->keyword);
+    if (heading->description.count)
+        aps_json_strings(json, "description", heading->description);
+    if (heading->tags_per_line.count > 1)
+        write_numbers(json, "tagsPerLine", heading->tags_per_line);
+}
+
+static void write_background_title(struct aps_json *json, const struct aps_background_title *title)
+{
+    if (!title->name)
+        return;
+    aps_json_open(json, "background", '{');
+    aps_json_string(json, "name", title->name);
+    aps_json_integer(json, "line", title->line);
+    write_heading(json, &title->heading);
+    aps_json_close(json, '}');
+}
+
+static void write_comments(struct aps_json *json, struct aps_cells comments)
+{
+    aps_json_open(json, "comments", '[');
+    for (size_t i = 0; i < comments.count; i++) {
+        aps_json_open(json, NULL, '{');
+        aps_json_integer(json, "line", comments.items[i].at.line);
+        aps_json_string(json, "text", comments.items[i].text);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
+static void write_feature_layout(struct aps_json *json, const struct aps_feature *feature)
+{
+    if (is_plain(&feature->heading) && !feature->language && !feature->background_title.name &&
+        feature->comments.count == 0 && feature->blank_lines.count == 0)
+        return;
+    aps_json_open(json, "layout", '{');
+    if (feature->language)
+        aps_json_string(json, "language", feature->language);
+    write_heading(json, &feature->heading);
+    write_background_title(json, &feature->background_title);
+    if (feature->comments.count)
+        write_comments(json, feature->comments);
+    if (feature->blank_lines.count)
+        write_numbers(json, "blankLines", feature->blank_lines);
+    aps_json_close(json, '}');
+}
+
+/* Of a rule, with its background's title; or of a scenario, with none. */
+static void write_title_layout(struct aps_json *json, const struct aps_heading *heading,
+                               const struct aps_background_title *background)
+{
+    if (is_plain(heading) && !background->name)
+        return;
+    aps_json_open(json, "layout", '{');
+    write_heading(json, heading);
+    write_background_title(json, background);
+    aps_json_close(json, '}');
+}
+
+static void write_step_layout(struct aps_json *json, const struct aps_feature_step *step)
+{
+    if (!step->doc_string.in_backticks && !step->doc_string.precedes_table)
+        return;
+    aps_json_open(json, "layout", '{');
+    if (step->doc_string.in_backticks)
+        aps_json_bool(json, "backticks", true);
+    if (step->doc_string.precedes_table)
+        aps_json_bool(json, "docStringFirst", true);
+    aps_json_close(json, '}');
+}
+
+static bool is_in_byte_order(struct aps_strings names)
+{
+    for (size_t i = 1; i < names.count; i++)
+        if (strcmp(names.items[i - 1], names.items[i]) > 0)
+            return false;
+    return true;
+}
+
+static void write_block_layout(struct aps_json *json, const struct aps_example_block *block,
+                               bool has_rows)
+{
+    bool needs_header = block->header.count && (!has_rows || !is_in_byte_order(block->header));
+    if (is_plain(&block->heading) && !needs_header)
+        return;
+    aps_json_open(json, "layout", '{');
+    write_heading(json, &block->heading);
+    if (needs_header)
+        aps_json_strings(json, "header", block->header);
+    aps_json_close(json, '}');
+}
+
+/* What is tested */
+
 static void write_parameters(struct writer *writer, const char *text, const struct aps_example *row)
 {
     struct aps_arena arena = {0};
@@ -64,7 +181,7 @@ static void write_step_additions(struct aps_json *json, const struct aps_feature
         aps_json_bool(json, "blankLine", true);
     if (step->doc_string.text && *step->doc_string.media_type)
         aps_json_string(json, "mediaType", step->doc_string.media_type);
-    aps_layout_write_step(json, step);
+    write_step_layout(json, step);
 }
 
 static void write_steps(struct writer *writer, const char *key, struct aps_steps steps,
@@ -118,7 +235,7 @@ static void write_blocks(struct aps_json *json, const struct aps_scenario *scena
         for (; row < scenario->examples.count && scenario->examples.items[row].block == i; row++)
             aps_json_integer(json, NULL, scenario->examples.items[row].line);
         aps_json_close(json, ']');
-        aps_layout_write_block(json, &scenario->blocks.items[i], row > first_row);
+        write_block_layout(json, &scenario->blocks.items[i], row > first_row);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
@@ -171,7 +288,7 @@ static void write_scenario_additions(struct aps_json *json, const struct aps_sce
         write_equivalences(json, scenario);
     if (scenario->blocks.count)
         write_blocks(json, scenario);
-    aps_layout_write_scenario(json, scenario);
+    write_title_layout(json, &scenario->heading, &(struct aps_background_title){0});
 }
 
 static void write_scenario(struct writer *writer, size_t index)
@@ -197,7 +314,7 @@ static void write_rules(struct writer *writer)
         write_line(json, rule->at);
         write_tags(json, rule->tags);
         write_background(writer, rule->background);
-        aps_layout_write_rule(json, rule);
+        write_title_layout(json, &rule->heading, &rule->background_title);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
@@ -228,7 +345,7 @@ bool aps_ir_write(const struct aps_feature *feature, FILE *out, struct aps_diagn
         write_scenario(&writer, i);
     aps_json_close(&writer.json, ']');
     if (writer.full)
-        aps_layout_write_feature(&writer.json, feature);
+        write_feature_layout(&writer.json, feature);
     aps_json_close(&writer.json, '}');
 
     return has_room(&writer) ||

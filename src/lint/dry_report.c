@@ -43,7 +43,7 @@ static void write_member(struct aps_json *json, const struct phrase *member)
     aps_json_string(json, "text", member->text);
     aps_json_open(json, "locations", '[');
     for (size_t i = 0; i < member->count; i++)
-        write_location(json, &member->occurrences[i]);
+        write_location(json, &member->items[i]);
     aps_json_close(json, ']');
     aps_json_close(json, '}');
 }

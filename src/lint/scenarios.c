@@ -1,6 +1,4 @@
 /* Checks within one feature. */
-#include <string.h>
-
 #include "base/map.h"
 #include "ir/placeholder.h"
 #include "lint/lint.h"
@@ -76,17 +74,14 @@ static void check_columns(struct aps_diagnostics *findings, struct aps_execution
     }
 }
 
-static void report_repeats(struct aps_diagnostics *findings, struct aps_cells keys,
-                           const char *what)
+static void check_is_new(struct aps_diagnostics *findings, struct aps_arena *arena,
+                         struct aps_map *first_lines, struct aps_cell key, const char *what)
 {
-    aps_sort(keys.items, keys.count, sizeof *keys.items, aps_compare_cells);
-    for (size_t first = 0, i = 1; i < keys.count; i++) {
-        if (strcmp(keys.items[first].text, keys.items[i].text) != 0)
-            first = i;
-        else
-            aps_warn(findings, keys.items[i].at, "this %s is repeated from line %d", what,
-                     keys.items[first].at.line);
-    }
+    int *first = APS_MAP_ENTRY(arena, first_lines, key.text, int);
+    if (*first)
+        aps_warn(findings, key.at, "this %s is repeated from line %d", what, *first);
+    else
+        *first = key.at.line;
 }
 
 /* No text has the byte between them, as it is not UTF-8. */
@@ -104,21 +99,16 @@ static const char *join_cells(struct aps_arena *arena, size_t number, const stru
 static void check_rows(struct aps_diagnostics *findings, const struct aps_scenario *scenario)
 {
     struct aps_arena arena = {0};
-    struct aps_cells keys = {0};
-    struct aps_map headers = {0};
-    size_t *header = NULL;
-    for (size_t r = 0; r < scenario->examples.count; r++) {
+    struct aps_map headers = {0}, rows = {0};
+    for (size_t r = 0, header = 0; r < scenario->examples.count; r++) {
         const struct aps_example *row = &scenario->examples.items[r];
         size_t width = row->columns.count;
         if (r == 0 || row->block != row[-1].block)
-            header = APS_MAP_ENTRY(&arena, &headers,
-                                   join_cells(&arena, 0, row->columns.items, width), size_t);
-        if (*header == 0)
-            *header = headers.count;
-        *APS_APPEND(&arena, keys) =
-            (struct aps_cell){join_cells(&arena, *header, row->values, width), {row->line, 0}};
+            header =
+                aps_map_number(&arena, &headers, join_cells(&arena, 0, row->columns.items, width));
+        struct aps_cell key = {join_cells(&arena, header, row->values, width), {row->line, 0}};
+        check_is_new(findings, &arena, &rows, key, "row");
     }
-    report_repeats(findings, keys, "row");
     aps_arena_release(&arena);
     if (scenario->blocks.count && scenario->examples.count == 0)
         aps_warn(findings, scenario->blocks.items[0].at, "these examples have no rows");
@@ -127,7 +117,7 @@ static void check_rows(struct aps_diagnostics *findings, const struct aps_scenar
 void lint_feature(const struct aps_feature *feature, struct aps_diagnostics *findings)
 {
     struct aps_arena arena = {0};
-    struct aps_cells names = {0};
+    struct aps_map names = {0};
     for (size_t i = 0; i < feature->scenarios.count; i++) {
         struct aps_execution execution = aps_execution_at(feature, i, 0);
         const struct aps_scenario *scenario = execution.scenario;
@@ -136,8 +126,8 @@ void lint_feature(const struct aps_feature *feature, struct aps_diagnostics *fin
         for (size_t block = 0; block < scenario->blocks.count; block++)
             check_columns(findings, execution, block);
         check_rows(findings, scenario);
-        *APS_APPEND(&arena, names) = (struct aps_cell){scenario->name, scenario->at};
+        check_is_new(findings, &arena, &names, (struct aps_cell){scenario->name, scenario->at},
+                     "scenario name");
     }
-    report_repeats(findings, names, "scenario name");
     aps_arena_release(&arena);
 }

@@ -5,8 +5,8 @@
 static void note_member(struct aps_arena *arena, const struct finding *finding,
                         const struct phrase *member)
 {
-    const struct occurrence *here = member->occurrences;
-    const struct occurrence *first = finding->members.items[0].occurrences;
+    const struct occurrence *here = member->items;
+    const struct occurrence *first = finding->members.items[0].items;
     const char *relation = "differs only in placeholder names from";
     if (finding->score > 0)
         relation = aps_format(arena, "is %.0f%% like", 100 * finding->score);

@@ -75,10 +75,7 @@ static void form_groups(struct search *search, const struct aps_strings *sets)
         for (size_t i = 0; i < text->size; i++)
             if (!is_rare(text->words[i]))
                 fprintf(key.out, " %s", sets[t].items[i]);
-        size_t *number = APS_MAP_ENTRY(arena, &numbers, aps_builder_close(&key, arena), size_t);
-        if (*number == 0)
-            *number = numbers.count;
-        text->group = *number - 1;
+        text->group = aps_map_number(arena, &numbers, aps_builder_close(&key, arena));
     }
 }
 

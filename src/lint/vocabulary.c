@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "ir/placeholder.h"
 #include "lint/similarity.h"
 
@@ -9,11 +10,6 @@
 enum { MOST_PAIRS = 10000, MOST_LISTED_PLACES = 100000 };
 
 enum { SYNONYM_PERCENT = 45, NEAR_PERCENT = 72 };
-
-struct occurrences {
-    struct occurrence *items;
-    size_t count;
-};
 
 const char *finding_kind_name(enum finding_kind kind)
 {
@@ -23,30 +19,6 @@ const char *finding_kind_name(enum finding_kind kind)
         [POSSIBLE_SYNONYM] = "possible-synonym",
     };
     return names[kind];
-}
-
-static void add_steps(struct aps_arena *arena, struct occurrences *all,
-                      const struct aps_feature *feature, struct aps_steps steps,
-                      struct aps_site site)
-{
-    site.kind = APS_SITE_STEP;
-    for (site.step = 0; site.step < steps.count; site.step++) {
-        struct occurrence occurrence = {feature, &steps.items[site.step], site, all->count};
-        *APS_APPEND(arena, *all) = occurrence;
-    }
-}
-
-static void add_feature(struct aps_arena *arena, struct occurrences *all,
-                        const struct aps_feature *feature)
-{
-    add_steps(arena, all, feature, feature->background,
-              (struct aps_site){.section = APS_IN_BACKGROUND});
-    for (size_t i = 0; i < feature->rules.count; i++)
-        add_steps(arena, all, feature, feature->rules.items[i].background,
-                  (struct aps_site){.section = APS_IN_RULE, .rule = i});
-    for (size_t i = 0; i < feature->scenarios.count; i++)
-        add_steps(arena, all, feature, feature->scenarios.items[i].steps,
-                  (struct aps_site){.section = APS_IN_SCENARIO, .scenario = i});
 }
 
 static const char *shape_of(struct aps_arena *arena, const struct occurrence *occurrence)
@@ -67,54 +39,39 @@ static const char *shape_of(struct aps_arena *arena, const struct occurrence *oc
     return aps_builder_close(&shape, arena);
 }
 
-static int by_text(const void *left, const void *right)
+/* `numbers` has each text's place among the phrases. */
+static void add_steps(struct vocabulary *vocabulary, struct aps_map *numbers,
+                      const struct aps_feature *feature, struct aps_steps steps,
+                      struct aps_site site)
 {
-    const struct occurrence *a = left, *b = right;
-    int order = strcmp(a->step->text, b->step->text);
-    return order ? order : aps_compare_sizes(a->order, b->order);
-}
-
-static int by_first_occurrence(const void *left, const void *right)
-{
-    const struct phrase *a = left, *b = right;
-    return aps_compare_sizes(a->occurrences->order, b->occurrences->order);
-}
-
-static int by_shape(const void *left, const void *right)
-{
-    const struct phrase *a = left, *b = right;
-    int order = strcmp(a->shape, b->shape);
-    return order ? order : by_first_occurrence(a, b);
-}
-
-static int by_first_member(const void *left, const void *right)
-{
-    const struct finding *a = left, *b = right;
-    return by_first_occurrence(a->members.items, b->members.items);
+    struct aps_arena *arena = vocabulary->arena;
+    site.kind = APS_SITE_STEP;
+    for (site.step = 0; site.step < steps.count; site.step++) {
+        const struct aps_feature_step *step = &steps.items[site.step];
+        struct occurrence next = {feature, step, site, vocabulary->occurrence_count++};
+        size_t number = aps_map_number(arena, numbers, step->text);
+        if (number == vocabulary->phrases.count)
+            *APS_APPEND(arena, vocabulary->phrases) =
+                (struct phrase){.text = step->text, .shape = shape_of(arena, &next)};
+        *APS_APPEND(arena, vocabulary->phrases.items[number]) = next;
+    }
 }
 
 void vocabulary_collect(struct vocabulary *vocabulary, const struct aps_feature *const *features,
                         size_t count)
 {
-    struct aps_arena *arena = vocabulary->arena;
-    struct occurrences all = {0};
-    for (size_t i = 0; i < count; i++)
-        add_feature(arena, &all, features[i]);
-    aps_sort(all.items, all.count, sizeof *all.items, by_text);
-
-    struct phrases phrases = {0};
-    struct phrase *phrase = NULL;
-    for (size_t i = 0; i < all.count; i++) {
-        const struct occurrence *next = &all.items[i];
-        if (!phrase || strcmp(phrase->text, next->step->text) != 0) {
-            phrase = APS_APPEND(arena, phrases);
-            *phrase = (struct phrase){next->step->text, shape_of(arena, next), next, 0};
-        }
-        phrase->count++;
+    struct aps_map numbers = {0};
+    for (size_t f = 0; f < count; f++) {
+        const struct aps_feature *feature = features[f];
+        add_steps(vocabulary, &numbers, feature, feature->background,
+                  (struct aps_site){.section = APS_IN_BACKGROUND});
+        for (size_t i = 0; i < feature->rules.count; i++)
+            add_steps(vocabulary, &numbers, feature, feature->rules.items[i].background,
+                      (struct aps_site){.section = APS_IN_RULE, .rule = i});
+        for (size_t i = 0; i < feature->scenarios.count; i++)
+            add_steps(vocabulary, &numbers, feature, feature->scenarios.items[i].steps,
+                      (struct aps_site){.section = APS_IN_SCENARIO, .scenario = i});
     }
-    aps_sort(phrases.items, phrases.count, sizeof *phrases.items, by_first_occurrence);
-    vocabulary->phrases = phrases;
-    vocabulary->occurrence_count = all.count;
 }
 
 static struct finding *add_finding(struct vocabulary *vocabulary, enum finding_kind kind,
@@ -127,11 +84,10 @@ static struct finding *add_finding(struct vocabulary *vocabulary, enum finding_k
     return finding;
 }
 
-static void sort_findings_from(struct vocabulary *vocabulary, size_t first)
+static int by_first_occurrence(const void *left, const void *right)
 {
-    if (first < vocabulary->findings.count)
-        aps_sort(vocabulary->findings.items + first, vocabulary->findings.count - first,
-                 sizeof(struct finding), by_first_member);
+    const struct finding *a = left, *b = right;
+    return aps_compare_sizes(a->members.items->items->order, b->members.items->items->order);
 }
 
 /* In one scenario, or in one background. */
@@ -144,10 +100,10 @@ static void find_repeats(struct vocabulary *vocabulary, const struct phrase *phr
 {
     struct phrase part = *phrase;
     for (size_t first = 0; first < phrase->count; first += part.count) {
-        part.occurrences = phrase->occurrences + first;
+        part.items = phrase->items + first;
         part.count = 1;
         while (first + part.count < phrase->count &&
-               are_neighbours(part.occurrences, part.occurrences + part.count))
+               are_neighbours(part.items, part.items + part.count))
             part.count++;
         if (part.count > 1)
             add_finding(vocabulary, DUPLICATE_IN_SCENARIO, &part, 1);
@@ -157,10 +113,10 @@ static void find_repeats(struct vocabulary *vocabulary, const struct phrase *phr
 void vocabulary_find_duplicates(struct vocabulary *vocabulary, bool include_exact)
 {
     struct phrases phrases = vocabulary->phrases;
-    size_t earlier = vocabulary->findings.count;
     for (size_t i = 0; i < phrases.count; i++)
         find_repeats(vocabulary, &phrases.items[i]);
-    sort_findings_from(vocabulary, earlier);
+    aps_sort(vocabulary->findings.items, vocabulary->findings.count, sizeof(struct finding),
+             by_first_occurrence);
 
     for (size_t i = 0; include_exact && i < phrases.count; i++)
         if (phrases.items[i].count > 1)
@@ -172,23 +128,16 @@ static const size_t *find_variants(struct vocabulary *vocabulary)
 {
     struct aps_arena *arena = vocabulary->arena;
     struct phrases phrases = vocabulary->phrases;
-    struct phrase *sorted = APS_NEW(arena, struct phrase, phrases.count);
+    struct phrases *members = APS_NEW(arena, struct phrases, phrases.count);
     size_t *families = APS_NEW(arena, size_t, phrases.count);
-    size_t earlier = vocabulary->findings.count;
-
-    for (size_t i = 0; i < phrases.count; i++)
-        sorted[i] = phrases.items[i];
-    aps_sort(sorted, phrases.count, sizeof *sorted, by_shape);
-    for (size_t first = 0, end = 0; first < phrases.count; first = end) {
-        for (; end < phrases.count && strcmp(sorted[first].shape, sorted[end].shape) == 0; end++) {
-            const struct phrase *phrase = aps_search(&sorted[end], phrases.items, phrases.count,
-                                                     sizeof *sorted, by_first_occurrence);
-            families[phrase - phrases.items] = first;
-        }
-        if (end - first > 1)
-            add_finding(vocabulary, PLACEHOLDER_VARIANT, sorted + first, end - first);
+    struct aps_map numbers = {0};
+    for (size_t i = 0; i < phrases.count; i++) {
+        families[i] = aps_map_number(arena, &numbers, phrases.items[i].shape);
+        *APS_APPEND(arena, members[families[i]]) = phrases.items[i];
     }
-    sort_findings_from(vocabulary, earlier);
+    for (size_t i = 0; i < numbers.count; i++)
+        if (members[i].count > 1)
+            add_finding(vocabulary, PLACEHOLDER_VARIANT, members[i].items, members[i].count);
     return families;
 }
 

@@ -1,7 +1,7 @@
 /*
  * Finds steps that say one thing in several ways, for gherkin-ir-dry-checker and for
  * gherkin-lint --similar. Equal texts are gathered into phrases, whatever their keywords. Phrases
- * that differ only in placeholder names are found by sorting, and the others are compared in pairs,
+ * that differ only in placeholder names have one shape, and the others are compared in pairs,
  * by the words that they share.
  */
 #ifndef APS_LINT_VOCABULARY_H
@@ -21,7 +21,7 @@ struct occurrence {
 struct phrase {
     const char *text;
     const char *shape; /* the text with PLACEHOLDER_MARK for each placeholder */
-    const struct occurrence *occurrences;
+    struct occurrence *items;
     size_t count;
 };
 
@@ -58,7 +58,7 @@ struct vocabulary {
 void vocabulary_collect(struct vocabulary *vocabulary, const struct aps_feature *const *features,
                         size_t count);
 
-/* Each appends to `findings`. */
+/* Each adds to `findings`. Duplicates come first. */
 void vocabulary_find_duplicates(struct vocabulary *vocabulary, bool include_exact);
 void vocabulary_find_similar(struct vocabulary *vocabulary);
 
