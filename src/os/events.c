@@ -62,7 +62,11 @@ bool aps_events_init(void)
 void aps_events_release(void)
 {
     for (size_t i = 0; i < APS_COUNT(TAKEN_SIGNALS); i++)
-        sigaction(TAKEN_SIGNALS[i], &earlier_actions[i], NULL);
+        if (earlier_actions[i].sa_handler == SIG_DFL &&
+            !(earlier_actions[i].sa_flags & SA_NOCLDWAIT))
+            aps_reset_signal(TAKEN_SIGNALS[i]);
+        else
+            sigaction(TAKEN_SIGNALS[i], &earlier_actions[i], NULL);
     if (pausing.forward) {
         sigaction(SIGTSTP, &pausing.earlier_action, NULL);
         pausing.forward = NULL;

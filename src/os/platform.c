@@ -32,6 +32,16 @@ struct children {
 
 static struct children spared;
 
+void aps_reset_signal(int number)
+{
+#ifdef __linux__
+    static const long default_action[8];
+    syscall(SYS_rt_sigaction, number, default_action, NULL, (size_t)_NSIG / 8, APS_UNWATCHED);
+#else
+    signal(number, SIG_DFL);
+#endif
+}
+
 int aps_signal_own(pid_t pid, int signal)
 {
 #ifdef __linux__

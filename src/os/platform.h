@@ -6,11 +6,14 @@
 
 #include "base/text.h"
 
-/* As the fourth argument of a few system calls, this lets them pass confinement's filter. */
+/* As a spare argument of a few system calls, this lets them pass confinement's filter. */
 #define APS_UNWATCHED 0x61707321L
 
 /* kill(), for a process or a group that the caller started. Confinement does not hold it up. */
 int aps_signal_own(pid_t pid, int signal);
+
+/* Gives the signal its default action. Confinement does not hold that up either. */
+void aps_reset_signal(int number);
 
 /* Makes this process the parent of descendants that lose theirs. */
 void aps_adopt_orphans(void);

@@ -314,6 +314,10 @@ class Systems(Confined):
         self.plant([f'DO(system("{inner} --run-under \'rm data/kept;\'"));'], always=f'ck_assert_int_eq(system("{inner}"), 0);')
         self.assertEqual(self.tried("--engine=fork"), ["tried to remove data/kept"])
 
+    def test_a_shell_is_not_interrupted_when_its_background_jobs_end(self):
+        self.plant([""], always='ck_assert_int_eq(system("set -e; for n in $(seq 150); do true & test -d .; test -d .; test -d .; done; wait"), 0);')
+        self.assertEqual(verdicts(self.mutate("--engine=fork", status=0)), [("killed", "assertion")])
+
     def test_a_baseline_that_fails_for_being_confined_says_why(self):
         self.plant([""], always="char parameters[120] = {0}; ck_assert(syscall(SYS_io_uring_setup, 1, parameters) >= 0);")
         self.mutate("--engine=fork", status=1)

@@ -22,6 +22,7 @@ enum deed {
     BINDS,
     USES_IPC, /* of System V, or a message queue */
     USES_IO_URING,
+    HANDLES_SIGCHLD,
     DOES_NOTHING,
 };
 

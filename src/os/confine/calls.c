@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/net.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -99,6 +100,7 @@ const struct watched_call WATCHED_CALLS[] = {
     {"semget", USES_IPC, .layout = PLAIN},
     {"msgget", USES_IPC, .layout = PLAIN},
     {"mq_open", USES_IPC, .layout = PLAIN},
+    {"rt_sigaction", HANDLES_SIGCHLD, .layout = PLAIN},
     {"io_uring_setup", USES_IO_URING, .layout = PLAIN},
     {0},
 };
@@ -117,19 +119,21 @@ static size_t read_bytes(struct reader *reader, uint64_t address, void *bytes, s
 {
     if (reader->memory < 0) {
         const char *path = aps_format(reader->arena, "/proc/%d/mem", reader->notice.thread);
-        reader->memory = open(path, O_RDONLY | O_CLOEXEC);
+        reader->memory = open(path, O_RDWR | O_CLOEXEC);
         reader->call.is_opaque |= reader->memory < 0;
     }
     ssize_t length = pread64(reader->memory, bytes, size, (off64_t)address);
     return length < 0 ? 0 : (size_t)length;
 }
 
+union number {
+    uint32_t narrow;
+    uint64_t wide;
+};
+
 static uint64_t read_number(struct reader *reader, uint64_t address, size_t size)
 {
-    union {
-        uint32_t narrow;
-        uint64_t wide;
-    } number = {.wide = 0};
+    union number number = {.wide = 0};
     read_bytes(reader, address, &number, size);
     return size == sizeof number.narrow ? number.narrow : number.wide;
 }
@@ -276,6 +280,24 @@ static void read_addresses(struct reader *reader)
         add_messages(reader, (unsigned)argument(reader, 3));
 }
 
+/*
+ * A signal interrupts a call that is held up, even one such as stat() that no program expects to
+ * try again. A shell would meet that whenever a background job ends, so each handler of SIGCHLD is
+ * given SA_RESTART. The C library passes a copy of the action, which starts with the handler and
+ * the flags.
+ */
+static void restart_after_sigchld(struct reader *reader)
+{
+    size_t word = reader->notice.word_size;
+    uint64_t action = argument(reader, 2), flags = read_number(reader, action + word, word);
+    union number restarting = {.wide = flags | SA_RESTART};
+    if (word == sizeof restarting.narrow)
+        restarting.narrow = (uint32_t)flags | SA_RESTART;
+    if (read_number(reader, action, word) > (uintptr_t)SIG_IGN && !(flags & SA_RESTART) &&
+        pwrite64(reader->memory, &restarting, word, (off64_t)(action + word)) < 0)
+        reader->call.is_opaque = true;
+}
+
 struct call read_call(struct aps_arena *arena, const struct notice *notice)
 {
     const struct watched_call *watched = notice->watched;
@@ -286,6 +308,8 @@ struct call read_call(struct aps_arena *arena, const struct notice *notice)
         read_signal(&reader);
     else if (watched->deed == REACHES || watched->deed == BINDS)
         read_addresses(&reader);
+    else if (watched->deed == HANDLES_SIGCHLD)
+        restart_after_sigchld(&reader);
     if (reader.call.is_opaque && reader.call.deed == DOES_NOTHING)
         reader.call.deed = watched->deed;
     aps_close(&reader.memory);

@@ -124,10 +124,11 @@ static int judge(struct guard *guard, struct aps_arena *arena, const struct call
         kill(call->thread, SIGKILL);
         return ENOSPC;
     }
-    if (call->is_opaque)
+    if (call->is_opaque && call->deed != HANDLES_SIGCHLD)
         return judge_opaque(guard, call);
     switch (call->deed) {
     case DOES_NOTHING:
+    case HANDLES_SIGCHLD:
         return 0;
     case RESERVES:
         return judge_reservation(guard, call);

@@ -57,7 +57,10 @@ static int add_rule(scmp_filter_ctx rules, const struct watched_call *watched)
         return seccomp_rule_add(
             rules, SCMP_ACT_NOTIFY, number, 1,
             SCMP_CMP(watched->flags - 1U, SCMP_CMP_MASKED_EQ, AT_EMPTY_PATH, 0));
-    if (watched->layout == LIKE_SENDTO) /* and send() of this */
+    if (watched->deed == HANDLES_SIGCHLD)
+        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 3, SCMP_A0(SCMP_CMP_EQ, SIGCHLD, 0),
+                                SCMP_A1(SCMP_CMP_NE, 0, 0), SCMP_A4(SCMP_CMP_NE, APS_UNWATCHED, 0));
+    if (watched->layout == LIKE_SENDTO) /* send() has no address */
         return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, SCMP_A4(SCMP_CMP_NE, 0, 0));
     return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 0);
 }
