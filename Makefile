@@ -231,7 +231,7 @@ ACCEPTANCE_STEPS = command
 ACCEPTANCE_DEPENDS = $(COMMANDS:%=$(BUILD)/bin/%)
 ACCEPTANCE_CPPFLAGS = $(if $(filter-out build,$(BUILD)),-DCOMMAND_FOLDER=$(BUILD)/bin)
 include templates/acceptance.mk
-$(acceptance_targets) acceptance-withdraw-reports: all
+$(acceptance_targets) $(acceptance_first): all
 
 # For the scripts in acceptance/.
 .PHONY: print-acceptance-command print-mutate-command

@@ -181,29 +181,34 @@ probe: | $(filter acceptance-check acceptance mutate,$(MAKECMDGOALS))
 mutate-source: | $(filter acceptance-check acceptance mutate probe,$(MAKECMDGOALS))
 suggest: | $(filter acceptance-check acceptance mutate probe mutate-source,$(MAKECMDGOALS))
 
-# This goes first, so that no report of the last run outlives a prerequisite that fails.
-.PHONY: acceptance-withdraw-reports
-acceptance-withdraw-reports:
-	@$(if $(strip $(ACCEPTANCE_FLAGS)),$(ACCEPTANCE_PREFIX)/libexec/acceptance-suite \
-	    --withdraw-reports -- $(ACCEPTANCE_FLAGS) >/dev/null 2>&1 || :)
+# These go first, so that no report of the last run outlives a prerequisite that fails.
+acceptance_withdraw = $(if $(findstring --r,$(2)),$(ACCEPTANCE_PREFIX)/$(1) $(2) >/dev/null 2>&1 || :)
+acceptance_first = acceptance-withdraw acceptance-withdraw-values acceptance-withdraw-source
+.PHONY: $(acceptance_first)
+acceptance-withdraw:
+	@$(call acceptance_withdraw,libexec/acceptance-suite --withdraw-reports --,$(ACCEPTANCE_FLAGS))
+acceptance-withdraw-values:
+	@$(call acceptance_withdraw,bin/gherkin-mutator --discard-reports,$(MUTATE_FLAGS))
+acceptance-withdraw-source:
+	@$(call acceptance_withdraw,bin/source-mutator --discard-reports,$(MUTATE_FLAGS))
 
-acceptance: acceptance-withdraw-reports
+acceptance: acceptance-withdraw
 	@$(acceptance_refuse_stale) $(acceptance_command)
 
 acceptance-check:
 	@$(acceptance_refuse_stale) $(acceptance_suite) --dry-run \
 	    $(if $(acceptance_narrowed)$(acceptance_tags),,--unused)
 
-mutate:
+mutate: acceptance-withdraw-values
 	@$(acceptance_refuse_stale) $(call acceptance_mutate_command,)
 
-probe:
+probe: acceptance-withdraw-values
 	@$(acceptance_refuse_stale) $(call acceptance_mutate_command,--probe)
 
-mutate-source:
+mutate-source: acceptance-withdraw-source
 	@$(acceptance_refuse_stale) $(call acceptance_source_command,)
 
-suggest:
+suggest: acceptance-withdraw-source
 	@$(acceptance_refuse_stale) $(call acceptance_source_command,--suggest $(ACCEPTANCE_BUILD)/suggested.patch)
 
 .DEFAULT_GOAL := $(acceptance_default_goal)

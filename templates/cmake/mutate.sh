@@ -77,13 +77,6 @@ note_link() {
     printf 'set -- "$@"%s\n' "$handlers"
 }
 
-needs_other_programs() {
-    case " $(printf '%s ' "$@" | tr '=' ' ')" in
-    *" --engine compile "* | *" --dialect portable "* | *" --runner-worker "*) return 0 ;;
-    *) return 1 ;;
-    esac
-}
-
 build_variant() {
     tree=$folder/$1
     echo "Building the $1 tests in $tree" >&2
@@ -110,14 +103,10 @@ case $action in
 mutate | probe)
     suite=$1 linked=$2
     shift 2
+    # shellcheck source=/dev/null
+    . "$linked.sh"
+    set -- "$@" --built "$suite"
     [ "$action" = mutate ] || set -- "$@" --probe
-    eval 'set -- "$@"' "$user_flags"
-    if needs_other_programs "$@"; then
-        # shellcheck source=/dev/null
-        . "$linked.sh"
-        exec "$@"
-    fi
-    exec "$@" --program "$suite"
     ;;
 *)
     cmake=$1 generator=$2 source=$3 folder=$4 config=$5 target=$6 suite=$7

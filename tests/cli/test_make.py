@@ -165,8 +165,8 @@ class OneSuite(Project):
 
     def test_no_passing_report_outlives_a_prerequisite_that_fails(self):
         self.sums()
-        self.write("Makefile", f"ACCEPTANCE_DEPENDS = data\n{INCLUDE}.PHONY: data\ndata: ; @test -z '$(BROKEN)'\n")
-        for target, variable in (("acceptance", "ACCEPTANCE_FLAGS"),):
+        self.write("Makefile", f"ACCEPTANCE_DEPENDS = data\n{INCLUDE}.PHONY: data\ndata: ; @touch data; test -z '$(BROKEN)'\n")
+        for target, variable in (("acceptance", "ACCEPTANCE_FLAGS"), ("mutate", "MUTATE_FLAGS"), ("probe", "MUTATE_FLAGS")):
             for broken in ("", "1"):
                 self.make(target, f"{variable}=--report junit=run.xml", f"BROKEN={broken}", status=2 if broken else 0)
                 self.assertEqual(self.exists("run.xml"), not broken)
