@@ -91,7 +91,7 @@ static void hooks(struct aps_printer *printer, enum aps_global_hooks which,
 }
 
 /* Totals would pass for those of a whole run. */
-static void close_suite(struct aps_printer *printer, const char *error)
+static void close_report(struct aps_printer *printer, const char *error)
 {
     const struct aps_tally *tally = printer->tally;
     if (error && printer->is_file)
@@ -116,5 +116,5 @@ const struct aps_format aps_pretty_format = {
     .hooks = hooks,
     .begin_feature = begin_feature,
     .result = result,
-    .close = close_suite,
+    .close = close_report,
 };

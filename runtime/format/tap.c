@@ -4,7 +4,7 @@
 
 #define FULLWIDTH_NUMBER_SIGN "\xEF\xBC\x83"
 
-static void open_suite(struct aps_printer *printer)
+static void open_report(struct aps_printer *printer)
 {
     fputs("TAP version 13\n", printer->out);
 }
@@ -92,7 +92,7 @@ static void hooks(struct aps_printer *printer, enum aps_global_hooks which,
     aps_arena_release(&arena);
 }
 
-static void close_suite(struct aps_printer *printer, const char *error)
+static void close_report(struct aps_printer *printer, const char *error)
 {
     if (!error) {
         fprintf(printer->out, "1..%zu\n", count_of(printer->tally));
@@ -106,9 +106,9 @@ static void close_suite(struct aps_printer *printer, const char *error)
 
 const struct aps_format aps_tap_format = {
     .name = "tap",
-    .open = open_suite,
+    .open = open_report,
     .hooks = hooks,
     .begin_feature = begin_feature,
     .result = result,
-    .close = close_suite,
+    .close = close_report,
 };

@@ -2,8 +2,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/platform.h"
@@ -17,37 +15,25 @@ enum { LAST_WATCHED_SIGNAL = 63 };
 APS_IF_LINKED(void aps_gcov_dump(void), "__gcov_dump");
 APS_IF_LINKED(void aps_gcov_exit(void), "__gcov_exit");
 APS_IF_LINKED(int aps_llvm_profile_write(void), "__llvm_profile_write_file");
+APS_IF_LINKED(void aps_gcov_reset(void), "__gcov_reset");
+APS_IF_LINKED(void aps_llvm_profile_reset(void), "__llvm_profile_reset_counters");
 APS_IF_LINKED(void aps_check_for_leaks(void), "__lsan_do_leak_check");
+
+/*
+ * A weak reference takes nothing from libgcov.a. This name is in the same member as __gcov_reset,
+ * and so brings that along. Since no code refers to it, the link does not mind if it is missing.
+ */
+#ifdef __ELF__
+__asm__(".globl __gcov_reset_int");
+#endif
 
 static struct aps_log *reported_log;
 static pid_t reporting_process;
-static uint64_t earlier_library_loads;
 static bool needs_whole_exit;
 
 static bool is_reporting(void)
 {
     return reported_log && getpid() == reporting_process;
-}
-
-/* The system then keeps no account of them. */
-static bool ignores_children(void)
-{
-    struct sigaction action;
-    sigaction(SIGCHLD, NULL, &action);
-    return action.sa_handler == SIG_IGN || action.sa_flags & SA_NOCLDWAIT;
-}
-
-bool aps_has_had_children(void)
-{
-    struct rusage children;
-    siginfo_t unused;
-    return getrusage(RUSAGE_CHILDREN, &children) != 0 || children.ru_minflt > 0 ||
-           waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0 || ignores_children();
-}
-
-bool aps_has_reached_outside(void)
-{
-    return aps_has_had_children() || aps_library_load_count() != earlier_library_loads;
 }
 
 static void write_coverage(void)
@@ -64,7 +50,6 @@ static void write_coverage(void)
 static void finish_exit(int status)
 {
     if (is_reporting()) {
-        reported_log->ran_alone = !aps_has_reached_outside();
         if (aps_memory_ran_out() && aps_running)
             aps_note_stop(aps_running,
                           (struct aps_stop){.status = APS_TEST_IO_ERROR,
@@ -81,13 +66,17 @@ static void finish_exit(int status)
     _exit(status);
 }
 
-void aps_spare_earlier_exit_handlers(void)
+void aps_part_from_parent(void)
 {
+    if (aps_gcov_reset)
+        aps_gcov_reset();
+    if (aps_llvm_profile_reset)
+        aps_llvm_profile_reset();
+
     /* Only its own destructor can write the coverage data of a shared library. */
     needs_whole_exit = aps_library_offers("__gcov_master") || aps_library_offers("__gcov_dump") ||
                        aps_library_offers("__llvm_profile_filename") ||
                        aps_library_offers("lprofDirMode");
-    earlier_library_loads = aps_library_load_count();
     aps_on_exit(finish_exit);
 }
 
@@ -115,7 +104,6 @@ static void note_deadly_signal(int number, siginfo_t *info, void *context)
     (void)context;
     if (is_reporting()) {
         reported_log->signalled_from_outside = was_sent_by_another(number, info);
-        reported_log->ran_alone = !aps_has_had_children();
         if (ftrylockfile(stdout) == 0) /* the last thing that a test printed says the most */
             fflush(stdout);
     }

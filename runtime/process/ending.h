@@ -7,23 +7,24 @@
 /*
  * From now on exit(), here or in a fork, runs only the exit handlers that are registered after
  * this call. Earlier ones and the destructors of globals belong to the process that made them, and
- * run once, there. Coverage data is still written, and leaks are still looked for.
+ * run once, there. Coverage data is still written, without the parent's counts, and leaks are
+ * still looked for.
  */
-void aps_spare_earlier_exit_handlers(void);
+void aps_part_from_parent(void);
 
 /* Watches each deadly signal that has no handler, to tell whether it came from outside. */
 void aps_watch_signals(void);
+
+/*
+ * On this signal, if the flag is set, the step or hook that is running is left, and only after
+ * hooks and cleanups follow. The signal means nothing by itself, so a stray one does no harm.
+ */
+#define APS_INTERRUPT_SIGNAL SIGURG
 
 /* The calling process reports both kinds of end to this log. */
 void aps_report_end_to(struct aps_log *log);
 
 /* Without a process of its own, an execution that calls exit() must fail the whole program. */
 void aps_forbid_exit_in_executions(void);
-
-/* Whether this process has started another, or may have. */
-bool aps_has_had_children(void);
-
-/* The same, or whether it has loaded a library since the first call above. */
-bool aps_has_reached_outside(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/process/forker.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,6 @@
 #include "os/platform.h"
 #include "os/process.h"
 #include "runtime/execute/execute.h"
-#include "runtime/process/child.h"
 #include "runtime/process/ending.h"
 
 enum { NO_MESSAGE = 0, PROGRAM_IS_GONE = -1 };
@@ -24,6 +24,23 @@ struct loaded_ir {
     struct aps_arena arena;
     size_t serial;
     const struct aps_feature *feature;
+};
+
+/*
+ * An execution's process is forked while the one before it is still running, so that a run does
+ * not wait for the fork. It runs nothing until its gate, a pipe, is closed.
+ */
+struct child {
+    pid_t pid; /* or 0 */
+    int gate;
+};
+
+struct server {
+    const struct aps_forker *forker;
+    struct aps_streams streams; /* of one execution after another */
+    int children;               /* for aps_count_children() */
+    struct child next;
+    struct loaded_ir loaded;
 };
 
 void aps_remove_scratch_dir(const struct aps_host *host, char *path)
@@ -54,24 +71,99 @@ static void say_done(const struct aps_forker *forker)
         continue;
 }
 
-/* Waits for the process, not for the end of its output: a child of its own may hold that open. */
-static int supervise(const struct aps_forker *forker, struct aps_child *child)
+static void spool_output(void *context, int descriptor, struct aps_span bytes)
 {
-    int message = NO_MESSAGE;
-    do {
-        struct pollfd watched[4] = {{.fd = child->pipes[0][0], .events = POLLIN},
-                                    {.fd = child->pipes[1][0], .events = POLLIN},
-                                    {.fd = forker->socket, .events = POLLIN}};
-        aps_events_wait(watched, 3, APS_NEVER);
-        for (int stream = 0; stream < 2; stream++)
-            if (watched[stream].revents)
-                aps_gather_output(forker, child, stream);
-        if (aps_stop_signal())
-            return PROGRAM_IS_GONE;
-        if (watched[2].revents)
-            message = receive(forker);
-    } while (message == NO_MESSAGE && !aps_process_has_ended(child->pid));
-    return message;
+    const struct aps_forker *forker = context;
+    if (!aps_spool_add(forker->spool, descriptor, bytes))
+        forker->exchange->start_error = errno;
+}
+
+/* Returns NO_MESSAGE also when a child has ended, or has printed something. */
+static int await_message(struct server *server)
+{
+    struct pollfd watched[1 + APS_STREAM_COUNT + 1] = {{server->forker->socket, POLLIN, 0}};
+    aps_streams_watch(&server->streams, watched + 1);
+    aps_events_wait(watched, 1 + APS_STREAM_COUNT, APS_NEVER);
+    aps_streams_read(&server->streams, watched + 1);
+    if (aps_stop_signal())
+        return PROGRAM_IS_GONE;
+    return watched[0].revents ? receive(server->forker) : NO_MESSAGE;
+}
+
+/* It ends with exit(), so that coverage data is written and leaks are looked for. */
+_Noreturn static void become_execution(struct server *server, int gate)
+{
+    const struct aps_forker *forker = server->forker;
+    pid_t own_pid = getpid();
+    aps_die_with_parent();
+    setpgid(0, 0);
+    aps_events_release();
+    aps_streams_close_readers(&server->streams);
+    aps_close(&server->children);
+    close(forker->socket);
+    if (forker->spool >= 0)
+        close(forker->spool);
+    aps_report_end_to(forker->log);
+
+    while (read(gate, &(char){0}, 1) < 0 && errno == EINTR)
+        continue;
+    close(gate);
+    /* The gate also closes if the forker dies. */
+    if (forker->exchange->execution != own_pid || forker->exchange->is_interrupted)
+        _exit(0);
+
+    struct aps_task task = forker->exchange->task;
+    aps_execute(&(struct aps_run){.host = &forker->host,
+                                  .task = &task,
+                                  .log = forker->log,
+                                  .scratch_dir = forker->exchange->scratch_dir});
+    exit(0);
+}
+
+/* False with errno set. */
+static bool fork_next(struct server *server)
+{
+    int gate[2];
+    if (pipe(gate) != 0)
+        return false;
+    pid_t child = fork();
+    if (child == 0) {
+        close(gate[1]);
+        become_execution(server, gate[0]);
+    }
+    int error = errno;
+    close(gate[0]);
+    if (child > 0)
+        server->next = (struct child){child, gate[1]};
+    else
+        close(gate[1]);
+    errno = error;
+    return child > 0;
+}
+
+static void discard_next(struct server *server)
+{
+    if (!server->next.pid)
+        return;
+    aps_process_finish(server->next.pid);
+    close(server->next.gate);
+    server->next.pid = 0;
+}
+
+/* Kills what is left of it, and returns its wait status. Mostly nothing is, and one call will do.
+ */
+static int finish_execution(struct server *server, pid_t execution, bool has_ended)
+{
+    int status;
+    size_t own_children = server->next.pid ? 2 : 1;
+    if (has_ended && aps_count_children(server->children) == own_children &&
+        waitpid(execution, &status, 0) == execution)
+        return status;
+    status = aps_process_finish(execution);
+    aps_spare_child(server->next.pid);
+    aps_kill_orphans();
+    aps_forget_child(server->next.pid);
+    return status;
 }
 
 static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
@@ -95,47 +187,47 @@ static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
     return true;
 }
 
-static bool prepare_task(const struct aps_forker *forker, struct loaded_ir *loaded,
-                         struct aps_child *child)
+static bool prepare_task(struct server *server)
 {
-    struct aps_task *task = &forker->exchange->task;
-    bool lacks_ir = task->ir_file.path && task->ir_file.serial != loaded->serial;
-    if (child->pid && (lacks_ir || aps_process_has_ended(child->pid)))
-        aps_discard_child(child);
-    return find_execution(loaded, task) && (child->pid || aps_fork_child(forker, child, NULL));
+    struct aps_task *task = &server->forker->exchange->task;
+    bool lacks_ir = task->ir_file.path && task->ir_file.serial != server->loaded.serial;
+    if (server->next.pid && (lacks_ir || aps_process_has_ended(server->next.pid)))
+        discard_next(server);
+    return find_execution(&server->loaded, task) && (server->next.pid || fork_next(server));
 }
 
 /* Returns the message that cut it short, if any. */
-static int run_task(const struct aps_forker *forker, struct loaded_ir *loaded,
-                    struct aps_child *next)
+static int run_task(struct server *server)
 {
-    if (!prepare_task(forker, loaded, next)) {
-        forker->exchange->start_error = errno;
-        say_done(forker);
+    struct aps_exchange *exchange = server->forker->exchange;
+    if (!prepare_task(server)) {
+        exchange->start_error = errno;
+        say_done(server->forker);
         return NO_MESSAGE;
     }
-    struct aps_child running = *next;
-    *next = APS_NO_CHILD;
-    aps_start_child(forker, &running);
-    aps_fork_child(forker, next, &running); /* if it fails, the next task tries again */
+    /* A write would tell Linux that we are about to sleep, and it would queue the child behind us.
+     */
+    pid_t execution = exchange->execution = server->next.pid;
+    close(server->next.gate);
+    server->next.pid = 0;
+    fork_next(server); /* if it fails, the next task tries again */
 
-    int message = supervise(forker, &running);
-    forker->exchange->was_cancelled = message != NO_MESSAGE;
-    aps_finish_child(forker, &running);
+    /* It waits for the process, not for the end of its output, which a child may hold open. */
+    int message = NO_MESSAGE;
+    while (message == NO_MESSAGE && !aps_process_has_ended(execution))
+        message = await_message(server);
+    exchange->was_cancelled = message != NO_MESSAGE;
+    exchange->wait_status = finish_execution(server, execution, message == NO_MESSAGE);
+    exchange->execution = 0;
+    aps_streams_take(&server->streams, exchange->output);
     if (message != PROGRAM_IS_GONE)
-        say_done(forker);
-    aps_discard_child(&running);
-    aps_kill_orphans(); /* in case it only seemed to have run alone; no one waits for this */
-    return message;
-}
+        say_done(server->forker);
 
-static int await_message(const struct aps_forker *forker)
-{
-    struct pollfd watched[2] = {{.fd = forker->socket, .events = POLLIN}};
-    aps_events_wait(watched, 1, APS_NEVER);
-    if (aps_stop_signal())
-        return PROGRAM_IS_GONE;
-    return watched[0].revents ? receive(forker) : NO_MESSAGE;
+    /* The pipes serve the next execution too, and this one may have made them non-blocking. */
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO && server->streams.readers[0] >= 0;
+         stream++)
+        fcntl(stream, F_SETFL, 0);
+    return message;
 }
 
 /* What executions inherit is set up here, once, since each fork pays for what it does itself. */
@@ -145,22 +237,26 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     setvbuf(stdout, stdout_buffer, _IOLBF, sizeof stdout_buffer);
     signal(SIGTTOU, SIG_IGN); /* executions are not in the terminal's process group */
     aps_adopt_orphans();
-    aps_spare_earlier_exit_handlers();
+    aps_part_from_parent();
     aps_watch_signals();
     aps_guard_forks();
     aps_return_free_memory();
 
-    struct loaded_ir loaded = {0};
-    struct aps_child next = APS_NO_CHILD;
-    int message = aps_events_init() ? NO_MESSAGE : PROGRAM_IS_GONE;
-    if (message == NO_MESSAGE)
+    struct server server = {forker, APS_NO_STREAMS, .children = aps_watch_children()};
+    server.streams.copy = forker->route == APS_SPOOL_OUTPUT ? spool_output : NULL;
+    server.streams.context = forker;
+    int message = PROGRAM_IS_GONE;
+    if (aps_events_init() && aps_streams_open(&server.streams, forker->route)) {
+        aps_streams_redirect(&server.streams);
         say_done(forker);
-    while (message != PROGRAM_IS_GONE && message != APS_PLEASE_FINISH) {
-        message = await_message(forker);
-        if (message == APS_PLEASE_RUN)
-            message = run_task(forker, &loaded, &next);
+        message = NO_MESSAGE;
     }
-    aps_discard_child(&next);
+    while (message != PROGRAM_IS_GONE && message != APS_PLEASE_FINISH) {
+        message = await_message(&server);
+        if (message == APS_PLEASE_RUN)
+            message = run_task(&server);
+    }
+    discard_next(&server);
     aps_remove_scratch_dir(&forker->host, forker->exchange->scratch_dir);
     forker->exchange->forker_was_dismissed = message == APS_PLEASE_FINISH;
     _exit(0);
@@ -189,19 +285,18 @@ _Noreturn static void run_between_hooks(struct aps_forker *forker, pid_t test_pr
         .host = &forker->host, .log = forker->log, .scratch_dir = exchange->hooks_scratch_dir};
     signal(SIGTTOU, SIG_IGN);
     aps_adopt_orphans();
-    aps_spare_earlier_exit_handlers();
+    aps_part_from_parent();
     size_t threads = aps_thread_count();
 
     aps_end_all_with_parent(test_program, true);
     aps_run_before_all(&hooks);
     aps_end_all_with_parent(test_program, false);
-    forker->log->ran_alone = !aps_has_reached_outside();
     exchange->hooks_started_threads = aps_thread_count() > threads;
 
     if (!run_forker(forker)) {
         aps_kill_orphans();
         aps_remove_scratch_dir(&forker->host, exchange->hooks_scratch_dir);
-        kill(0, SIGKILL);
+        aps_signal_own(0, SIGKILL);
     }
     aps_end_all_with_parent(test_program, true);
     aps_report_end_to(forker->log);
@@ -218,6 +313,5 @@ void aps_become_slot(struct aps_forker *forker, pid_t test_program)
     if (registry->before_all.count || registry->after_all.count)
         run_between_hooks(forker, test_program);
     forker->log->stage = APS_FINISHED;
-    forker->log->ran_alone = true;
     become_forker(forker);
 }

@@ -7,9 +7,9 @@
 
 #include <sys/types.h>
 
-#include "os/capture.h"
 #include "runtime/execute/log.h"
 #include "runtime/execute/task.h"
+#include "runtime/process/streams.h"
 
 /* The socket's end means that the test program has died. */
 enum aps_message {
@@ -29,18 +29,7 @@ struct aps_exchange {
     int wait_status;
     int start_error; /* an errno, or 0 */
     bool was_cancelled;
-};
-
-enum aps_output_route {
-    APS_PASS_OUTPUT_ON, /* executions write to our own stdout and stderr */
-    APS_CAPTURE_OUTPUT, /* its start and its end go into the exchange */
-    APS_SPOOL_OUTPUT,   /* captured, and all of it also appended to the spool */
-};
-
-/* In the spool, this many bytes follow, which were written to that descriptor. */
-struct aps_spooled {
-    int descriptor;
-    size_t length;
+    atomic_bool is_interrupted;
 };
 
 struct aps_forker {

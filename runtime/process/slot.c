@@ -15,6 +15,7 @@
 #include "os/platform.h"
 #include "os/process.h"
 #include "protocol/protocol.h"
+#include "runtime/process/ending.h"
 
 /* Only the pages that an execution touches are ever backed by memory. */
 enum { LOG_CAPACITY = 32 << 20 };
@@ -45,6 +46,7 @@ bool aps_slot_init(struct aps_slot *slot, struct aps_host host, enum aps_output_
     *slot = (struct aps_slot){
         .forker = {.host = host, .route = route, .socket = -1, .spool = -1},
         .no_fork = no_fork,
+        .hooks_streams = APS_NO_STREAMS,
     };
     struct shared *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -73,11 +75,12 @@ static void begin(struct aps_slot *slot, enum aps_slot_state state, int64_t dead
     exchange->output[0] = '\0';
     exchange->wait_status = exchange->start_error = 0;
     exchange->was_cancelled = false;
+    exchange->is_interrupted = false;
 
     slot->state = state;
     slot->has_ended = slot->no_fork;
     slot->ending = (struct aps_ending){.started = aps_now()};
-    slot->cancelled_as = APS_TEST_PASSED;
+    slot->is_interrupted = slot->is_cancelled = false;
     slot->deadline = deadline;
     slot->limit = limit;
 }
@@ -101,6 +104,33 @@ static void set_worker_variable(int worker)
     setenv(APS_WORKER_VARIABLE, number, true);
 }
 
+static void show_hooks_output(void *out, int descriptor, struct aps_span bytes)
+{
+    FILE *stream = descriptor == STDERR_FILENO ? stderr : out;
+    fwrite(bytes.start, 1, bytes.length, stream);
+    fflush(stream);
+}
+
+static bool has_global_hooks(const struct aps_slot *slot)
+{
+    const struct aps_registry *registry = slot->forker.host.registry;
+    return registry->before_all.count || registry->after_all.count;
+}
+
+static bool open_hooks_streams(struct aps_slot *slot)
+{
+    slot->hooks_streams.copy = show_hooks_output;
+    slot->hooks_streams.context = slot->hooks_out;
+    return !slot->hooks_out || !has_global_hooks(slot) ||
+           aps_streams_open(&slot->hooks_streams, slot->forker.route);
+}
+
+void aps_slot_leave_behind(struct aps_slot *slot)
+{
+    aps_close(&slot->forker.socket);
+    aps_streams_close_readers(&slot->hooks_streams);
+}
+
 void aps_slot_open(struct aps_slot *slot, int64_t limit, void (*leave_behind)(void *),
                    void *context)
 {
@@ -118,7 +148,8 @@ void aps_slot_open(struct aps_slot *slot, int64_t limit, void (*leave_behind)(vo
     }
     int ends[2] = {-1, -1};
     pid_t test_program = getpid();
-    pid_t child = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
+    bool is_ready = open_hooks_streams(slot) && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;
+    pid_t child = is_ready ? fork() : -1;
     if (child < 0)
         fail_to_start(slot, errno);
     aps_close(&ends[child == 0 ? 0 : 1]);
@@ -128,10 +159,12 @@ void aps_slot_open(struct aps_slot *slot, int64_t limit, void (*leave_behind)(vo
         struct aps_forker far_side = *forker;
         far_side.socket = own_end;
         leave_behind(context);
+        aps_streams_redirect(&slot->hooks_streams);
         set_worker_variable(forker->host.worker);
         aps_become_slot(&far_side, test_program);
     }
     forker->socket = own_end;
+    aps_streams_close_writers(&slot->hooks_streams);
     if (child > 0) {
         setpgid(child, child);
         aps_spare_child(child);
@@ -210,9 +243,8 @@ void aps_slot_start(struct aps_slot *slot, const struct aps_task *task, int64_t 
 
 void aps_slot_close(struct aps_slot *slot, int64_t limit)
 {
-    const struct aps_registry *registry = slot->forker.host.registry;
     begin(slot, APS_SLOT_CLOSING, aps_time_sum(aps_now(), limit), limit);
-    if (!registry->before_all.count && !registry->after_all.count)
+    if (!has_global_hooks(slot))
         slot->forker.log->stage = APS_FINISHED;
     if (slot->no_fork)
         aps_run_after_all(&slot->hooks);
@@ -229,11 +261,11 @@ void aps_slot_signal(const struct aps_slot *slot, int signal)
 {
     if (slot->process <= 0)
         return;
-    kill(-slot->process, signal);
+    aps_signal_own(-slot->process, signal);
     /* It is read only now, since an execution leaves the slot's group only after it is written. */
     pid_t execution = slot->forker.exchange->execution;
     if (execution > 1)
-        kill(-execution, signal);
+        aps_signal_own(-execution, signal);
 }
 
 /* Nothing that the slot started outlives it, since its orphans come to this process. */
@@ -247,35 +279,62 @@ static void end_process(struct aps_slot *slot)
     slot->has_ended = true;
 }
 
-void aps_slot_cancel(struct aps_slot *slot, enum aps_test_status as)
+void aps_slot_interrupt(struct aps_slot *slot)
 {
-    if (slot->has_ended || slot->cancelled_as != APS_TEST_PASSED)
+    struct aps_exchange *exchange = slot->forker.exchange;
+    if (!aps_slot_is_working(slot) || slot->has_ended || slot->is_interrupted || slot->is_cancelled)
         return;
-    slot->cancelled_as = as;
-    slot->deadline = aps_now() + TIME_TO_CANCEL;
-    if (slot->state == APS_SLOT_BUSY)
+    slot->is_interrupted = true;
+    slot->deadline = aps_now() + APS_TIME_TO_CLEAN_UP;
+    if (slot->state == APS_SLOT_CLOSING)
+        return;
+    /* In this order, an execution either gets the signal or sees the flag before it starts. */
+    exchange->is_interrupted = true;
+    slot->forker.log->has_stopped = true;
+    pid_t process = slot->state == APS_SLOT_BUSY ? exchange->execution : slot->process;
+    if (process > 1)
+        aps_signal_own(process, APS_INTERRUPT_SIGNAL);
+}
+
+/* The forker is asked first, so that the slot can go on. */
+static void cancel(struct aps_slot *slot)
+{
+    if (slot->state == APS_SLOT_BUSY && !slot->is_cancelled)
         send_message(slot, APS_PLEASE_CANCEL);
     else
         end_process(slot);
+    slot->is_cancelled = true;
+    slot->deadline = aps_now() + TIME_TO_CANCEL;
 }
 
-void aps_slot_check(struct aps_slot *slot, bool socket_is_readable)
+static bool is_awaited(const struct aps_slot *slot)
 {
-    if (slot->has_ended)
+    return aps_slot_is_working(slot) && !slot->has_ended;
+}
+
+int64_t aps_slot_watch(const struct aps_slot *slot, struct pollfd *watched)
+{
+    watched[0] = (struct pollfd){is_awaited(slot) ? slot->forker.socket : -1, POLLIN, 0};
+    aps_streams_watch(&slot->hooks_streams, watched + 1);
+    return is_awaited(slot) ? slot->deadline : APS_NEVER;
+}
+
+void aps_slot_check(struct aps_slot *slot, const struct pollfd *watched)
+{
+    aps_streams_read(&slot->hooks_streams, watched + 1);
+    if (!is_awaited(slot))
         return;
     char message = '\0';
-    if (socket_is_readable && read(slot->forker.socket, &message, 1) <= 0)
+    if (watched[0].revents && read(slot->forker.socket, &message, 1) <= 0)
         aps_close(&slot->forker.socket); /* the process is on its way out */
 
-    bool is_overdue = aps_now() >= slot->deadline;
     if (message == APS_IS_DONE) {
         slot->ending.wait_status = slot->forker.exchange->wait_status;
         slot->has_ended = true;
-    } else if (aps_process_has_ended(slot->process) ||
-               (is_overdue && slot->cancelled_as != APS_TEST_PASSED)) {
+    } else if (aps_process_has_ended(slot->process)) {
         end_process(slot);
-    } else if (is_overdue) {
-        aps_slot_cancel(slot, APS_TEST_TIMED_OUT);
+    } else if (aps_now() >= slot->deadline) {
+        cancel(slot);
     }
 }
 
@@ -300,10 +359,12 @@ static void explain_ending(struct aps_slot *slot, struct aps_arena *arena)
         ending->cut = APS_TEST_NOT_STARTED;
         ending->cut_note =
             aps_format(arena, "cannot run the execution: %s", strerror(exchange->start_error));
-    } else if (slot->cancelled_as != APS_TEST_PASSED && (is_gone || exchange->was_cancelled)) {
-        ending->cut = slot->cancelled_as;
-        ending->cut_note = ending->cut == APS_TEST_TIMED_OUT ? describe_timeout(slot, arena)
-                                                             : "the run was interrupted";
+    } else if (slot->is_interrupted && (slot->state != APS_SLOT_CLOSING || slot->is_cancelled)) {
+        ending->cut = APS_TEST_INTERRUPTED;
+        ending->cut_note = "the run was interrupted";
+    } else if (slot->is_cancelled && (is_gone || exchange->was_cancelled)) {
+        ending->cut = APS_TEST_TIMED_OUT;
+        ending->cut_note = describe_timeout(slot, arena);
     } else if (is_gone &&
                (slot->state == APS_SLOT_BUSY || !hooks_were_running ||
                 (slot->state == APS_SLOT_OPENING && slot->forker.log->stage == APS_FINISHED))) {
@@ -318,6 +379,8 @@ static void explain_ending(struct aps_slot *slot, struct aps_arena *arena)
 struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *arena)
 {
     const struct aps_forker *forker = &slot->forker;
+    if (slot->state != APS_SLOT_BUSY)
+        aps_streams_take(&slot->hooks_streams, forker->exchange->output);
     explain_ending(slot, arena);
     struct aps_outcome outcome =
         aps_fold_events(arena, forker->host.registry, forker->log, &slot->ending);
@@ -341,24 +404,9 @@ struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *aren
     slot->state = stays_open ? APS_SLOT_IDLE : APS_SLOT_CLOSED;
     if (!stays_open) {
         aps_remove_scratch_dir(&forker->host, forker->exchange->hooks_scratch_dir);
-        aps_close(&slot->forker.socket);
+        aps_slot_leave_behind(slot);
+        aps_capture_release(&slot->hooks_streams.capture);
         slot->files_for_failure = (struct aps_strings){0};
     }
     return outcome;
-}
-
-void aps_replay_output(struct aps_spool_range range, FILE *out)
-{
-    struct aps_spooled heading;
-    while (range.start < range.end &&
-           pread(range.spool, &heading, sizeof heading, range.start) == sizeof heading) {
-        char *bytes = aps_allocated(malloc(heading.length));
-        ssize_t length =
-            pread(range.spool, bytes, heading.length, range.start + (off_t)sizeof heading);
-        FILE *stream = heading.descriptor == STDERR_FILENO ? stderr : out;
-        fflush(out);
-        fwrite(bytes, 1, length > 0 ? (size_t)length : 0, stream);
-        free(bytes);
-        range.start += (off_t)(sizeof heading + heading.length);
-    }
 }

@@ -18,16 +18,12 @@ enum aps_slot_state {
     APS_SLOT_CLOSING
 };
 
-/* Bytes of a slot's spool. */
-struct aps_spool_range {
-    int spool;
-    off_t start, end;
-};
-
 struct aps_slot {
     struct aps_forker forker; /* with our end of the socket */
     bool no_fork;             /* all runs in this process, inside the call that starts it */
     struct aps_run hooks;     /* only then */
+    FILE *hooks_out; /* if set, their output is captured, and then shown here and on stderr */
+    struct aps_streams hooks_streams;
 
     enum aps_slot_state state;
     pid_t process;
@@ -35,7 +31,7 @@ struct aps_slot {
     bool has_ended;   /* what it was doing */
     struct aps_ending ending;
     int64_t limit, deadline;
-    enum aps_test_status cancelled_as;
+    bool is_interrupted, is_cancelled;
     struct aps_spool_range spooled; /* by the last execution */
 
     struct aps_arena arena;
@@ -56,19 +52,22 @@ void aps_slot_close(struct aps_slot *slot, int64_t limit);
 
 bool aps_slot_is_working(const struct aps_slot *slot);
 
-/* Call it when its socket is readable, a child has ended, or its deadline has passed. */
-void aps_slot_check(struct aps_slot *slot, bool socket_is_readable);
+/* Each takes APS_SLOT_WATCHES entries. Check after every wait, whatever has ended that. */
+enum { APS_SLOT_WATCHES = 1 + APS_STREAM_COUNT };
+int64_t aps_slot_watch(const struct aps_slot *slot, struct pollfd *watched); /* its deadline */
+void aps_slot_check(struct aps_slot *slot, const struct pollfd *watched);
 
-/* Ends what it is doing soon, as timed out or as interrupted. */
-void aps_slot_cancel(struct aps_slot *slot, enum aps_test_status as);
+/* Ends what it is doing soon. After hooks and cleanups still get APS_TIME_TO_CLEAN_UP. */
+#define APS_TIME_TO_CLEAN_UP (3 * APS_SECOND)
+void aps_slot_interrupt(struct aps_slot *slot);
+
+/* In another slot's process: closes what belongs to the test program. */
+void aps_slot_leave_behind(struct aps_slot *slot);
 
 /* Once `has_ended`. The slot is then idle, or closed if its process is gone. */
 struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *arena);
 
 /* Sends the signal to all that the slot runs. */
 void aps_slot_signal(const struct aps_slot *slot, int signal);
-
-/* Writes what an execution printed to our stdout and stderr. */
-void aps_replay_output(struct aps_spool_range range, FILE *out);
 
 #endif

@@ -75,7 +75,7 @@ static bool done(void *context, const struct aps_execution *execution,
                  const struct aps_outcome *outcome, struct aps_spool_range output)
 {
     struct run *run = context;
-    aps_replay_output(output, run->program->out);
+    aps_spool_replay(output, run->program->out);
     count(run, execution, outcome);
     for (size_t i = 0; i < run->reports.printers.count; i++)
         run->reports.printers.items[i].format->result(&run->reports.printers.items[i], execution,
@@ -109,6 +109,15 @@ static enum aps_output_route choose_route(const struct run *run, size_t slots)
     return needs_copy ? APS_SPOOL_OUTPUT : APS_PASS_OUTPUT_ON;
 }
 
+/* Only a report needs a copy of what the global hooks print. */
+static FILE *hooks_out(const struct run *run)
+{
+    const struct aps_options *options = &run->program->options;
+    if (!options->format->is_for_people)
+        return stderr;
+    return options->reports.count ? run->program->out : NULL;
+}
+
 static void run_all(struct run *run, struct aps_executions executions)
 {
     const struct aps_options *options = &run->program->options;
@@ -118,6 +127,7 @@ static void run_all(struct run *run, struct aps_executions executions)
                                                      .program = run->program,
                                                      .slots = slots,
                                                      .route = choose_route(run, slots),
+                                                     .hooks_out = hooks_out(run),
                                                      .job_pipe = -1,
                                                      .answer_pipe = -1,
                                                      .hooks_done = hooks_done,

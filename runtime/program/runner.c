@@ -7,11 +7,7 @@
 #include "os/clock.h"
 #include "os/events.h"
 #include "os/platform.h"
-#include "runtime/process/ending.h"
 #include "runtime/program/preparation.h"
-
-/* After Ctrl-C the after-all hooks still run, but nobody wants to wait long for them. */
-#define TIME_FOR_LAST_HOOKS (1500 * APS_MILLISECOND)
 
 struct attempt {
     struct aps_outcome outcome;
@@ -26,7 +22,7 @@ struct entry {
     bool is_over;
 };
 
-struct loop {
+struct progress {
     struct aps_runner *runner;
     const struct aps_batch *batch;
     int64_t deadline; /* if the limit is shared */
@@ -48,12 +44,10 @@ const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_setting
 {
     const struct aps_program *program = settings.program;
     size_t slots = settings.slots;
-    *runner = (struct aps_runner){.settings = settings,
-                                  .set_up_started_program =
-                                      aps_has_had_children() || aps_has_unloaded_library()};
+    *runner = (struct aps_runner){.settings = settings};
     runner->settings.slots = 0;
     runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
-    runner->watched = APS_NEW(&runner->arena, struct pollfd, slots + 2);
+    runner->watched = APS_NEW(&runner->arena, struct pollfd, slots * APS_SLOT_WATCHES + 2);
 
     struct aps_host host = {.registry = &program->registry,
                             .device = program->device.command ? &program->device : NULL};
@@ -63,44 +57,34 @@ const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_setting
         runner->settings.slots++;
         if (!aps_slot_init(&runner->slots[i], host, settings.route, program->options.no_fork))
             fault = aps_cannot_set_up(&runner->arena);
+        runner->slots[i].hooks_out = settings.hooks_out;
     }
     if (!fault && !program->options.no_fork)
         aps_events_on_pause(forward_pause, runner);
     return fault;
 }
 
-static bool is_awaited(const struct aps_slot *slot)
-{
-    return aps_slot_is_working(slot) && !slot->has_ended;
-}
-
 static void wait_for_slots(struct aps_runner *runner)
 {
-    size_t count = runner->settings.slots;
+    size_t slots = runner->settings.slots, count = slots * APS_SLOT_WATCHES;
     int64_t deadline = APS_NEVER;
-    for (size_t i = 0; i < count; i++) {
-        const struct aps_slot *slot = &runner->slots[i];
-        runner->watched[i] =
-            (struct pollfd){is_awaited(slot) ? slot->forker.socket : -1, POLLIN, 0};
-        if (is_awaited(slot))
-            deadline = aps_earlier(deadline, slot->deadline);
-    }
+    for (size_t i = 0; i < slots; i++)
+        deadline = aps_earlier(
+            deadline, aps_slot_watch(&runner->slots[i], &runner->watched[i * APS_SLOT_WATCHES]));
     runner->watched[count] = (struct pollfd){.fd = runner->settings.answer_pipe};
     aps_events_wait(runner->watched, count + 1, deadline);
     if (runner->watched[count].revents) {
         runner->settings.answer_pipe = -1;
         runner->is_deserted = true;
     }
-    for (size_t i = 0; i < count; i++)
-        if (is_awaited(&runner->slots[i]))
-            aps_slot_check(&runner->slots[i], runner->watched[i].revents);
+    for (size_t i = 0; i < slots; i++)
+        aps_slot_check(&runner->slots[i], &runner->watched[i * APS_SLOT_WATCHES]);
 }
 
-static void cancel_all(struct aps_runner *runner)
+static void interrupt_all(struct aps_runner *runner)
 {
     for (size_t i = 0; i < runner->settings.slots; i++)
-        if (aps_slot_is_working(&runner->slots[i]))
-            aps_slot_cancel(&runner->slots[i], APS_TEST_INTERRUPTED);
+        aps_slot_interrupt(&runner->slots[i]);
 }
 
 /* The same spelling with two sizes means two types, whose users would overwrite each other. */
@@ -133,12 +117,10 @@ static struct aps_outcome finish_hooks(struct aps_runner *runner, struct aps_slo
 {
     enum aps_global_hooks which =
         slot->state == APS_SLOT_OPENING ? APS_BEFORE_ALL_HOOKS : APS_AFTER_ALL_HOOKS;
-    bool was_stopping = aps_stop_signal() && which == APS_AFTER_ALL_HOOKS;
     while (!slot->has_ended) {
-        if (aps_stop_signal() && !was_stopping)
-            aps_slot_cancel(slot, APS_TEST_INTERRUPTED);
-        else
-            wait_for_slots(runner);
+        if (aps_stop_signal() || runner->is_deserted)
+            interrupt_all(runner);
+        wait_for_slots(runner);
     }
     struct aps_outcome outcome = aps_slot_finish(slot, arena);
     if (outcome.parts.count || aps_test_fails(outcome.status))
@@ -150,7 +132,7 @@ static void leave_behind(void *context)
 {
     struct aps_runner *runner = context;
     for (size_t i = 0; i < runner->settings.slots; i++)
-        aps_close(&runner->slots[i].forker.socket);
+        aps_slot_leave_behind(&runner->slots[i]);
     aps_close(&runner->settings.job_pipe);
     aps_leave_stdout_behind();
 }
@@ -168,7 +150,6 @@ bool aps_runner_set_up(struct aps_runner *runner)
         struct aps_arena arena = {0};
         struct aps_outcome outcome = finish_hooks(runner, &runner->slots[i], &arena);
         runner->set_up_failed |= aps_test_fails(outcome.status);
-        runner->set_up_started_program |= outcome.started_program;
         runner->set_up_time += outcome.parts.count ? outcome.duration : 0;
         if (outcome.status == APS_TEST_SKIPPED)
             runner->skip_reason = aps_copy(&runner->arena, aps_span_of(outcome.message));
@@ -177,19 +158,19 @@ bool aps_runner_set_up(struct aps_runner *runner)
     return !runner->set_up_failed;
 }
 
-static void start_entry(struct loop *loop, size_t slot, size_t index)
+static void start_entry(struct progress *progress, size_t slot, size_t index)
 {
-    const struct aps_batch *batch = loop->batch;
+    const struct aps_batch *batch = progress->batch;
     struct aps_task task = batch->task;
     task.execution = batch->executions.items[index];
-    task.c_scenario = aps_c_scenario_of(loop->runner->settings.program, &task.execution);
-    if (batch->is_next && index == loop->first_open)
+    task.c_scenario = aps_c_scenario_of(progress->runner->settings.program, &task.execution);
+    if (batch->is_next && index == progress->first_open)
         batch->is_next(batch->context, &batch->executions.items[index]);
 
-    loop->entry_in_slot[slot] = index;
+    progress->entry_in_slot[slot] = index;
     int64_t deadline =
-        batch->limit_is_shared ? loop->deadline : aps_time_sum(aps_now(), batch->limit);
-    aps_slot_start(&loop->runner->slots[slot], &task, deadline, batch->limit);
+        batch->limit_is_shared ? progress->deadline : aps_time_sum(aps_now(), batch->limit);
+    aps_slot_start(&progress->runner->slots[slot], &task, deadline, batch->limit);
 }
 
 /* A step that is missing or not written would only fail again. */
@@ -199,62 +180,62 @@ static bool is_worth_retrying(enum aps_test_status status)
            status == APS_TEST_EXITED || status == APS_TEST_TIMED_OUT;
 }
 
-static void hand_on(struct loop *loop)
+static void hand_on(struct progress *progress)
 {
-    const struct aps_batch *batch = loop->batch;
-    while (loop->first_open < loop->started) {
-        struct entry *entry = &loop->entries[loop->first_open];
-        const struct aps_execution *execution = &batch->executions.items[loop->first_open];
-        for (; entry->handed_on < entry->attempts.count && !loop->is_unheard; entry->handed_on++) {
+    const struct aps_batch *batch = progress->batch;
+    while (progress->first_open < progress->started) {
+        struct entry *entry = &progress->entries[progress->first_open];
+        const struct aps_execution *execution = &batch->executions.items[progress->first_open];
+        for (; entry->handed_on < entry->attempts.count && !progress->is_unheard;
+             entry->handed_on++) {
             const struct attempt *attempt = &entry->attempts.items[entry->handed_on];
             if (batch->is_next)
                 batch->is_next(batch->context, execution);
             if (!batch->done(batch->context, execution, &attempt->outcome, attempt->output))
-                loop->is_stopping = loop->is_unheard = true;
+                progress->is_stopping = progress->is_unheard = true;
         }
         if (!entry->is_over)
             return;
         aps_arena_release(&entry->arena);
-        loop->first_open++;
+        progress->first_open++;
     }
 }
 
-static void finish_attempt(struct loop *loop, size_t slot_index)
+static void finish_attempt(struct progress *progress, size_t slot_index)
 {
-    struct aps_slot *slot = &loop->runner->slots[slot_index];
-    size_t index = loop->entry_in_slot[slot_index];
-    struct entry *entry = &loop->entries[index];
+    struct aps_slot *slot = &progress->runner->slots[slot_index];
+    size_t index = progress->entry_in_slot[slot_index];
+    struct entry *entry = &progress->entries[index];
     struct aps_outcome outcome = aps_slot_finish(slot, &entry->arena);
-    check_worlds(loop->runner, &entry->arena, &outcome);
-    outcome.started_program |= loop->runner->set_up_started_program;
+    check_worlds(progress->runner, &entry->arena, &outcome);
     outcome.attempt = entry->attempts.count;
-    outcome.will_retry = outcome.attempt < loop->batch->retries && !loop->is_stopping &&
+    outcome.will_retry = outcome.attempt < progress->batch->retries && !progress->is_stopping &&
                          is_worth_retrying(outcome.status) && slot->state == APS_SLOT_IDLE;
     *APS_APPEND(&entry->arena, entry->attempts) = (struct attempt){outcome, slot->spooled};
     entry->is_over = !outcome.will_retry;
-    loop->has_failed |= entry->is_over && aps_test_fails(outcome.status);
-    hand_on(loop);
+    progress->has_failed |= entry->is_over && aps_test_fails(outcome.status);
+    hand_on(progress);
     if (outcome.will_retry)
-        start_entry(loop, slot_index, index);
+        start_entry(progress, slot_index, index);
 }
 
-static void skip_next(struct loop *loop)
+static void skip_next(struct progress *progress)
 {
-    struct entry *entry = &loop->entries[loop->started++];
+    struct entry *entry = &progress->entries[progress->started++];
     APS_APPEND(&entry->arena, entry->attempts)->outcome = (struct aps_outcome){
         .status = APS_TEST_SKIPPED,
-        .message = loop->runner->skip_reason,
+        .message = progress->runner->skip_reason,
         .output = "",
         .started = aps_now(),
     };
     entry->is_over = true;
-    hand_on(loop);
+    hand_on(progress);
 }
 
-static bool has_more_to_start(const struct loop *loop)
+static bool has_more_to_start(const struct progress *progress)
 {
-    return loop->started < loop->batch->executions.count && !loop->is_stopping &&
-           !(loop->batch->fail_fast && loop->has_failed);
+    return progress->started < progress->batch->executions.count && !progress->is_stopping &&
+           !(progress->batch->fail_fast && progress->has_failed);
 }
 
 static bool have_all_skipped(const struct aps_runner *runner)
@@ -265,28 +246,28 @@ static bool have_all_skipped(const struct aps_runner *runner)
     return true;
 }
 
-static bool is_next_serial(const struct loop *loop)
+static bool is_next_serial(const struct progress *progress)
 {
-    return loop->runner->settings.slots > 1 &&
-           aps_execution_matches(&loop->batch->executions.items[loop->started], "@serial");
+    return progress->runner->settings.slots > 1 &&
+           aps_execution_matches(&progress->batch->executions.items[progress->started], "@serial");
 }
 
 /* A slot whose before-all hooks skipped leaves its share to the others. */
-static void start_more(struct loop *loop)
+static void start_more(struct progress *progress)
 {
-    struct aps_runner *runner = loop->runner;
-    if (has_more_to_start(loop) && !aps_runner_set_up(runner))
-        loop->is_stopping = true;
-    while (has_more_to_start(loop) && have_all_skipped(runner))
-        skip_next(loop);
-    for (size_t i = 0; i < runner->settings.slots && has_more_to_start(loop); i++) {
+    struct aps_runner *runner = progress->runner;
+    if (has_more_to_start(progress) && !aps_runner_set_up(runner))
+        progress->is_stopping = true;
+    while (has_more_to_start(progress) && have_all_skipped(runner))
+        skip_next(progress);
+    for (size_t i = 0; i < runner->settings.slots && has_more_to_start(progress); i++) {
         if (runner->slots[i].state != APS_SLOT_IDLE || runner->slots[i].has_skipped)
             continue;
-        bool is_serial = is_next_serial(loop);
-        if ((is_serial || loop->runs_serial) && loop->first_open < loop->started)
+        bool is_serial = is_next_serial(progress);
+        if ((is_serial || progress->runs_serial) && progress->first_open < progress->started)
             return;
-        loop->runs_serial = is_serial;
-        start_entry(loop, i, loop->started++);
+        progress->runs_serial = is_serial;
+        start_entry(progress, i, progress->started++);
     }
 }
 
@@ -301,7 +282,7 @@ static bool has_ended_attempt(const struct aps_runner *runner)
 void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch)
 {
     struct aps_arena arena = {0};
-    struct loop loop = {
+    struct progress progress = {
         .runner = runner,
         .batch = batch,
         .deadline = aps_time_sum(aps_now(), batch->limit),
@@ -309,16 +290,16 @@ void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch)
         .entry_in_slot = APS_NEW(&arena, size_t, runner->settings.slots),
         .is_stopping = runner->set_up_failed || runner->is_deserted || aps_stop_signal(),
     };
-    for (start_more(&loop); loop.first_open < loop.started; start_more(&loop)) {
+    for (start_more(&progress); progress.first_open < progress.started; start_more(&progress)) {
         if (!has_ended_attempt(runner))
             wait_for_slots(runner);
         if (aps_stop_signal() || runner->is_deserted)
-            loop.is_stopping = true;
+            progress.is_stopping = true;
         for (size_t i = 0; i < runner->settings.slots; i++)
             if (runner->slots[i].state == APS_SLOT_BUSY && runner->slots[i].has_ended)
-                finish_attempt(&loop, i);
-        if (loop.is_stopping)
-            cancel_all(runner);
+                finish_attempt(&progress, i);
+        if (progress.is_stopping)
+            interrupt_all(runner);
     }
     aps_arena_release(&arena);
 }
@@ -326,10 +307,9 @@ void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch)
 bool aps_runner_close(struct aps_runner *runner)
 {
     const struct aps_options *options = &runner->settings.program->options;
-    bool is_hurried = aps_stop_signal() || runner->is_deserted;
     for (size_t i = 0; i < runner->settings.slots; i++)
         if (runner->slots[i].state == APS_SLOT_IDLE)
-            aps_slot_close(&runner->slots[i], is_hurried ? TIME_FOR_LAST_HOOKS : options->timeout);
+            aps_slot_close(&runner->slots[i], options->timeout);
 
     bool passed = true;
     for (size_t i = 0; i < runner->settings.slots; i++) {

@@ -14,6 +14,7 @@ struct aps_runner_settings {
     size_t slots;
     int first_worker;
     enum aps_output_route route;
+    FILE *hooks_out;           /* as in a slot */
     int job_pipe, answer_pipe; /* a worker's, or -1 */
 
     /* Hears how each slot's global hooks went, if it has any. */
@@ -29,8 +30,8 @@ struct aps_runner {
     APS_LIST(struct aps_world_type) worlds; /* all that have been seen */
     bool is_deserted;                       /* the mutator has closed the answer pipe */
 
-    /* What the constructors and the before-all hooks left. */
-    bool set_up_failed, set_up_started_program;
+    /* What the before-all hooks left. */
+    bool set_up_failed;
     const char *skip_reason; /* of the last slot whose hooks skipped */
     int64_t set_up_time;
 };

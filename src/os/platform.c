@@ -60,13 +60,28 @@ static int open_unwatched(const char *path)
 #endif
 }
 
+int aps_watch_children(void)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
+    return open_unwatched(path);
+}
+
+size_t aps_count_children(int watch)
+{
+    char text[32];
+    size_t count = 0;
+    for (ssize_t length = pread(watch, text, sizeof text, 0); length > 0; length--)
+        count += text[length - 1] == ' ';
+    return count;
+}
+
 /* Without stdio's streams, so that a signal handler can call it. */
 static struct children list_children(void)
 {
     struct children children = {0};
-    char path[64], text[APS_COUNT(children.pids) * 8];
-    snprintf(path, sizeof path, "/proc/self/task/%ld/children", (long)getpid());
-    int list = open_unwatched(path);
+    char text[APS_COUNT(children.pids) * 8];
+    int list = aps_watch_children();
     if (list < 0)
         return children;
     ssize_t length = read(list, text, sizeof text - 1);
@@ -152,56 +167,6 @@ size_t aps_thread_count(void)
     return is_known ? (size_t)tasks.st_nlink - 2 : 1;
 }
 
-static int take_load_count(struct dl_phdr_info *library, size_t size, void *count)
-{
-    (void)size;
-    *(uint64_t *)count = library->dlpi_adds;
-    return 1;
-}
-
-uint64_t aps_library_load_count(void)
-{
-    uint64_t count = 0;
-    dl_iterate_phdr(take_load_count, &count);
-    return count;
-}
-
-static int take_unload_count(struct dl_phdr_info *library, size_t size, void *count)
-{
-    (void)size;
-    *(uint64_t *)count = library->dlpi_subs;
-    return 1;
-}
-
-bool aps_has_unloaded_library(void)
-{
-    uint64_t count = 0;
-    dl_iterate_phdr(take_unload_count, &count);
-    return count > 0;
-}
-
-struct library_list {
-    struct aps_arena *arena;
-    struct aps_strings paths;
-};
-
-static int add_library(struct dl_phdr_info *library, size_t size, void *context)
-{
-    (void)size;
-    struct library_list *list = context;
-    if (strchr(library->dlpi_name, '/'))
-        aps_strings_add(list->arena, &list->paths,
-                        aps_copy(list->arena, aps_span_of(library->dlpi_name)));
-    return 0;
-}
-
-struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
-{
-    struct library_list list = {.arena = arena};
-    dl_iterate_phdr(add_library, &list);
-    return list.paths;
-}
-
 /* It reads through the kernel, since a sanitizer forbids the gaps between variables. */
 static void visit_words(uintptr_t address, uintptr_t end, aps_word_visitor *visit)
 {
@@ -248,24 +213,6 @@ void aps_end_all_with_parent(pid_t parent, bool on)
 size_t aps_thread_count(void)
 {
     return 1;
-}
-
-/* It never repeats, so no execution passes for one that loaded nothing. */
-uint64_t aps_library_load_count(void)
-{
-    static uint64_t calls;
-    return ++calls;
-}
-
-bool aps_has_unloaded_library(void)
-{
-    return true;
-}
-
-struct aps_strings aps_loaded_libraries(struct aps_arena *arena)
-{
-    (void)arena;
-    return (struct aps_strings){0};
 }
 
 void aps_visit_globals(aps_word_visitor *visit)

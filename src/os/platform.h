@@ -21,6 +21,13 @@ void aps_adopt_orphans(void);
 /* Kills and reaps every child but those from before that, such as a shell's `>(tee log)`. */
 void aps_kill_orphans(void);
 
+/*
+ * The first returns a descriptor for the second, or -1. The count includes children that have ended
+ * but are not reaped. It may stop at 4, and is 0 where it cannot be known.
+ */
+int aps_watch_children(void);
+size_t aps_count_children(int watch);
+
 /* Keeps a child from being taken for an orphan, until the second call. */
 void aps_spare_child(pid_t child);
 void aps_forget_child(pid_t child);
@@ -36,15 +43,6 @@ size_t aps_thread_count(void);
 
 /* Like atexit(), but the function is told the exit status, or -1 where that cannot be known. */
 void aps_on_exit(void (*function)(int status));
-
-/* How often a shared library has been loaded into this process so far. */
-uint64_t aps_library_load_count(void);
-
-/* Such a library has run, but is no longer in the list below. */
-bool aps_has_unloaded_library(void);
-
-/* The paths of those that are loaded now. */
-struct aps_strings aps_loaded_libraries(struct aps_arena *arena);
 
 /* Whether a shared library, and not the program itself, offers the symbol. */
 bool aps_library_offers(const char *symbol);

@@ -114,28 +114,18 @@ bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
         (struct search){.arena = arena, .suffix = "", .matches = matches, .files = files}, paths);
 }
 
-const char *aps_split_line(struct aps_arena *arena, const char *text, int *line)
-{
-    const char *colon = strrchr(text, ':');
-    uint64_t number = 0;
-    *line = 0;
-    if (!colon || !aps_to_natural(aps_span_of(colon + 1), &number) || number < 1 ||
-        number > INT_MAX || access(text, F_OK) == 0)
-        return text;
-    *line = (int)number;
-    return aps_copy(arena, aps_span_between(text, colon));
-}
-
 void aps_add_places(struct aps_arena *arena, struct aps_places *places, const char *text)
 {
     size_t first = places->count;
-    int line;
-    while (text = aps_split_line(arena, text, &line), line)
-        APS_APPEND(arena, *places)->line = line;
+    char *path = aps_copy(arena, aps_span_of(text)), *colon;
+    uint64_t line;
+    while ((colon = strrchr(path, ':')) && aps_to_natural(aps_span_of(colon + 1), &line) &&
+           line >= 1 && line <= INT_MAX && access(path, F_OK) != 0) {
+        *APS_APPEND(arena, *places) = (struct aps_place){path, (int)line};
+        *colon = '\0';
+    }
     if (places->count == first)
-        APS_APPEND(arena, *places)->line = 0;
-    for (size_t i = first; i < places->count; i++)
-        places->items[i].path = text;
+        APS_APPEND(arena, *places)->path = path;
 }
 
 const char *aps_find_program(struct aps_arena *arena, const char *name)

@@ -32,12 +32,6 @@ struct aps_places {
  */
 void aps_add_places(struct aps_arena *arena, struct aps_places *places, const char *text);
 
-/*
- * Reads `path:LINE`: returns the path and sets the line. That is 0 if there is none, or if the
- * whole text names a file.
- */
-const char *aps_split_line(struct aps_arena *arena, const char *text, int *line);
-
 /* The file that a shell would run for this word, or NULL. */
 const char *aps_find_program(struct aps_arena *arena, const char *name);
 

@@ -66,6 +66,22 @@ class GlobalHooks(Project):
         self.assertTrue(run.out.endswith("\n0 passed, 0 failed, 3 skipped\n"))
         self.assertIn("nothing was tested", run.err)
 
+    def test_reports_keep_what_a_failed_one_printed_and_list_what_could_not_run(self):
+        program = self.build(ROWS, self.HOOKS)
+        run = self.call(program, "--report=junit=j.xml", "--report=message=m.ndjson", env={"DO": "fail"}, status=1)
+        self.assertEqual(printed(run.out), ["before 0", "after 0"])
+        self.assertIn("=before 0", self.read("m.ndjson"))
+        hook, *cases = xml.fromstring(self.read("j.xml")).iter("testcase")
+        self.assertEqual(hook.findtext("system-out"), "=before 0\n")
+        self.assertEqual([case[0].tag for case in cases], ["skipped"] * 3)
+        self.assertIn("# =after 0\n", self.call(program, "--format=tap", env={"DO": "fail late"}, status=1).out)
+
+    def test_a_server_that_prints_much_is_not_held_up_while_a_report_is_written(self):
+        program = self.build(ROWS, """
+            APS_BEFORE_ALL() { ck_assert_int_eq(system("mkfifo ask; (cat ask; seq 100000; echo >done) &"), 0); }
+            APS_STEP("<what>") { ck_assert_int_eq(system("test -e done || echo >ask; until test -e done; do sleep 0.01; done"), 0); }""")
+        self.assertIn("\n100000\n", self.call(program, "--report=junit=j.xml").out)
+
     def test_a_worker_that_skips_leaves_its_share_to_the_others(self):
         program = self.build(ROWS, """
             APS_BEFORE_ALL() { if (aps_worker(step) == atoi(getenv("LACKING"))) aps_skip(step, "no board"); }

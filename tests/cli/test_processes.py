@@ -72,6 +72,18 @@ class Children(Project):
         self.assertEqual(results(out), ["PASS", "PASS"])
         self.assertEqual(out.count("b has run"), 1)
 
+    def test_an_execution_leaves_neither_a_daemon_nor_a_changed_stdout_to_the_next(self):
+        program = self.build("Feature: F\nScenario: S\nGiven a\nScenario: T\nGiven b\n", """
+            APS_STEP("a") {
+                ck_assert_int_eq(system("setsid sleep 1000 & echo $! >daemon"), 0);
+                ck_assert_int_eq(fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK), 0);
+            }
+            APS_STEP("b") {
+                ck_assert_int_ne(system("kill -0 $(cat daemon) 2>/dev/null"), 0);
+                ck_assert_int_eq(fcntl(STDOUT_FILENO, F_GETFL) & O_NONBLOCK, 0);
+            }""")
+        self.call(program, "--format=tap")
+
     def test_a_child_that_closed_its_descriptors_can_still_fail(self):
         program = self.build("Feature: F" + outline(["<n>"], "n", "1", "2"), """APS_STEP("<n>") {
             if (fork() == 0) {

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import signal
+import time
 import xml.etree.ElementTree as xml
 
 from harness import SUM_STEPS, SUMS, Project, is_running, outline
@@ -175,18 +176,20 @@ class Reports(Project):
 
     def test_a_killed_run_leaves_no_old_report_and_the_next_clears_its_draft(self):
         program = self.build("Feature: F\nScenario: S\nGiven a",
-                             'APS_STEP("a") { if (getenv("HANG") && system("echo >hanging") == 0) pause(); }')
+                             'APS_STEP("a") { if (getenv("HANG") && dprintf(creat("hanging", 0600), "%d", getppid())) pause(); }')
         self.call(program, "--report=tap=out/r")
         (self.root / "out/r").chmod(0o600)
         self.call(program, "--report=tap=out/r")
         self.assertEqual((self.root / "out/r").stat().st_mode & 0o777, 0o600)
         process = self.start(program, "--report=tap=out/r", env={"HANG": "1"})
-        self.wait_for("hanging")
+        forker = int(self.wait_for("hanging"))
         self.assertFalse(self.exists("out/r"))
         self.call(program, "--report=tap=out/r")
         self.assertEqual(len(os.listdir(self.root / "out")), 2, "the draft of a live run must stay")
         process.kill()
-        process.communicate()
+        process.wait()
+        while is_running(forker):
+            time.sleep(0.01)
         self.call(program, "--report=tap=out/r")
         self.assertEqual(os.listdir(self.root / "out"), ["r"])
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import xml.etree.ElementTree as xml
 from pathlib import Path
 
 from harness import ROOT, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations
@@ -22,9 +23,12 @@ class Tools(Project):
 
     def test_gnu_parallel_runs_the_shards(self):
         self.sums()
-        command = recipe("workers.md", "parallel ").replace("alpha,beta", ":").replace("--merge", "--json --merge")
-        merged = json.loads(self.call("sh", "-c", command, env={"HOME": str(self.root)}).out)
-        self.assertEqual(without_durations(merged), without_durations(self.mutate("--dialect=full")))
+        self.write("Makefile", "include $(shell pkg-config --variable=makefile acceptance)\n")
+        command = recipe("ci.md", "parallel ").replace("--merge", "--report json=merged.json --merge")
+        self.call("sh", "-ec", command, env={"HOME": str(self.root)})
+        cases = [case.get("name") for k in "1234" for case in xml.fromstring(self.read(f"tests-{k}.xml")).iter("testcase")]
+        self.assertEqual(cases, ["Add/example_1", "Add/example_2"])
+        self.assertEqual(without_durations(json.loads(self.read("merged.json"))), without_durations(self.mutate("--dialect=full")))
 
     def test_gdb_stops_in_a_survivors_handler(self):
         self.feature("Feature: F" + outline(["<v>"], "v", "true"))
@@ -45,6 +49,33 @@ class Tools(Project):
         self.sums()
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
         self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_body_1:\n +2\b")
+
+    def test_coverage_counts_what_ran_before_the_forks_once(self):
+        self.write("step_handlers/steps.c", """
+            #include <acceptance.h>
+            static volatile int n;
+            __attribute__((constructor)) static void first(void) {
+                n++; /* once */
+            }
+            APS_BEFORE_ALL() {
+                n++; /* once */
+            }
+            APS_STEP("a") {
+                n++; /* thrice */
+            }""")
+        source = self.generate("Feature: F" + outline(["a"], "n", "1", "2", "3"))
+        flags = self.call("pkg-config", "--cflags", "--libs", "acceptance").out.split()
+        self.call("gcc", "--coverage", source, "step_handlers/steps.c", *flags, "-o", "program")
+        self.call("./program")
+        counts = re.findall(r"^ *(\d+):.*/\* (\w+) \*/", self.call("gcov", "-t", "program-steps.gcda").out, flags=re.M)
+        self.assertEqual(set(counts), {("1", "once"), ("3", "thrice")})
+
+    def test_meson_takes_no_name_for_a_directive(self):
+        self.build(SUMS.replace("11", "12").replace("Add", "x #todo y"), SUM_STEPS)
+        self.write("out.tap", self.call("./program", "--format=tap", status=1).out)
+        self.write("meson.build", "project('p')\ntest('t', find_program('cat'), args: files('out.tap'), protocol: 'tap')\n")
+        self.call("meson", "setup", "out")
+        self.assertRegex(self.call("meson", "test", "-C", "out", status=1).out, r"FAIL .* 1/2 subtests passed")
 
     def test_results_ignore_the_locale_that_a_handler_sets(self):
         self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de")
