@@ -1,17 +1,76 @@
 /* What stderr says after the report: the findings, and then what the score leaves out. */
+#include "base/escape.h"
+#include "os/output.h"
 #include "report/findings.h"
+#include "report/quote.h"
 #include "report/report.h"
 #include "report/wording.h"
 
-static void put_findings(FILE *out, struct findings findings,
-                         void (*put)(struct aps_diagnostics *, struct aps_position, const char *,
-                                     ...))
+/* A finding about code takes three lines, so these many fill a screen or two. */
+enum { MOST_PARTS = 15, MOST_PARTS_OF_A_FUNCTION = 3, LONGEST_LINE_OF_CODE = 160 };
+
+static void put_finding(FILE *out, const struct finding *finding)
 {
-    for (size_t i = 0; i < findings.count; i++) {
-        const struct mutation *mutation = findings.items[i].result->mutation;
-        put(&(struct aps_diagnostics){.path = mutation->source, .out = out}, mutation->at, "%s",
-            findings.items[i].text);
+    const struct mutation *mutation = finding->result->mutation;
+    (finding->is_edge ? aps_note
+                      : aps_warn)(&(struct aps_diagnostics){.path = mutation->source, .out = out},
+                                  mutation->at, "%s", finding->text);
+}
+
+static void put_part(FILE *out, const struct finding *part)
+{
+    struct aps_arena arena = {0};
+    put_finding(out, part);
+    aps_put_lines(out, aps_format(&arena, "%6d | ", part->result->mutation->at.line),
+                  shortened(&arena, part->code, LONGEST_LINE_OF_CODE));
+    if (part->nearest)
+        aps_put_lines(out,
+                      "         nearest scenario: ", execution_in_words(&arena, part->nearest));
+    aps_arena_release(&arena);
+}
+
+/* Returns how many parts it wrote. */
+static size_t put_functions(FILE *out, struct findings functions, size_t most, size_t most_of_each)
+{
+    size_t written = 0;
+    for (size_t f = 0; f < functions.count && written < most; f++) {
+        const struct finding *function = &functions.items[f];
+        aps_put_visible(out, function->result->mutation->source);
+        fprintf(out, ": %s: %s\n", function->title, function->text);
+        for (size_t i = 0; i < function->parts.count && i < most_of_each; i++, written++)
+            put_part(out, &function->parts.items[i]);
     }
+    return written;
+}
+
+/* Returns the file's path, or NULL. */
+static const char *save_functions(struct aps_arena *arena, const struct results *results,
+                                  struct findings functions)
+{
+    const char *path =
+        results->work_dir ? aps_format(arena, "%s/findings.txt", results->work_dir) : NULL;
+    struct aps_output output;
+    if (!path || !aps_output_open(&output, path))
+        return NULL;
+    put_functions(output.out, functions, SIZE_MAX, SIZE_MAX);
+    return aps_output_commit(&output) ? path : NULL;
+}
+
+static void put_code_findings(FILE *out, struct aps_arena *arena, const struct results *results,
+                              struct findings functions)
+{
+    const char *path = save_functions(arena, results, functions);
+    size_t all = 0;
+    for (size_t i = 0; i < functions.count; i++)
+        all += functions.items[i].parts.count;
+    size_t shown = put_functions(out, functions, MOST_PARTS,
+                                 all > MOST_PARTS ? MOST_PARTS_OF_A_FUNCTION : MOST_PARTS);
+    if (shown < all)
+        fprintf(out, "These are the worst %zu of %zu findings, in %zu function%s. All are in %s\n",
+                shown, all, functions.count, aps_plural(functions.count),
+                path ? path : "the page that --report html=FILE writes");
+    if (all)
+        fputs("If a change is no bug, write /* equivalent: reason */ on its line.\n", out);
 }
 
 static void put_weak_kills(FILE *out, const struct results *results)
@@ -45,10 +104,15 @@ static void put_weak_kills(FILE *out, const struct results *results)
 void report_advice(FILE *out, const struct results *results)
 {
     struct aps_arena arena = {0};
-    struct findings findings = survivor_findings(&arena, results);
-    put_findings(out, findings, aps_warn);
-    put_findings(out, edge_findings(&arena, results), aps_note);
-    put_weak_kills(out, results);
+    struct findings findings =
+        (results->of_source ? code_findings : value_findings)(&arena, results);
+    if (results->of_source) {
+        put_code_findings(out, &arena, results, findings);
+    } else {
+        for (size_t i = 0; i < findings.count; i++)
+            put_finding(out, &findings.items[i]);
+        put_weak_kills(out, results);
+    }
 
     struct aps_strings lines = caveats(&arena, results);
     for (size_t i = 0; i < lines.count; i++)
@@ -56,8 +120,11 @@ void report_advice(FILE *out, const struct results *results)
     if (results->stop)
         fprintf(out, "the run %s, and what it had not decided by then counts as an error\n",
                 stop_in_a_word(results->stop));
-    if (findings.count && results->replay)
+    size_t first = 0;
+    while (first < findings.count && findings.items[first].is_edge)
+        first++;
+    if (first < findings.count && results->replay)
         fprintf(out, "To replay a survivor:\n  %s --only %s\n", results->replay,
-                mutation_id(&arena, findings.items[0].result->mutation));
+                mutation_id(&arena, findings.items[first].result->mutation));
     aps_arena_release(&arena);
 }

@@ -3,123 +3,44 @@
 #include <float.h>
 #include <string.h>
 
-bool probe_is(const struct probe_outcome *probe, const char *name)
-{
-    return strcmp(probe->name, name) == 0;
-}
+#include "report/quote.h"
 
-struct overlap overlap_of(const char *left, const char *right)
-{
-    size_t left_length = strlen(left), right_length = strlen(right);
-    size_t shortest = left_length < right_length ? left_length : right_length;
-    struct overlap overlap = {0};
-    while (overlap.start < shortest && left[overlap.start] == right[overlap.start])
-        overlap.start++;
-    while (overlap.start + overlap.end < shortest &&
-           left[left_length - 1 - overlap.end] == right[right_length - 1 - overlap.end])
-        overlap.end++;
-    return overlap;
-}
+/* Sets of probes. */
+enum {
+    HIGHER = 1 << PROBE_HIGHER,
+    LOWER = 1 << PROBE_LOWER,
+    FRACTION = 1 << PROBE_FRACTION,
+    NEGATED = 1 << PROBE_NEGATED,
+    WRAPPED = 1 << PROBE_WRAPPED,
+    SHORTER = 1 << PROBE_SHORTER,
+    LONGER = 1 << PROBE_LONGER,
+    ALTERED = 1 << PROBE_ALTERED,
+    REORDERED = 1 << PROBE_REORDERED,
+    CASE = 1 << PROBE_CASE,
+    OTHER = 1 << PROBE_OTHER,
 
-static const struct probe_outcome *either(const struct probe_outcome *first,
-                                          const struct probe_outcome *second)
-{
-    return first ? first : second;
-}
+    NEAR = HIGHER | LOWER,
+    FAR = NEGATED | WRAPPED,
+    RESIZED = SHORTER | LONGER,
+    CONTENT = RESIZED | ALTERED,
+    ANY = (1 << PROBE_KIND_COUNT) - 1,
+};
 
-/* The next four return the first such probe, or NULL. A `name` that is NULL stands for any. */
-static const struct probe_outcome *find(const struct result *result, const char *name,
-                                        enum aps_status status, bool with_refusals)
-{
-    for (size_t i = 0; i < result->probes.count; i++) {
-        const struct probe_outcome *probe = &result->probes.items[i];
-        if (probe->status == status && (!name || probe_is(probe, name)) &&
-            (with_refusals || !is_refusal(probe->reason)))
-            return probe;
-    }
-    return NULL;
-}
+struct evidence {
+    const struct result *result;
+    const char *original;
+    unsigned passed, failed;
+    unsigned failed_a_check; /* and was not just refused */
 
-static const struct probe_outcome *passed(const struct result *result, const char *name)
-{
-    return find(result, name, APS_SURVIVED, true);
-}
+    /* About the changes of content that pass. */
+    bool start_is_free, end_is_free, all_drop_a_space, all_keep_brackets;
+    bool only_first_line_counts;
+};
 
-static const struct probe_outcome *failed(const struct result *result, const char *name)
+static bool drops_a_space(const char *original, const char *probed)
 {
-    return find(result, name, APS_KILLED, true);
-}
-
-static const struct probe_outcome *failed_a_check(const struct result *result, const char *name)
-{
-    return find(result, name, APS_KILLED, false);
-}
-
-static bool passes_always(const struct result *result, const char *name)
-{
-    return passed(result, name) && !failed(result, name);
-}
-
-/* If no probe named `contrast` failed, any that did will do. */
-static struct diagnosis shown_by(const struct result *result, enum cause cause,
-                                 const struct probe_outcome *passing, const char *contrast)
-{
-    const struct probe_outcome *any = either(failed_a_check(result, NULL), failed(result, NULL));
-    return (struct diagnosis){cause, passing, either(failed(result, contrast), any)};
-}
-
-/* Cutting off the last digit of 3.0 or of 30 passes one neighbour, just as `<=` does. */
-static struct diagnosis diagnose_one_side(const struct result *result, const char *side,
-                                          const char *other_side)
-{
-    const char *original = result->mutation->original, *point = strchr(original, '.');
-    bool has_fraction = point && point == strrchr(original, '.');
-    bool passes_far = passed(result, "negated") || passed(result, "wrapped");
-    bool may_be_cut = has_fraction || (original[0] >= '1' && original[0] <= '9');
-    enum cause cause = may_be_cut && !passes_far ? CAUSE_ONE_SIDED_OR_FRACTION : CAUSE_ONE_SIDED;
-    return shown_by(result, cause, passed(result, side), other_side);
-}
-
-/* "At least 100" passes both neighbours too, if the result is 150. Only far probes can tell. */
-static struct diagnosis diagnose_both_sides(const struct result *result)
-{
-    const char *original = result->mutation->original;
-    if (strspn(original, APS_DIGITS "-.") > DBL_DIG && !passed(result, "negated"))
-        return shown_by(result, CAUSE_PRECISION, passed(result, "higher"), "negated");
-    if (passed(result, "negated"))
-        return shown_by(result, CAUSE_ONE_SIDED_OR_TOLERANCE, passed(result, "negated"), "wrapped");
-    if (passed(result, "wrapped") && !failed_a_check(result, "wrapped"))
-        return shown_by(result, CAUSE_ONE_SIDED_OR_TOLERANCE, passed(result, "wrapped"), "negated");
-    return shown_by(result, CAUSE_TOLERANCE, passed(result, "higher"), "negated");
-}
-
-static struct diagnosis diagnose_number(const struct result *result)
-{
-    const struct probe_outcome *near = either(passed(result, "higher"), passed(result, "lower"));
-    if (passes_always(result, "higher") && passes_always(result, "lower"))
-        return diagnose_both_sides(result);
-    if (passes_always(result, "higher") && !passed(result, "lower"))
-        return diagnose_one_side(result, "higher", "lower");
-    if (passes_always(result, "lower") && !passed(result, "higher"))
-        return diagnose_one_side(result, "lower", "higher");
-    if (near)
-        return shown_by(result, CAUSE_SOME_FIELDS, near, near->name);
-    if (passed(result, "negated"))
-        return shown_by(result, CAUSE_SIGN, passed(result, "negated"), "higher");
-    return shown_by(result, CAUSE_TRUNCATION, passed(result, "wrapped"), "higher");
-}
-
-static struct diagnosis diagnose_rows(const struct result *result)
-{
-    const struct probe_outcome *fewer = passed(result, "shorter"), *more = passed(result, "longer");
-    if (fewer)
-        return shown_by(result, CAUSE_SUBSET_OF_ROWS, fewer, "longer");
-    return shown_by(result, CAUSE_EXTRA_ROWS, more, "shorter");
-}
-
-static bool changes_content(const struct probe_outcome *probe)
-{
-    return probe_is(probe, "shorter") || probe_is(probe, "longer") || probe_is(probe, "altered");
+    size_t start = overlap_of(original, probed).start;
+    return original[start] == ' ' && strcmp(original + start + 1, probed + start) == 0;
 }
 
 static bool keeps_first_line(const char *original, const char *probed)
@@ -128,154 +49,230 @@ static bool keeps_first_line(const char *original, const char *probed)
     return strcspn(probed, "\n") == length && strncmp(original, probed, length) == 0;
 }
 
-/* Just those changes pass that leave the first of several lines alone. */
-static bool only_first_line_counts(const struct result *result)
+static void weigh_content(struct evidence *seen, const struct probe_outcome *probe)
 {
-    const char *original = result->mutation->original;
+    bool passed = probe->status == APS_SURVIVED, is_shorter = probe->kind == PROBE_SHORTER;
+    seen->only_first_line_counts &= keeps_first_line(seen->original, probe->value) == passed;
+    if (!passed)
+        return;
+    struct overlap kept = overlap_of(seen->original, probe->value);
+    bool is_inside = kept.start && kept.end;
+    seen->all_drop_a_space &= is_shorter && drops_a_space(seen->original, probe->value);
+    seen->all_keep_brackets &= is_shorter && is_inside && strchr("[{(", seen->original[0]);
+    if (probe->kind == PROBE_ALTERED && is_inside)
+        return;
+    seen->start_is_free |= kept.start < kept.end;
+    seen->end_is_free |= kept.start > kept.end;
+}
+
+static struct evidence weigh(const struct result *result)
+{
+    struct evidence seen = {result, result->mutation->original, .all_drop_a_space = true,
+                            .all_keep_brackets = true};
+    seen.only_first_line_counts = strchr(seen.original, '\n');
     for (size_t i = 0; i < result->probes.count; i++) {
         const struct probe_outcome *probe = &result->probes.items[i];
-        if (changes_content(probe) &&
-            keeps_first_line(original, probe->value) != (probe->status == APS_SURVIVED))
-            return false;
+        unsigned kind = 1U << probe->kind;
+        if (probe->status == APS_SURVIVED)
+            seen.passed |= kind;
+        if (probe->status == APS_KILLED)
+            seen.failed |= kind;
+        if (probe->status == APS_KILLED && !is_refusal(probe->reason))
+            seen.failed_a_check |= kind;
+        if (kind & CONTENT)
+            weigh_content(&seen, probe);
     }
-    return strchr(original, '\n') != NULL;
+    return seen;
 }
 
-/* By where the changes are that pass. One in the middle says nothing about either end. */
-static enum cause cause_by_ends(const struct result *result)
+static bool is_table(const struct evidence *seen)
 {
-    bool start_is_free = false, end_is_free = false;
+    return seen->result->mutation->site.kind == APS_SITE_TABLE;
+}
+
+static bool shows_no_check(const struct evidence *seen)
+{
+    return seen->result->reason != APS_LOOSE || !seen->failed;
+}
+
+static bool has_only_refusals(const struct evidence *seen)
+{
+    return !seen->failed_a_check;
+}
+
+static bool outdoes_a_double(const struct evidence *seen)
+{
+    return strspn(seen->original, APS_DIGITS "-.") > DBL_DIG;
+}
+
+static bool has_no_upper_limit(const struct evidence *seen)
+{
+    return !(seen->failed_a_check & WRAPPED);
+}
+
+/* Cutting off the last digit of 3.0 or of 30 passes one neighbour, just as `<=` does. */
+static bool may_lose_a_digit(const struct evidence *seen)
+{
+    const char *text = seen->original, *point = strchr(text, '.');
+    return (point && point == strrchr(text, '.')) || (text[0] >= '1' && text[0] <= '9');
+}
+
+static bool is_one_character(const struct evidence *seen)
+{
+    return strlen(seen->original) == 1;
+}
+
+static bool ignores_space(const struct evidence *seen)
+{
+    return seen->all_drop_a_space;
+}
+
+static bool takes_fewer_items(const struct evidence *seen)
+{
+    return seen->all_keep_brackets;
+}
+
+static bool ignores_later_lines(const struct evidence *seen)
+{
+    return seen->only_first_line_counts;
+}
+
+static bool ignores_the_start(const struct evidence *seen)
+{
+    return seen->start_is_free;
+}
+
+static bool ignores_the_end(const struct evidence *seen)
+{
+    return seen->end_is_free;
+}
+
+static bool ignores_both_ends(const struct evidence *seen)
+{
+    return seen->start_is_free && seen->end_is_free;
+}
+
+/* A member that is zero asks for nothing. The first signature that fits gives the cause. */
+static const struct signature {
+    enum cause cause;
+    unsigned passes; /* some probe of these kinds passes */
+    unsigned fails;  /* some probe of these kinds fails */
+    unsigned always; /* each of these kinds passes, and never fails */
+    unsigned never;  /* none of these passes */
+    bool (*holds)(const struct evidence *);
+} SIGNATURES[] = {
+    /* These leave the parts as they are, so they say nothing of whether the parts are compared. */
+    {CAUSE_SUBSET_OF_ROWS, .passes = SHORTER, .holds = is_table},
+    {CAUSE_EXTRA_ROWS, .passes = LONGER, .holds = is_table},
+    {CAUSE_ORDER, .passes = REORDERED, .never = CONTENT | NEAR | FAR},
+    {CAUSE_CASE, .passes = CASE, .never = ANY & ~CASE},
+
+    {CAUSE_NOT_COMPARED, .passes = ANY, .holds = shows_no_check},
+    {CAUSE_ONLY_VALIDATED, .passes = OTHER, .holds = has_only_refusals},
+    {CAUSE_ONLY_VALIDATED, .passes = ANY, .holds = has_only_refusals},
+
+    /* "At least 100" passes both neighbours too, if the result is 150. Only far probes can tell. */
+    {CAUSE_PRECISION, .passes = NEAR, .always = NEAR, .never = NEGATED, .holds = outdoes_a_double},
+    {CAUSE_ONE_SIDED_OR_TOLERANCE, .passes = NEGATED, .always = NEAR},
+    {CAUSE_ONE_SIDED_OR_TOLERANCE, .passes = WRAPPED, .always = NEAR, .holds = has_no_upper_limit},
+    {CAUSE_TOLERANCE, .passes = NEAR, .always = NEAR},
+    {CAUSE_SOME_FIELDS, .passes = HIGHER, .fails = HIGHER},
+    {CAUSE_SOME_FIELDS, .passes = LOWER, .fails = LOWER},
+    {CAUSE_ONE_SIDED_OR_FRACTION, .passes = NEAR, .fails = NEAR, .never = FAR,
+     .holds = may_lose_a_digit},
+    {CAUSE_ONE_SIDED, .passes = NEAR, .fails = NEAR},
+    {CAUSE_UNKNOWN, .passes = NEAR},
+    {CAUSE_TOLERANCE, .passes = FRACTION},
+    {CAUSE_SIGN, .passes = NEGATED, .fails = NEAR, .never = CONTENT | WRAPPED},
+    {CAUSE_TRUNCATION, .passes = WRAPPED, .fails = NEAR, .never = NEGATED},
+
+    {CAUSE_SPACE, .passes = SHORTER, .holds = ignores_space},
+    {CAUSE_SUBSET, .passes = SHORTER, .holds = takes_fewer_items},
+    {CAUSE_TRUE_OF_BOTH, .passes = ALTERED, .fails = CASE, .never = RESIZED,
+     .holds = is_one_character},
+    {CAUSE_LENGTH_ONLY, .passes = ALTERED, .fails = RESIZED, .always = ALTERED, .never = RESIZED},
+    {CAUSE_UNKNOWN, .passes = ALTERED, .always = ALTERED},
+    {CAUSE_FIRST_LINE, .passes = CONTENT, .fails = CONTENT, .holds = ignores_later_lines},
+    {CAUSE_SUBSET, .passes = SHORTER, .always = REORDERED, .never = ALTERED},
+    {CAUSE_SUBSTRING, .passes = RESIZED, .holds = ignores_both_ends},
+    {CAUSE_PREFIX, .passes = RESIZED, .holds = ignores_the_end},
+    {CAUSE_SUFFIX, .passes = RESIZED, .holds = ignores_the_start},
+    {CAUSE_PART, .passes = CONTENT, .fails = CONTENT},
+
+    {CAUSE_TRUE_OF_BOTH, .passes = OTHER, .fails = OTHER},
+    {CAUSE_TRUE_OF_BOTH_OR_VALIDATED, .passes = OTHER},
+    {.cause = CAUSE_UNKNOWN},
+};
+
+#define WHOLE_TEXT " Compare the whole text, as aps_assert_text() does"
+
+static const char *const ADVICE[CAUSE_COUNT] = {
+    [CAUSE_UNKNOWN] = "is the whole value compared? Assert that it equals the result",
+    [CAUSE_NOT_COMPARED] = "is it compared with the result at all? Assert that the two are equal",
+    [CAUSE_ONLY_VALIDATED] =
+        "is it only validated, and never compared? Assert that it equals the result",
+    [CAUSE_TRUE_OF_BOTH] =
+        "is the step true of both values in this example? Choose one where only this value holds",
+    [CAUSE_TRUE_OF_BOTH_OR_VALIDATED] =
+        ("is the step true of both values here, or is the value only validated? Make the step "
+         "tell the two apart"),
+    [CAUSE_ONE_SIDED] = "is the comparison one-sided? Compare for equality",
+    [CAUSE_ONE_SIDED_OR_FRACTION] =
+        "is the comparison one-sided, or are digits cut off? Compare all the digits for equality",
+    [CAUSE_ONE_SIDED_OR_TOLERANCE] =
+        "is the comparison one-sided, or its tolerance wide? Compare for equality",
+    [CAUSE_TOLERANCE] =
+        "does the comparison have a tolerance, or round? Allow no more than a rounding error",
+    [CAUSE_PRECISION] = ("has it more digits than a double or the tolerance can tell apart? Write "
+                         "only the digits that count"),
+    [CAUSE_SOME_FIELDS] = "are only some of its fields compared? Compare them all",
+    [CAUSE_SIGN] = "is the sign ignored? Compare the number with its sign",
+    [CAUSE_TRUNCATION] =
+        "is it truncated to a narrower integer type? Compare it before any cast or mask",
+    [CAUSE_PREFIX] = ("is only a prefix compared?" WHOLE_TEXT),
+    [CAUSE_SUFFIX] = ("is only a suffix compared?" WHOLE_TEXT),
+    [CAUSE_SUBSTRING] = ("is it a search for a substring?" WHOLE_TEXT),
+    [CAUSE_PART] = "is only a part of it compared? Compare all of it",
+    [CAUSE_CASE] = "is case ignored? Compare it with its case",
+    [CAUSE_SPACE] = "is it trimmed before the comparison? Compare it with its spaces",
+    [CAUSE_LENGTH_ONLY] = "is only the length compared? Compare the contents too",
+    [CAUSE_ORDER] = "is the order ignored? Compare the items position by position",
+    [CAUSE_FIRST_LINE] = ("is only the first line compared?" WHOLE_TEXT),
+    [CAUSE_SUBSET] = "does any subset of its parts pass? Check that the result has no others",
+    [CAUSE_SUBSET_OF_ROWS] = "does any subset of the rows pass? Compare the number of rows too",
+    [CAUSE_EXTRA_ROWS] =
+        "are rows beyond those of the result ignored? Compare the number of rows too",
+};
+
+static bool fits(const struct signature *signature, const struct evidence *seen)
+{
+    return (!signature->passes || signature->passes & seen->passed) &&
+           (!signature->fails || signature->fails & seen->failed) &&
+           (signature->always & seen->passed & ~seen->failed) == signature->always &&
+           !(signature->never & seen->passed) && (!signature->holds || signature->holds(seen));
+}
+
+/* The first such probe, or NULL. A failed check shows more than a refusal. */
+static const struct probe_outcome *find(const struct result *result, unsigned kinds,
+                                        enum aps_status status)
+{
+    const struct probe_outcome *found = NULL;
     for (size_t i = 0; i < result->probes.count; i++) {
         const struct probe_outcome *probe = &result->probes.items[i];
-        if (probe->status != APS_SURVIVED || !changes_content(probe))
-            continue;
-        struct overlap kept = overlap_of(result->mutation->original, probe->value);
-        if (probe_is(probe, "altered") && kept.start && kept.end)
-            continue;
-        start_is_free = start_is_free || kept.start < kept.end;
-        end_is_free = end_is_free || kept.start > kept.end;
+        if (probe->status == status && (!kinds || kinds & 1U << probe->kind) &&
+            (!found || (is_refusal(found->reason) && !is_refusal(probe->reason))))
+            found = probe;
     }
-    if (start_is_free == end_is_free)
-        return start_is_free ? CAUSE_SUBSTRING : CAUSE_PART;
-    return end_is_free ? CAUSE_PREFIX : CAUSE_SUFFIX;
-}
-
-static bool differs_by_a_space(const char *original, const char *probed)
-{
-    size_t start = overlap_of(original, probed).start;
-    return original[start] == ' ' && strcmp(original + start + 1, probed + start) == 0;
-}
-
-static bool keeps_brackets(const char *original, const char *probed)
-{
-    struct overlap kept = overlap_of(original, probed);
-    return strchr("[{(", original[0]) && kept.start && kept.end;
-}
-
-/* Whether all the changes of content that pass are such, and there is one. */
-static bool only_passes(const struct result *result, bool (*is_such)(const char *, const char *))
-{
-    bool has_one = false;
-    for (size_t i = 0; i < result->probes.count; i++) {
-        const struct probe_outcome *probe = &result->probes.items[i];
-        if (probe->status != APS_SURVIVED || !changes_content(probe))
-            continue;
-        if (!probe_is(probe, "shorter") || !is_such(result->mutation->original, probe->value))
-            return false;
-        has_one = true;
-    }
-    return has_one;
-}
-
-static struct diagnosis diagnose_text(const struct result *result)
-{
-    const struct probe_outcome *resized =
-        either(passed(result, "shorter"), passed(result, "longer"));
-    const struct probe_outcome *changed = either(passed(result, "altered"), resized);
-    if (only_passes(result, differs_by_a_space))
-        return shown_by(result, CAUSE_SPACE, changed, "altered");
-    if (only_passes(result, keeps_brackets))
-        return shown_by(result, CAUSE_SUBSET, changed, "altered");
-    if (strlen(result->mutation->original) == 1 && !resized && failed(result, "case"))
-        return shown_by(result, CAUSE_TRUE_OF_BOTH, changed, "longer");
-    if (passes_always(result, "altered"))
-        return shown_by(result, resized ? CAUSE_UNKNOWN : CAUSE_LENGTH_ONLY, changed, "shorter");
-    if (only_first_line_counts(result))
-        return shown_by(result, CAUSE_FIRST_LINE, changed, "altered");
-    if (passed(result, "reordered") && passed(result, "shorter") && !passed(result, "altered"))
-        return shown_by(result, CAUSE_SUBSET, changed, "altered");
-    return shown_by(result, resized ? cause_by_ends(result) : CAUSE_PART, changed, "altered");
-}
-
-/* Every failure is a refusal. A lookup that ignores case does that too, and may be compared. */
-static bool is_only_validated(const struct result *result)
-{
-    bool only_case_passes = true;
-    for (size_t i = 0; i < result->probes.count; i++) {
-        const struct probe_outcome *probe = &result->probes.items[i];
-        if (probe->status == APS_SURVIVED && !probe_is(probe, "case"))
-            only_case_passes = false;
-    }
-    return !failed_a_check(result, NULL) && !only_case_passes;
+    return found;
 }
 
 struct diagnosis diagnose(const struct result *result)
 {
-    const struct probe_outcome *any = passed(result, NULL), *other = passed(result, "other");
-    bool resized = passed(result, "shorter") || passed(result, "longer");
-
-    /* A table's cells are values of their own, so this says nothing about comparing those. */
-    if (result->mutation->site.kind == APS_SITE_TABLE && resized && !failed(result, NULL))
-        return diagnose_rows(result);
-    if (result->reason != APS_LOOSE || !failed(result, NULL))
-        return (struct diagnosis){CAUSE_NOT_COMPARED, any, NULL};
-    if (is_only_validated(result))
-        return shown_by(result, CAUSE_ONLY_VALIDATED, either(other, any), "altered");
-    if (passed(result, "higher") || passed(result, "lower") || passed(result, "negated") ||
-        passed(result, "wrapped"))
-        return diagnose_number(result);
-    if (resized && result->mutation->site.kind == APS_SITE_TABLE)
-        return diagnose_rows(result);
-    if (resized || passed(result, "altered"))
-        return diagnose_text(result);
-    if (passed(result, "reordered"))
-        return shown_by(result, CAUSE_ORDER, passed(result, "reordered"), "shorter");
-    if (other && failed_a_check(result, "other"))
-        return shown_by(result, CAUSE_TRUE_OF_BOTH, other, "other");
-    if (other)
-        return shown_by(result, CAUSE_ONLY_VALIDATED, other, "altered");
-    if (passed(result, "case"))
-        return shown_by(result, CAUSE_CASE, passed(result, "case"), "altered");
-    return shown_by(result, CAUSE_UNKNOWN, any, NULL);
-}
-
-const char *cause_as_question(enum cause cause)
-{
-    static const char *const questions[CAUSE_COUNT] = {
-        [CAUSE_UNKNOWN] = "is the whole value compared?",
-        [CAUSE_NOT_COMPARED] = "is it compared with the result at all?",
-        [CAUSE_ONLY_VALIDATED] = "is it only validated, and never compared?",
-        [CAUSE_TRUE_OF_BOTH] = "is the step true of both values in this example?",
-        [CAUSE_ONE_SIDED] = "is the comparison one-sided?",
-        [CAUSE_ONE_SIDED_OR_FRACTION] = "is the comparison one-sided, or are digits cut off?",
-        [CAUSE_ONE_SIDED_OR_TOLERANCE] = "is the comparison one-sided, or its tolerance wide?",
-        [CAUSE_TOLERANCE] = "does the comparison have a tolerance, or round?",
-        [CAUSE_PRECISION] = "has it more digits than a double or the tolerance can tell apart?",
-        [CAUSE_SOME_FIELDS] = "are only some of its fields compared?",
-        [CAUSE_SIGN] = "is the sign ignored?",
-        [CAUSE_TRUNCATION] = "is it truncated to a narrower integer type?",
-        [CAUSE_PREFIX] = "is only a prefix compared?",
-        [CAUSE_SUFFIX] = "is only a suffix compared?",
-        [CAUSE_SUBSTRING] = "is it a search for a substring?",
-        [CAUSE_PART] = "is only a part of it compared?",
-        [CAUSE_CASE] = "is case ignored?",
-        [CAUSE_SPACE] = "is it trimmed before the comparison?",
-        [CAUSE_LENGTH_ONLY] = "is only the length compared?",
-        [CAUSE_ORDER] = "is the order ignored?",
-        [CAUSE_FIRST_LINE] = "is only the first line compared?",
-        [CAUSE_SUBSET] = "does any subset of its parts pass?",
-        [CAUSE_SUBSET_OF_ROWS] = "does any subset of the rows pass?",
-        [CAUSE_EXTRA_ROWS] = "are rows beyond those of the result ignored?",
-    };
-    return questions[cause];
+    struct evidence seen = weigh(result);
+    const struct signature *signature = SIGNATURES;
+    while (!fits(signature, &seen))
+        signature++;
+    return (struct diagnosis){signature->cause, ADVICE[signature->cause],
+                              find(result, signature->passes, APS_SURVIVED),
+                              find(result, signature->fails, APS_KILLED)};
 }

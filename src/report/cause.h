@@ -1,6 +1,6 @@
 /*
- * Guesses what is wrong with a check from which probes it let through. Each kind of weak check has
- * a signature: `>=` passes the lower neighbour and fails the higher, a tolerance passes both, and
+ * Tells what is wrong with a check from which probes it let through. Each kind of weak check has a
+ * signature: `>=` passes the lower neighbour and fails the higher, a tolerance passes both, and
  * strstr() passes a text that is cut at either end.
  */
 #ifndef APS_REPORT_CAUSE_H
@@ -13,6 +13,7 @@ enum cause {
     CAUSE_NOT_COMPARED,
     CAUSE_ONLY_VALIDATED,
     CAUSE_TRUE_OF_BOTH,
+    CAUSE_TRUE_OF_BOTH_OR_VALIDATED,
 
     CAUSE_ONE_SIDED,
     CAUSE_ONE_SIDED_OR_FRACTION,
@@ -41,21 +42,11 @@ enum cause {
 
 struct diagnosis {
     enum cause cause;
+    const char *advice;                          /* the cause as a question, and its remedy */
     const struct probe_outcome *passed, *failed; /* the two that show it best; either may be NULL */
 };
 
 /* For an expectation that survived. */
 struct diagnosis diagnose(const struct result *result);
-
-const char *cause_as_question(enum cause cause);
-
-bool probe_is(const struct probe_outcome *probe, const char *name);
-
-/* How many bytes two texts share at their start, and then how many of the rest at their end. */
-struct overlap {
-    size_t start, end;
-};
-
-struct overlap overlap_of(const char *left, const char *right);
 
 #endif

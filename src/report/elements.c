@@ -1,5 +1,7 @@
 /* The report that Stryker's viewer and dashboard read: mutation-testing-report-schema, version 2.
  */
+#include <string.h>
+
 #include "base/json.h"
 #include "base/utf8.h"
 #include "config.h"
@@ -10,14 +12,18 @@
 /* Never "Timeout", which that schema counts as a kill. */
 static const char *status_name(const struct result *result)
 {
+    if (result->reason == APS_UNREACHED)
+        return "NoCoverage";
     if (result->status != APS_ERROR)
         return result->status == APS_KILLED ? "Killed" : "Survived";
     return result->reason == APS_COMPILE ? "CompileError" : "RuntimeError";
 }
 
-static const char *kind_name(enum aps_site_kind kind)
+static const char *kind_name(const struct mutation *mutation)
 {
-    switch (kind) {
+    if (mutation->function)
+        return mutation->kind;
+    switch (mutation->site.kind) {
     case APS_SITE_ARGUMENT:
         return "StepArgument";
     case APS_SITE_TABLE_CELL:
@@ -46,6 +52,26 @@ static void write_position(struct aps_json *json, const char *key, size_t line,
     aps_json_close(json, '}');
 }
 
+/* A mutant of code may go on for several lines. */
+static void write_location(struct aps_json *json, const struct mark *mark, struct aps_span line)
+{
+    const struct mutation *mutation = mark->result->mutation;
+    struct aps_span before_end =
+        aps_span_between(line.start, mark->written.start + mark->written.length);
+    size_t last_line = mark->line;
+    for (const char *at = mutation->original; mutation->function && (at = strchr(at, '\n'));) {
+        before_end = aps_span_of(++at);
+        last_line++;
+    }
+    aps_json_open(json, "location", '{');
+    write_position(json, "start", mark->line,
+                   mutation->site.kind == APS_SITE_TABLE
+                       ? aps_span_of("")
+                       : aps_span_between(line.start, mark->written.start));
+    write_position(json, "end", last_line, before_end);
+    aps_json_close(json, '}');
+}
+
 static const char *status_reason(struct aps_arena *arena, const struct results *results,
                                  const struct result *result)
 {
@@ -64,29 +90,25 @@ static void write_mutant(struct aps_json *json, const struct results *results,
 
     aps_json_open(json, NULL, '{');
     aps_json_string(json, "id", mutation_id(&arena, result->mutation));
-    aps_json_string(json, "mutatorName", kind_name(result->mutation->site.kind));
-    aps_json_string(json, "description", mutation_description(&arena, result->mutation));
+    aps_json_string(json, "mutatorName", kind_name(result->mutation));
+    aps_json_string(json, "description", describe(&arena, result->mutation));
     aps_json_string(json, "replacement", result->mutation->mutated);
     aps_json_string(json, "status", status_name(result));
     aps_json_string(json, "statusReason", status_reason(&arena, results, result));
     aps_json_integer(json, "duration", result->duration / APS_MILLISECOND);
-    aps_json_open(json, "location", '{');
-    write_position(json, "start", mark->line, aps_span_between(line.start, mark->written.start));
-    write_position(json, "end", mark->line,
-                   aps_span_between(line.start, mark->written.start + mark->written.length));
-    aps_json_close(json, '}');
+    write_location(json, mark, line);
     aps_json_close(json, '}');
     aps_arena_release(&arena);
 }
 
 static void write_file(struct aps_json *json, const struct results *results,
-                       const struct source *source)
+                       const struct file *file)
 {
     struct aps_arena arena = {0};
-    struct listing listing = listing_of(&arena, results, source);
-    aps_json_open(json, source->path, '{');
-    aps_json_string(json, "language", "gherkin");
-    aps_json_string(json, "source", source->text);
+    struct listing listing = listing_of(&arena, file->source, file->results);
+    aps_json_open(json, file->source->path, '{');
+    aps_json_string(json, "language", file->source->is_code ? "c" : "gherkin");
+    aps_json_string(json, "source", file->source->text);
     aps_json_open(json, "mutants", '[');
     for (size_t i = 0; i < listing.marks.count; i++)
         write_mutant(json, results, &listing.marks.items[i],
@@ -110,8 +132,12 @@ void report_elements(FILE *out, const struct results *results)
     aps_json_string(&json, "version", APS_VERSION);
     aps_json_close(&json, '}');
     aps_json_open(&json, "files", '{');
-    for (size_t i = 0; i < results->sources.count; i++)
-        write_file(&json, results, &results->sources.items[i]);
+    struct aps_arena arena = {0};
+    struct files files = files_of(&arena, results);
+    for (size_t i = 0; i < files.count; i++)
+        if (files.items[i].source->is_code == results->of_source)
+            write_file(&json, results, &files.items[i]);
+    aps_arena_release(&arena);
     aps_json_close(&json, '}');
     aps_json_close(&json, '}');
 }

@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "report/report.h"
 #include "report/shard.h"
+#include "report/wording.h"
 
 /* Into an object that is open. */
 static void write_mutation(struct aps_json *json, const struct mutation *mutation)
@@ -14,6 +15,10 @@ static void write_mutation(struct aps_json *json, const struct mutation *mutatio
     aps_json_string(json, "Feature", mutation->source);
     aps_json_integer(json, "Line", mutation->at.line);
     aps_json_integer(json, "Column", mutation->at.column);
+    if (mutation->function) {
+        aps_json_string(json, "Function", mutation->function);
+        aps_json_string(json, "Kind", mutation->kind);
+    }
     aps_arena_release(&arena);
 }
 
@@ -24,7 +29,7 @@ static void write_probing(struct aps_json *json, const struct result *result, bo
     for (size_t i = 0; i < result->probes.count; i++) {
         const struct probe_outcome *probe = &result->probes.items[i];
         aps_json_open(json, NULL, '{');
-        aps_json_string(json, "Name", probe->name);
+        aps_json_string(json, "Name", probe_name(probe->kind));
         aps_json_string(json, "Value", probe->value);
         if (probes_ran) {
             aps_json_string(json, "Status", aps_status_name(probe->status));
@@ -44,6 +49,20 @@ static void write_probing(struct aps_json *json, const struct result *result, bo
     }
 }
 
+static void write_executions(struct aps_json *json, struct aps_arena *arena,
+                             const struct result *result)
+{
+    if (result->killed_by)
+        aps_json_string(json, "KilledBy", execution_in_words(arena, result->killed_by));
+    if (result->status != APS_SURVIVED)
+        return;
+    aps_json_open(json, "ReachedBy", '[');
+    for (size_t i = 0; result->reached_count && i < result->reached_by.count; i++)
+        aps_json_string(json, NULL, execution_in_words(arena, result->reached_by.items[i]));
+    aps_json_close(json, ']');
+    aps_json_integer(json, "ReachedCount", (int64_t)result->reached_count);
+}
+
 static void write_result(struct aps_json *json, const struct results *results,
                          const struct result *result)
 {
@@ -55,16 +74,18 @@ static void write_result(struct aps_json *json, const struct results *results,
     aps_json_string(json, "Reason", aps_reason_name(result->reason));
     struct aps_arena arena = {0};
     aps_json_string(json, "Output", result_output(&arena, results, result));
-    aps_arena_release(&arena);
     aps_json_string(json, "Error", result->error);
     aps_json_integer(json, "Duration", result->duration);
     if (results->may_reuse)
         aps_json_bool(json, "Reused", result->reused);
     if (result->mutation->is_probed)
         write_probing(json, result, true);
+    if (result->mutation->function)
+        write_executions(json, &arena, result);
     if (results->shard.count)
-        shard_write_result(json, result);
+        shard_write_result(json, &arena, result);
     aps_json_close(json, '}');
+    aps_arena_release(&arena);
 }
 
 static void write_summary(struct aps_json *json, const struct results *results)

@@ -8,8 +8,10 @@
 /* With escapes in it, a value is longer in the file than in the result. */
 static struct aps_span as_written(struct aps_span line, const struct mutation *mutation)
 {
-    if (mutation->site.kind == APS_SITE_SCENARIO || mutation->site.kind == APS_SITE_TABLE)
+    if (mutation->site.kind == APS_SITE_SCENARIO && !mutation->function)
         return aps_trim(line);
+    if (mutation->site.kind == APS_SITE_TABLE)
+        return aps_span_after(line, line.length);
     for (int column = 1; column < mutation->at.column && line.length; column++)
         line = aps_span_after(line, aps_utf8_width(line.start));
 
@@ -24,35 +26,38 @@ static struct aps_span as_written(struct aps_span line, const struct mutation *m
     return aps_trim((struct aps_span){line.start, length});
 }
 
+struct mark listing_mark(const struct listing *listing, const struct result *result)
+{
+    /* Shards of the first release do not say which text they ran on. */
+    size_t index = (size_t)result->mutation->at.line - 1;
+    index = index < listing->lines.count ? index : listing->lines.count - 1;
+    return (struct mark){result, index, as_written(listing->lines.items[index], result->mutation)};
+}
+
 static int by_place(const void *left, const void *right)
 {
+    static const int ranks[APS_STATUS_COUNT] = {[APS_ERROR] = 1, [APS_KILLED] = 2};
     const struct mark *a = left, *b = right;
     if (a->written.start != b->written.start)
         return a->written.start < b->written.start ? -1 : 1;
-    return a->result < b->result ? -1 : a->result > b->result;
+    if (a->result->status != b->result->status)
+        return ranks[a->result->status] - ranks[b->result->status];
+    return aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
 }
 
-struct listing listing_of(struct aps_arena *arena, const struct results *results,
-                          const struct source *source)
+struct listing listing_of(struct aps_arena *arena, const struct source *source,
+                          struct result_list marked)
 {
     struct listing listing = {0};
-    struct aps_span rest = aps_span_of(source->text), line;
+    struct aps_span rest = aps_span_of(source->text ? source->text : ""), line;
     do {
         aps_span_cut(&rest, '\n', &line);
         line.length -= line.length && line.start[line.length - 1] == '\r';
         *APS_APPEND(arena, listing.lines) = line;
     } while (rest.length);
 
-    for (size_t i = 0; i < results->count; i++) {
-        const struct result *result = &results->items[i];
-        if (!result_is_from(result, source))
-            continue;
-        /* Shards of the first release do not say which text they ran on. */
-        size_t index = (size_t)result->mutation->at.line - 1;
-        index = index < listing.lines.count ? index : listing.lines.count - 1;
-        *APS_APPEND(arena, listing.marks) =
-            (struct mark){result, index, as_written(listing.lines.items[index], result->mutation)};
-    }
+    for (size_t i = 0; i < marked.count; i++)
+        *APS_APPEND(arena, listing.marks) = listing_mark(&listing, marked.items[i]);
     aps_sort(listing.marks.items, listing.marks.count, sizeof *listing.marks.items, by_place);
     return listing;
 }
@@ -77,19 +82,39 @@ static int by_start(const void *left, const void *right)
                              ((const struct block *)right)->start);
 }
 
-struct blocks listing_blocks(struct aps_arena *arena, const struct listing *listing,
-                             const struct source *source, enum aps_dialect dialect)
+static void find_scenarios(struct aps_arena *arena, const struct listing *listing,
+                           const struct source *source, enum aps_dialect dialect,
+                           struct blocks *blocks)
 {
     struct aps_diagnostics silent = {.path = source->path, .keeper = arena};
     const struct aps_feature *feature = gherkin_parse(arena, source->text, dialect, &silent);
-    struct blocks blocks = {0};
-    APS_APPEND(arena, blocks)->start = 0;
     for (size_t i = 0; feature && i < feature->rules.count; i++)
-        *APS_APPEND(arena, blocks) = (struct block){
+        *APS_APPEND(arena, *blocks) = (struct block){
             .start = start_of_title(listing, feature->rules.items[i].at), .is_rule = true};
     for (size_t i = 0; feature && i < feature->scenarios.count; i++)
-        APS_APPEND(arena, blocks)->start = start_of_title(listing, feature->scenarios.items[i].at);
-    aps_sort(blocks.items, blocks.count, sizeof *blocks.items, by_start);
+        APS_APPEND(arena, *blocks)->start = start_of_title(listing, feature->scenarios.items[i].at);
+    aps_sort(blocks->items, blocks->count, sizeof *blocks->items, by_start);
+}
+
+/* Nearly every style ends a function with a brace in the first column. Others get larger blocks. */
+static void find_functions(struct aps_arena *arena, const struct listing *listing,
+                           struct blocks *blocks)
+{
+    APS_APPEND(arena, *blocks)->start = 0;
+    for (size_t i = 1; i < listing->lines.count; i++)
+        if (aps_span_starts(listing->lines.items[i - 1], "}"))
+            APS_APPEND(arena, *blocks)->start = i;
+}
+
+struct blocks listing_blocks(struct aps_arena *arena, const struct listing *listing,
+                             const struct source *source, enum aps_dialect dialect)
+{
+    struct blocks blocks = {0};
+    APS_APPEND(arena, blocks)->start = 0;
+    if (source->is_code)
+        find_functions(arena, listing, &blocks);
+    else
+        find_scenarios(arena, listing, source, dialect, &blocks);
 
     size_t end = listing->lines.count, rule_end = end;
     for (size_t i = blocks.count; i-- > 0;) {

@@ -1,12 +1,15 @@
 /* Joins the shards' JSON reports into the results of the whole run. */
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "gherkin/gherkin.h"
 #include "os/digest.h"
 #include "report/report.h"
 #include "report/shard.h"
 #include "report/wording.h"
+#include "source/catalogue.h"
 
 struct part {
     const char *path;
@@ -37,6 +40,7 @@ static bool are_one_run(const struct part *parts, size_t count)
         const struct results *results = &parts[i].results;
         struct shard shard = results->shard;
         if (shard.count != first->shard.count || results->probing != first->probing ||
+            results->of_source != first->of_source ||
             strcmp(shard.fingerprint, first->shard.fingerprint) != 0 ||
             !saw_the_same_files(first, results))
             return aps_complain(
@@ -77,12 +81,23 @@ static bool tested_the_same_code(const struct part *parts, size_t count)
     return true;
 }
 
+static const char *read_code(struct aps_arena *arena, const char *path)
+{
+    struct aps_span bytes;
+    if (read_source(arena, path, &bytes))
+        return aps_utf8_repair(arena, aps_span_after(bytes, byte_order_mark_length(bytes)));
+    aps_complain(path, "cannot read it: %s", strerror(errno));
+    return NULL;
+}
+
 /* A file that is not there is no fault, since most reports can do without it. */
 static bool load_unedited(struct aps_arena *arena, struct source *source)
 {
     if (!source->digest || access(source->path, F_OK) != 0)
         return true;
-    source->text = gherkin_read(arena, &(struct aps_diagnostics){.path = source->path});
+    source->text = source->is_code
+                       ? read_code(arena, source->path)
+                       : gherkin_read(arena, &(struct aps_diagnostics){.path = source->path});
     if (!source->text)
         return false;
     struct aps_digest digest = aps_digest_of(aps_span_of(source->text));
@@ -163,6 +178,7 @@ bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct resu
         .sources = first->sources,
         .dialect = first->dialect,
         .probing = first->probing,
+        .of_source = first->of_source,
         .replay = first->replay,
         .narrowing = first->narrowing,
     };

@@ -3,9 +3,32 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "report/cause.h"
 
 enum { LONGEST_QUOTE = 48 };
+
+struct overlap overlap_of(const char *left, const char *right)
+{
+    size_t left_length = strlen(left), right_length = strlen(right);
+    size_t shortest = left_length < right_length ? left_length : right_length;
+    struct overlap overlap = {0};
+    while (overlap.start < shortest && left[overlap.start] == right[overlap.start])
+        overlap.start++;
+    while (overlap.start + overlap.end < shortest &&
+           left[left_length - 1 - overlap.end] == right[right_length - 1 - overlap.end])
+        overlap.end++;
+    return overlap;
+}
+
+const char *shortened(struct aps_arena *arena, const char *text, size_t limit)
+{
+    size_t length = strlen(text);
+    if (length <= limit)
+        return text;
+    size_t head = aps_utf8_boundary(text, limit / 2);
+    size_t tail = aps_utf8_boundary(text, length - limit / 2);
+    return aps_format(arena, "%.*s [... %zu bytes left out ...] %s", (int)head, text, tail - head,
+                      text + tail);
+}
 
 /* Of a long text, only the part around the byte at `focus`. */
 static const char *quote_around(struct aps_arena *arena, const char *text, size_t focus)
@@ -89,7 +112,7 @@ static const char *describe_line_change(struct aps_arena *arena, const struct mu
     size_t first = first_changed_line(old, new);
 
     bool is_one_line = new.count == 1 && old.count > 2 && mutation->site.kind != APS_SITE_TABLE;
-    if (probe_is(probe, "other") || is_one_line)
+    if (probe->kind == PROBE_OTHER || is_one_line)
         return quote_text(arena, probe->value);
     if (new.count + 1 < old.count)
         return aps_format(arena, "a copy with %zu %s%s", new.count, noun, aps_plural(new.count));
@@ -100,7 +123,7 @@ static const char *describe_line_change(struct aps_arena *arena, const struct mu
                           quote_text(arena, new.items[first]));
     if (first >= old.count || first >= new.count)
         return quote_text(arena, probe->value);
-    if (probe_is(probe, "reordered"))
+    if (probe->kind == PROBE_REORDERED)
         return aps_format(arena, "a copy with %s moved down",
                           name_line(arena, mutation, old, first));
     size_t focus = overlap_of(old.items[first], new.items[first]).start;

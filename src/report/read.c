@@ -17,19 +17,24 @@ static const char *read_string(const struct aps_node *object, const char *key)
     return aps_node_string(aps_required(object, key));
 }
 
-static struct mutation *read_mutation(struct aps_node node, bool is_probed)
+static struct mutation *read_mutation(struct aps_node node, const struct results *results)
 {
     struct mutation *mutation = APS_NEW(node.document->arena, struct mutation, 1);
-    mutation->is_probed = is_probed;
+    mutation->is_probed = results->probing;
     mutation->path = read_string(&node, "Path");
     mutation->original = read_string(&node, "Original");
     mutation->mutated = read_string(&node, "Mutated");
     mutation->source = read_string(&node, "Feature");
     mutation->at.line = read_number(&node, "Line");
     mutation->at.column = read_number(&node, "Column");
-    const char *id = read_string(&node, "ID");
-    if (!(is_probed ? probed_id_named : mutation_id_named)(id, &mutation->id) ||
-        !aps_site_parse(mutation->path, &mutation->site))
+    char letter = results->probing ? 'p' : 'm';
+    if (results->of_source) {
+        letter = 's';
+        mutation->function = read_string(&node, "Function");
+        mutation->kind = read_string(&node, "Kind");
+    }
+    if (!id_named(letter, read_string(&node, "ID"), &mutation->id) ||
+        !(results->of_source || aps_site_parse(mutation->path, &mutation->site)))
         aps_node_fault(&node, "has no valid ID or Path");
     return mutation;
 }
@@ -56,8 +61,9 @@ static enum role read_role(struct aps_node node)
 
 static struct probe_outcome read_probe(const struct aps_node *node)
 {
-    struct probe_outcome probe = {.name = read_string(node, "Name")};
-    probe.value = read_string(node, "Value");
+    struct probe_outcome probe = {.value = read_string(node, "Value")};
+    if (!probe_named(read_string(node, "Name"), &probe.kind))
+        aps_node_fault(node, "has the name of no probe");
     probe.status = read_status(aps_required(node, "Status"));
     probe.reason = aps_reason_named(read_string(node, "Reason"), probe.status);
     return probe;
@@ -84,9 +90,18 @@ static void read_probing(const struct aps_node *node, struct result *result)
     result->handler = read_handler(aps_optional(node, "Handler"));
 }
 
-static struct result read_result(const struct aps_node *node, bool is_probed)
+static void read_executions(const struct aps_node *node, struct result *result)
 {
-    struct mutation *mutation = read_mutation(aps_required(node, "Mutation"), is_probed);
+    struct aps_node reached_by = aps_optional(node, "ReachedBy");
+    result->killed_by = read_execution(aps_optional(node, "KilledBy"));
+    result->reached_count = (size_t)aps_node_natural(aps_optional(node, "ReachedCount"), INT_MAX);
+    APS_EACH (each, aps_elements(&reached_by))
+        *APS_APPEND(node->document->arena, result->reached_by) = read_execution(each);
+}
+
+static struct result read_result(const struct aps_node *node, const struct results *results)
+{
+    struct mutation *mutation = read_mutation(aps_required(node, "Mutation"), results);
     struct result result = {.mutation = mutation};
     result.status = read_status(aps_required(node, "Status"));
     result.reason = aps_reason_named(read_string(node, "Reason"), result.status);
@@ -94,8 +109,9 @@ static struct result read_result(const struct aps_node *node, bool is_probed)
     result.error = read_string(node, "Error");
     result.duration = aps_node_natural(aps_required(node, "Duration"), APS_NEVER);
     result.reused = aps_node_bool(aps_optional(node, "Reused"));
-    if (is_probed)
+    if (results->probing)
         read_probing(node, &result);
+    read_executions(node, &result);
     shard_read_result(node, &result, mutation);
     return result;
 }
@@ -109,7 +125,7 @@ static void read_report(const struct aps_node *root, void *context)
     results->may_reuse = aps_optional(&summary, "Reused").value != NULL;
     shard_read(root, results);
     APS_EACH (node, aps_elements(&list))
-        *APS_APPEND(root->document->arena, *results) = read_result(&node, results->probing);
+        *APS_APPEND(root->document->arena, *results) = read_result(&node, results);
 
     struct shard shard = results->shard;
     if (root->document->faulty)

@@ -23,6 +23,9 @@ void list_json(FILE *out, const struct results *results);
 /* For stderr, after the report: the findings, and notes on the rest. */
 void report_advice(FILE *out, const struct results *results);
 
+/* Leaves the survivors in the work directory for editors, unless the run was cut short. */
+void report_survivors(const struct results *results);
+
 /* Joins the JSON reports of all the shards of one run. Faults are reported on stderr. */
 bool report_merge(struct aps_arena *arena, struct aps_strings paths, struct results *results);
 

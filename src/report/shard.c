@@ -3,7 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "os/digest.h"
+#include "report/wording.h"
 
 static const char *const SKIP_KEYS[SKIP_CAUSE_COUNT] = {
     [SKIPPED_AS_EQUIVALENT] = "Equivalent", [SKIPPED_AS_LABEL] = "Label",
@@ -105,28 +107,37 @@ static void write_sources(struct aps_json *json, const struct results *results)
         aps_json_string(json, NULL, results->sources.items[i].path);
     aps_json_close(json, ']');
     aps_json_open(json, "Digests", '[');
+    size_t code_files = 0;
     for (size_t i = 0; i < results->sources.count; i++) {
+        code_files += results->sources.items[i].is_code;
         struct aps_digest digest = aps_digest_of(aps_span_of(results->sources.items[i].text));
         aps_json_string(json, NULL, digest.hex);
     }
     aps_json_close(json, ']');
+    aps_json_integer(json, "CodeFiles", (int64_t)code_files);
 }
 
 static void read_sources(const struct aps_node *shard, struct results *results)
 {
     struct aps_strings paths = aps_node_strings(aps_required(shard, "Features"));
     struct aps_strings digests = aps_node_strings(aps_optional(shard, "Digests"));
+    size_t code_files = read_count(aps_optional(shard, "CodeFiles"));
     if (digests.count && digests.count != paths.count)
         aps_node_fault(shard, "needs as many Digests as Features");
     for (size_t i = 0; i < paths.count; i++)
-        *APS_APPEND(shard->document->arena, results->sources) = (struct source){
-            .path = paths.items[i], .digest = i < digests.count ? digests.items[i] : NULL};
+        *APS_APPEND(shard->document->arena, results->sources) =
+            (struct source){.path = paths.items[i],
+                            .digest = i < digests.count ? digests.items[i] : NULL,
+                            .is_code = i < code_files};
 }
 
 static void write_run(struct aps_json *json, const struct results *results)
 {
     aps_json_bool(json, "FullDialect", results->dialect == APS_FULL);
     aps_json_bool(json, "Probing", results->probing);
+    aps_json_bool(json, "OfSource", results->of_source);
+    aps_json_bool(json, "BySource", results->narrowing.by_source);
+    write_if_known(json, "ChangedSince", results->narrowing.changed_since);
     write_if_known(json, "Tags", results->narrowing.tags);
     aps_json_bool(json, "ByID", results->narrowing.by_id);
     aps_json_bool(json, "ByLine", results->narrowing.by_line);
@@ -142,6 +153,9 @@ static void read_run(const struct aps_node *shard, struct results *results)
 {
     results->dialect = read_flag(shard, "FullDialect") ? APS_FULL : APS_PORTABLE;
     results->probing = read_flag(shard, "Probing");
+    results->of_source = read_flag(shard, "OfSource");
+    results->narrowing.by_source = read_flag(shard, "BySource");
+    results->narrowing.changed_since = read_if_known(shard, "ChangedSince");
     results->narrowing.tags = read_if_known(shard, "Tags");
     results->narrowing.by_id = read_flag(shard, "ByID");
     results->narrowing.by_line = read_flag(shard, "ByLine");
@@ -209,10 +223,18 @@ void shard_read(const struct aps_node *root, struct results *results)
     read_skipped(&node, results);
 }
 
-void shard_write_result(struct aps_json *json, const struct result *result)
+void shard_write_result(struct aps_json *json, struct aps_arena *arena, const struct result *result)
 {
     const struct mutation *mutation = result->mutation;
     const char *table_column = mutation->site.kind == APS_SITE_CELL ? NULL : mutation->column;
+    if (mutation->function && result->reason == APS_UNREACHED) {
+        aps_json_open(json, "Merge", '{');
+        aps_json_bool(json, "FunctionIsReached", result->function_is_reached);
+        if (result->reached_by.count)
+            aps_json_string(json, "Nearest",
+                            execution_in_words(arena, result->reached_by.items[0]));
+        aps_json_close(json, '}');
+    }
     if (!table_column && !mutation->is_round_trip && !result->edge_is_tested && !result->handler)
         return;
     aps_json_open(json, "Merge", '{');
@@ -221,6 +243,23 @@ void shard_write_result(struct aps_json *json, const struct result *result)
     aps_json_bool(json, "RoundTrip", mutation->is_round_trip);
     aps_json_bool(json, "EdgeIsTested", result->edge_is_tested);
     aps_json_close(json, '}');
+}
+
+const struct execution_name *read_execution(struct aps_node node)
+{
+    if (!node.value)
+        return NULL;
+    struct execution_name *execution = APS_NEW(node.document->arena, struct execution_name, 1);
+    const char *text = execution->name = aps_node_string(node);
+    for (const char *colon = text; !execution->source && (colon = strchr(colon, ':')); colon++) {
+        struct aps_span digits = {colon + 1, strspn(colon + 1, APS_DIGITS)};
+        const char *rest = digits.start + digits.length;
+        uint64_t line;
+        if (strncmp(rest, ": ", 2) == 0 && aps_to_natural(digits, &line) && line <= INT_MAX)
+            *execution = (struct execution_name){
+                aps_copy(node.document->arena, aps_span_between(text, colon)), (int)line, rest + 2};
+    }
+    return execution;
 }
 
 void shard_read_result(const struct aps_node *node, struct result *result,
@@ -232,4 +271,8 @@ void shard_read_result(const struct aps_node *node, struct result *result,
     mutation->is_round_trip = read_flag(&merge, "RoundTrip");
     result->handler_name = read_if_known(&merge, "HandlerName");
     result->edge_is_tested = read_flag(&merge, "EdgeIsTested");
+    result->function_is_reached = read_flag(&merge, "FunctionIsReached");
+    const struct execution_name *nearest = read_execution(aps_optional(&merge, "Nearest"));
+    if (nearest)
+        *APS_APPEND(node->document->arena, result->reached_by) = nearest;
 }

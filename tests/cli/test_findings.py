@@ -1,5 +1,7 @@
 """What stderr says about survivors: the handler to blame, what it accepted, and the likely cause."""
 
+import re
+
 from harness import Project, outline
 
 HELPERS = """
@@ -12,7 +14,7 @@ HELPERS = """
     }
 """
 
-# The expected value, what the handler asserts, and the end of its finding.
+# The expected value, what the handler asserts, and what its finding says.
 WEAK_CHECKS = [
     ("1500", "1500 >= N", "1499 passes as well as 1500, and 1501 does not; is the comparison one-sided?"),
     ("1500", "1500 <= N", "1501 passes as well as 1500, and 1499 does not; is the comparison one-sided?"),
@@ -65,7 +67,18 @@ class Causes(Project):
             with self.subTest(check):
                 self.assertRegex(finding, rf"^features/a-feature.feature:{7 + 6 * number}:3: warning: 'v' is ")
                 self.assertIn(f" by step_handlers/steps.c:{101 + number}: ", finding)
-                self.assertIn(f"{ending} (p", finding)
+                self.assertRegex(finding, re.escape(ending) + r" (Assert|Allow|Check|Choose|Compare|Write) .* \(p\d+, ")
+
+        handlers, feature = self.read("step_handlers/steps.c"), self.read("features/a-feature.feature")
+        for number, finding in enumerate(findings):
+            for call in re.findall(r"call (aps_exempt\(.*?\))", finding):
+                handlers = handlers.replace(f'check {number} takes <v>") {{', f'check {number} takes <v>") {{ {call};')
+            for line in re.findall(r"add the line '(.*)' \(p", finding):
+                feature = feature.replace(f"Then check {number} ", f"{line}\nThen check {number} ")
+        self.write("step_handlers/steps.c", handlers)
+        self.feature(feature)
+        left, = self.findings()  # the others are gone, with the exemptions that they offered
+        self.assertIn("read but not checked", left)
 
     def test_lines_rows_names_inputs_and_scenarios(self):
         self.feature('''
@@ -90,7 +103,11 @@ class Causes(Project):
                   | syntax   |
               Scenario: Cannot fail
                 Given a customer of 35 years
-                Then all is well for 3 days
+                Then all is well
+              Scenario: Unread
+                Given a customer of 36 years
+                Then it is kept for 3 days
+                And the customer is known
         ''')
         self.handlers("""
             APS_STEP("the receipt is:") { ck_assert(strncmp(aps_doc_string(step), "tea\\n", 4) == 0); }
@@ -105,20 +122,20 @@ class Causes(Project):
                 const char *name = aps_str(step, "name");
                 ck_assert(strcmp(name, "overflow") == 0 || strcmp(name, "syntax") == 0);
             }
-            APS_STEP_EXPR("a customer of {int} years") { aps_int(step, "$1"); }
-            APS_STEP_EXPR("all is well for {int} days") {}
+            APS_STEP_EXPR("a customer of {int} years") { *APS_WORLD(step, int) = 1 + 0 * aps_int(step, "$1"); }
+            APS_STEP("all is well") {}
+            APS_STEP_EXPR("it is kept for {int} days") {}
+            APS_STEP("the customer is known") { ck_assert(*APS_WORLD(step, int)); }
         """)
         findings = "\n".join(self.findings())
-        lines = [int(line.split(":")[1]) for line in findings.splitlines()]
-        self.assertEqual(lines, sorted(lines))
         for pattern in (
-            r":5:7: warning: the doc string is checked loosely by \S+:1: a copy with .* as line 2 .*is only the first line compared\?",
+            r":5:7: warning: the doc string is checked loosely by \S+:1: a copy without line 3 passes .*is only the first line compared\?",
             r"warning: the table is checked loosely by \S+:2: a copy without the row '\| jam \|' .*does any subset of the rows pass\?",
-            r":18:9: warning: 'name' is checked loosely by \S+:9: 'syntax' passes as well as 'overflow', .*never compared\? "
-            r"\(p\d+, loose: other; in 2 rows\)",
+            r":18:9: warning: 'name' is checked loosely by \S+:9: 'syntax' passes as well as 'overflow', .*only validated\? "
+            r".*\(p\d+, loose: other; in 2 rows\)",
             r":20:3: warning: the scenario 'Cannot fail' is vacuous: .*does \S+:14 assert anything",
-            r":21:25: warning: the argument '35' makes no difference: \S+:13 reads it, but the scenario passes with 36 or ",
-            r":22:26: warning: the argument '3' is never read by \S+:14, ",
+            r":24:25: warning: the argument '36' makes no difference: \S+:13 reads it, but the scenario passes with 37 or ",
+            r":25:25: warning: the argument '3' is never read by \S+:15, ",
         ):
             with self.subTest(pattern):
                 self.assertRegex(findings, pattern)
@@ -152,8 +169,56 @@ class Causes(Project):
             APS_STEP_EXPR("the area is {int}") { ck_assert_int_eq(*APS_WORLD(step, int), aps_int(step, "$1")); }
             APS_STEP("all is well") {}
         """)
-        self.assertEqual([(int(line.split(":")[1]), line.endswith("; in 2 scenarios)")) for line in self.findings()],
-                         [(7, False), (11, False), (14, True), (15, True), (16, True)])
+        findings = self.findings()
+        self.assertEqual([int(line.split(":")[1]) for line in findings], [14, 7, 11])
+        self.assertRegex(findings[0], r"is vacuous: .*; 6 values in 2 scenarios\)$")
+
+    def test_one_handler_is_one_finding_whatever_its_columns_and_the_largest_is_first(self):
+        def lines_for(rows):
+            self.feature("Feature: F\nScenario: Small\nThen it starts with abc\n"
+                         "Scenario Outline: Large\nThen at least <a> and <b>\nExamples:\n| a | b |\n" + "| 10 | 20 |\n" * rows)
+            run = self.call("gherkin-mutator", "--probe", status=1)
+            return run.out.splitlines(), [line for line in run.err.splitlines() if ": warning: " in line]
+        self.handlers("""
+            APS_STEP_EXPR("it starts with {word}") { ck_assert(!strncmp("abc", aps_str(step, "$1"), strlen(aps_str(step, "$1")))); }
+            APS_STEP("at least <a> and <b>") { ck_assert(aps_int(step, "a") <= 10 && aps_int(step, "b") <= 20); }
+        """)
+        (few, _), (many, (large, small)) = lines_for(2), lines_for(5)
+        self.assertRegex(large, r"'a' is checked loosely by \S+:2: .*; also 'b'; 10 values in 1 scenario\)$")
+        self.assertIn("prefix", small)
+        self.assertEqual(many.count("  role: expectation"), 2)
+        self.assertEqual(len([line for line in many if line.startswith("survived ")]), 11)
+        self.assertLessEqual(len(many) - len(few), 6)
+
+    def test_a_table_in_any_order_is_not_said_to_be_uncompared(self):
+        self.feature("Feature: F\nScenario: S\nThen it includes:\n| item |\n| bolt |\n| nut |")
+        self.handlers("""APS_STEP("it includes:") {
+            aps_exempt(step, "$table", "shorter, other");
+            while (aps_next_row(step))
+                if (strcmp(aps_str(step, "item"), "bolt") && strcmp(aps_str(step, "item"), "nut")) aps_reject(step, "unknown");
+        }""")
+        table, = [line for line in self.findings() if "the table" in line]
+        self.assertIn("is the order ignored?", table)
+        self.assertNotRegex(table, "never compared|not checked|at all")
+
+    def test_the_line_offered_for_an_idle_input_exempts_that_row_alone(self):
+        text = ('Feature: F\nScenario Outline: S\nGiven the mode <mode> and the note <note>\nThen it shows <shown>\n'
+                'Examples:\n| mode | note | shown |\n| on | hello | hello |\n| off | say "a\\\\b" | - |\n')
+        self.feature(text)
+        self.handlers("""
+            static const char *shown;
+            APS_STEP("the mode <mode> and the note <note>") {
+                const char *mode = aps_str(step, "mode"), *note = aps_str(step, "note");
+                shown = strcmp(mode, "off") ? !strcmp(mode, "on") ? note : "?" : "-";
+            }
+            APS_STEP("it shows <shown>") { ck_assert_str_eq(shown, aps_str(step, "shown")); }
+        """)
+        finding, = self.findings()
+        total = self.report["summary"]["Total"]
+        line = re.search(r"if this row is about ignoring it, add the line '(.*)' \(p", finding)[1]
+        self.feature(text.replace("Given", f"{line}\nGiven"))
+        summary = self.mutate("--probe", status=0)["summary"]
+        self.assertEqual((summary["Killed"], summary["Skipped"]), (total - 1, 1))
 
 
 class Notes(Project):

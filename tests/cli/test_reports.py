@@ -189,6 +189,51 @@ class Merging(Fines):
         (self.root / "features/a-feature.feature").unlink()
         self.assertEqual(self.mutate("--merge", *names)["summary"]["Total"], 2)
 
+    def test_shards_of_different_code_are_refused(self):
+        names = self.shards("--probe")
+        self.handlers(FINE_STEPS.replace("< 50", "< 60"))
+        self.mutate("--probe", "--shard=2/2", "--report=json=shard2.json")
+        refused = self.call("gherkin-mutator", "--merge", *names, status=1)
+        self.assertRegex(refused.err, "^shard2.json: error: this shard was built from other code than shard1.json")
+        self.assertEqual(refused.out, "")
+
+    def test_a_shard_that_names_no_code_merges_only_with_its_like(self):
+        names = self.shards("--probe")
+        for name, status in zip(names, (1, 0)):
+            report = json.loads(self.read(name))
+            del report["shard"]["Code"]
+            self.write(name, json.dumps(report))
+            self.call("gherkin-mutator", "--merge", *names, "--min-score=0", status=status)
+
+
+class Confined(Project):
+    def test_a_skipped_value_is_named_with_what_it_tried_also_after_a_merge(self):
+        self.write("kept/file", "precious")
+        self.feature("Feature: F" + outline(["<v>"], "v", "7"))
+        self.handlers('APS_STEP("<v>") { if (aps_int(step, "v") != 7) remove("kept/file"); }')
+        for options in (["--engine=fork", "--shard=1/1", "--report=json=shard.json"], ["--merge", "shard.json"]):
+            self.assertEqual(self.mutate(*options, "--report=html=page.html")["summary"]["Skipped"], 1)
+            for said in (self.diagnostics, self.read("page.html")):
+                self.assertRegex(said, r"features/a-feature.feature:6:3: note: m1 is skipped: .*tried to .*kept/file")
+                self.assertIn("1 mutation skipped for trying what confinement refuses", said)
+
+
+class Sizes(Project):
+    def test_junit_stays_within_the_limits_of_libxml2(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", "&" * 2_100_000))
+        self.handlers('APS_STEP("<v>") { aps_str(step, "v"); }')
+        self.mutate("--engine=fork", "--report=junit=junit.xml", status=1)
+        self.assertLess((self.root / "junit.xml").stat().st_size, 10_000_000)
+        self.assertRegex(next(xml.parse(self.root / "junit.xml").iter("testcase")).get("name"), r"^m1 .*bytes left out")
+
+    def test_the_page_has_only_the_ends_of_long_output_and_json_has_it_all(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", *["7"] * 20))
+        self.handlers('APS_STEP("<v>") { printf("%050000d\\n", 0); ck_assert_msg(aps_int(step, "v") == 7, "the end"); }')
+        report = self.mutate("--engine=fork", "--report=html=page.html", status=0)
+        self.assertEqual(["0" * 50000 in result["Output"] for result in report["results"]], [True] * 20)
+        self.assertLess(len(self.read("page.html")), 50000)
+        self.assertEqual(self.read("page.html").count("bytes left out"), 20)
+
 
 class Headlines(Project):
     def header(self, *options):

@@ -32,7 +32,7 @@ class Browser(Project):
 
     def browse(self, width, *actions, page="page.html"):
         visit = json.loads(self.call("node", HERE / "browse.cjs", shutil.which("chromium"), self.root / page, width, *actions).out)
-        self.assertEqual(visit["requests"], 1)
+        self.assertEqual(visit["requests"], 0)
         self.assertEqual(visit["problems"], [])
         return visit["views"]
 
@@ -41,17 +41,19 @@ class Overview(Browser):
     def test_it_leads_to_the_files_with_most_survivors(self):
         self.handlers(STEPS)
         for number in range(25):
-            self.feature("Feature: F\n" + scenario("Strict", "exactly <n>"), f"features/f{number:02}.feature")
-        self.feature("Feature: F\n" + scenario("Weak", "any <n>"), "features/f05.feature")
+            self.feature("Feature: F\n" + scenario("Strict", "exactly <n>"), f"features/f{number}.feature")
+        self.feature("Feature: F\n" + scenario("Weak", "any <n>"), "features/f5.feature")
         self.feature("Feature: F\n" + scenario("Weak", "any <n>", "| n |\n| 1 |\n| 2 |"), "features/f20.feature")
         self.page()
         first, followed, filtered = self.browse(DESKTOP, "click=#overview a", FILTER)
-        self.assertEqual(first["overview"][:3], ["features/f20.feature", "features/f05.feature", "features/f00.feature"])
+        self.assertEqual(first["overview"][:3], ["features/f20.feature", "features/f5.feature", "features/f0.feature"])
+        self.assertEqual(first["overview"][3:6], ["features/f1.feature", "features/f2.feature", "features/f3.feature"])
+        self.assertEqual(first["files"], [f"features/f{number}.feature" for number in range(25)])
         self.assertEqual(len(first["overview"]), 25)
-        self.assertTrue(first["overviewInView"])
+        self.assertEqual(first["title"], "88.4% killed - Mutation report")
         self.assertEqual(followed["headingsInView"][0], "features/f20.feature")
         self.assertTrue(followed["toolsInView"])
-        self.assertEqual(filtered["overview"], ["features/f20.feature", "features/f05.feature"])
+        self.assertEqual(filtered["overview"], ["features/f20.feature", "features/f5.feature"])
 
 
 class SurvivorsOnly(Browser):
@@ -104,8 +106,67 @@ class Marks(Browser):
             self.assertTrue(view["detailInView"])
             self.assertRegex(view["focusRing"], "solid 3px")
 
+    def test_the_toolbar_is_one_key_away_and_its_buttons_keep_the_focus(self):
+        self.handlers(STEPS)
+        self.feature("Feature: F\n" + "".join(scenario(f"S{number}", "any <n>") for number in range(30)))
+        self.page()
+        views = self.browse(DESKTOP, "press=Tab", "go=#m20", "press=t", "press=Enter", "press=Enter", "press=Tab", "press=Enter")[1:]
+        self.assertEqual([view["focus"] for view in views], ["next", "m20", "next", "next", "next", "previous", "previous"])
+        self.assertEqual([view["details"][0].split()[0] for view in views[1:]], ["m20", "m20", "m21", "m22", "m22", "m21"])
+        self.assertTrue(all(view["markInView"] for view in views[1:]))
+
+
+class Findings(Browser):
+    def setUp(self):
+        super().setUp()
+        weak = "".join(f'APS_STEP("weak {size} <n>") {{ ck_assert_int_le(aps_int(step, "n"), 100); }}\n' for size in (1, 2, 4, 5))
+        self.handlers(STEPS + weak + """
+            APS_STEP("an age of <n>") { *APS_WORLD(step, int) = aps_int(step, "n"); }
+            APS_STEP("a child") { ck_assert_int_lt(*APS_WORLD(step, int), 18); }""")
+        self.feature("Feature: F\n" + "".join(scenario(f"Weak {size}", f"weak {size} <n>", "| n |" + "\n| 100 |" * size) for size in (1, 2, 4, 5))
+                     + "Scenario Outline: Ages\nGiven an age of <n>\nThen a child\nExamples:\n| n |\n| 7 |\n| 8 |\n| 9 |\n"
+                     + "".join(scenario(f"Strict {number}", "exactly <n>") for number in range(20)))
+        self.page("--probe")
+
+    def test_they_are_ranked_by_size_and_back_returns_to_them(self):
+        first, followed, back = self.browse(DESKTOP, "click=#finding-2 a", "back")
+        self.assertEqual([(each["summary"].split()[0], each["open"]) for each in first["findings"]],
+                         [("5", True), ("4", True), ("3", True), ("2", False), ("1", False)])
+        self.assertIn("untested edge at 17", first["findings"][2]["summary"])
+        self.assertTrue(followed["markInView"] and followed["detailInView"])
+        self.assertNotIn("finding-2", followed["findingsInView"])
+        self.assertIn("finding-2", back["findingsInView"])
+        self.assertEqual(back["focus"], "finding-2")
+
+    def test_a_link_shows_its_value_clear_of_the_toolbar_even_if_that_is_filtered_out(self):
+        for width in (DESKTOP, PHONE):
+            _, loaded, _, filtered = self.browse(width, "reload=#p23", FILTER, "go=#p41")
+            for view, heading in ((loaded, r"p23 killed .*features/a-feature.feature:\d+:3"), (filtered, "p41 killed")):
+                self.assertTrue(view["markInView"] and view["detailInView"])
+                self.assertRegex(view["details"][0], heading)
+            self.assertNotIn("Scenario Outline: Strict 0", filtered["lines"])
+
+
+class Broken(Browser):
+    def test_the_failing_row_is_marked(self):
+        self.handlers(STEPS)
+        self.feature("Feature: F\n" + scenario("Wrong", "exactly <n>", "| n |\n| 100 |\n| 101 |\n| 100 |"))
+        self.page("--probe")
+        first, followed = self.browse(DESKTOP, "click=.breakage a")
+        self.assertEqual(first["title"], "The suite is broken - Probing report")
+        self.assertEqual(first["failedLines"], ["Then exactly <n>", "| 101 |"])
+        self.assertEqual(followed["targetInView"], ["| 101 |"])
+
 
 class OnAPhone(Browser):
+    def test_a_panel_that_scrolls_says_so(self):
+        self.handlers('APS_STEP("<n>") { for (int i = 0; i < 60; i++) puts("noise"); aps_str(step, "n"); }')
+        self.feature("Feature: F\nScenario Outline: S\nThen <n>\nExamples:\n| n |\n| 1 |")
+        self.page()
+        views = self.browse(PHONE, "press=n", "click=.detail summary", "end=.detail")
+        self.assertEqual([view["hintsAtMore"] for view in views], [False, False, True, False])
+        self.assertTrue(views[2]["toolsInView"])
+
     def test_a_detail_of_a_wide_table_opens_within_view(self):
         self.feature(f"""
             Feature: F
