@@ -1,4 +1,4 @@
-/* The string and memory assertions as functions, for C++ and for devices. */
+/* The string and memory assertions. */
 #include <acceptance.h>
 
 enum { MOST_BYTES_SHOWN = 64 };
@@ -13,24 +13,25 @@ static bool holds(const char *comparison, int order)
     return comparison[0] == (order < 0 ? '<' : '>');
 }
 
-_Noreturn static void fail_with(const char *file, int line, const char *const spellings[3],
-                                const char *left, const char *right)
+_Noreturn static void fail_with(const struct aps_comparison_ *written, const char *left,
+                                const char *right)
 {
     const char *left_quote = left ? "\"" : "", *right_quote = right ? "\"" : "";
-    aps_assertion_failed_(file, line, "", "Assertion '%s %s %s' failed: %s == %s%s%s, %s == %s%s%s",
-                          spellings[0], spellings[1], spellings[2], spellings[0], left_quote,
-                          left ? left : "(null)", left_quote, spellings[2], right_quote,
-                          right ? right : "(null)", right_quote);
+    bool are_unequal_texts = left && right && written->sign[0] == '=';
+    aps_comparison_failed_(
+        written->file, written->line, are_unequal_texts ? APS_TEXT_T_ : APS_NO_T_, left, right,
+        "Assertion '%s %s %s' failed: %s == %s%s%s, %s == %s%s%s", written->left, written->sign,
+        written->right, written->left, left_quote, left ? left : "(null)", left_quote,
+        written->right, right_quote, right ? right : "(null)", right_quote);
 }
 
-void aps_compare_strings_(const char *file, int line, const char *const spellings[3],
-                          const char *left, const char *right, bool null_equal, bool null_unequal)
+void aps_compare_strings_(const struct aps_comparison_ *comparison, const char *left,
+                          const char *right, bool allows_null)
 {
-    bool passed = left == right ? null_equal : null_unequal;
-    if (left && right)
-        passed = holds(spellings[1], __builtin_strcmp(left, right));
+    bool passed = left && right ? holds(comparison->sign, __builtin_strcmp(left, right))
+                                : allows_null && holds(comparison->sign, left != right);
     if (!passed)
-        fail_with(file, line, spellings, left, right);
+        fail_with(comparison, left, right);
 }
 
 static const char *in_hex(char text[2 * MOST_BYTES_SHOWN + 3], const unsigned char *bytes,
@@ -50,11 +51,10 @@ static const char *in_hex(char text[2 * MOST_BYTES_SHOWN + 3], const unsigned ch
     return text;
 }
 
-void aps_compare_memory_(const char *file, int line, const char *const spellings[3],
-                         const void *left, const void *right, size_t size)
+void aps_compare_memory_(const struct aps_comparison_ *comparison, const void *left,
+                         const void *right, size_t size)
 {
     char left_text[2 * MOST_BYTES_SHOWN + 3], right_text[sizeof left_text];
-    if (!holds(spellings[1], size ? __builtin_memcmp(left, right, size) : 0))
-        fail_with(file, line, spellings, in_hex(left_text, left, size),
-                  in_hex(right_text, right, size));
+    if (!holds(comparison->sign, size ? __builtin_memcmp(left, right, size) : 0))
+        fail_with(comparison, in_hex(left_text, left, size), in_hex(right_text, right, size));
 }

@@ -59,9 +59,19 @@ enum aps_stop_kind {
     APS_STOP_KIND_COUNT
 };
 
-/* A NULL `file` stands for the place of the handler that is running. */
-void aps_port_report(enum aps_stop_kind kind, const char *file, int line, const char *format,
-                     va_list arguments);
+struct aps_unequal {
+    enum aps_operand_ type;
+    const void *left, *right;
+};
+
+struct aps_stop_report {
+    enum aps_stop_kind kind;
+    const char *file; /* NULL stands for the place of the handler that is running */
+    int line;
+    struct aps_unequal unequal; /* a device keeps these to itself */
+};
+
+void aps_port_report(const struct aps_stop_report *what, const char *format, va_list arguments);
 _Noreturn void aps_port_leave(void);
 
 /* Zeroed memory that lives until the execution's end. Without room, it leaves the handler. */

@@ -6,7 +6,7 @@ void aps_reject(aps_step *step, const char *format, ...)
     (void)step;
     va_list arguments;
     va_start(arguments, format);
-    aps_port_report(APS_STOP_REJECTING, NULL, 0, format, arguments);
+    aps_port_report(&(struct aps_stop_report){.kind = APS_STOP_REJECTING}, format, arguments);
     va_end(arguments);
     aps_port_leave();
 }
@@ -16,7 +16,7 @@ void aps_skip(aps_step *step, const char *format, ...)
     (void)step;
     va_list arguments;
     va_start(arguments, format);
-    aps_port_report(APS_STOP_SKIPPING, NULL, 0, format, arguments);
+    aps_port_report(&(struct aps_stop_report){.kind = APS_STOP_SKIPPING}, format, arguments);
     va_end(arguments);
     aps_port_leave();
 }
@@ -26,28 +26,31 @@ void aps_pending(aps_step *step, const char *format, ...)
     (void)step;
     va_list arguments;
     va_start(arguments, format);
-    aps_port_report(APS_STOP_PENDING, NULL, 0, format, arguments);
+    aps_port_report(&(struct aps_stop_report){.kind = APS_STOP_PENDING}, format, arguments);
     va_end(arguments);
     aps_port_leave();
 }
 
-static void report_failure(const char *file, int line, const char *format, ...)
+void aps_comparison_failed_(const char *file, int line, enum aps_operand_ type, const void *left,
+                            const void *right, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    aps_port_report(APS_STOP_FAILING, file, line, format, arguments);
+    aps_port_report(&(struct aps_stop_report){APS_STOP_FAILING, file, line, {type, left, right}},
+                    format, arguments);
     va_end(arguments);
+    aps_port_leave();
 }
 
 void aps_assertion_failed_(const char *file, int line, const char *assertion, const char *format,
                            ...)
 {
+    if (!format)
+        aps_comparison_failed_(file, line, APS_NO_T_, NULL, NULL, "%s", assertion);
     va_list arguments;
     va_start(arguments, format);
-    if (format)
-        aps_port_report(APS_STOP_FAILING, file, line, format, arguments);
-    else
-        report_failure(file, line, "%s", assertion);
+    aps_port_report(&(struct aps_stop_report){APS_STOP_FAILING, .file = file, .line = line}, format,
+                    arguments);
     va_end(arguments);
     aps_port_leave();
 }

@@ -26,7 +26,7 @@ struct aps_device {
 /* Fills in the rest from `command`. Returns NULL, or a fault with what the device had printed. */
 const char *aps_fetch_entries(struct aps_device *device, struct aps_arena *arena, int64_t limit);
 
-/* These two are for aps_call(). The device is stopped by the execution's last cleanup. */
+/* Both are called as handlers are. The device is stopped by the execution's last cleanup. */
 void aps_start_device(aps_step *step);
 void aps_run_on_device(aps_step *step);
 

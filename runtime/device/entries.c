@@ -6,6 +6,7 @@
 #include "protocol/protocol.h"
 #include "runtime/device/device.h"
 #include "runtime/device/link.h"
+#include "runtime/execute/libraries.h"
 
 static bool can_run_on_device(uint64_t kind)
 {
@@ -60,6 +61,9 @@ static const char *describe_fault(const struct aps_link *link, struct aps_arena 
 
 const char *aps_fetch_entries(struct aps_device *device, struct aps_arena *arena, int64_t limit)
 {
+    static const struct aps_adapter_ starter = {"device", .set_up = aps_start_device};
+    aps_add_adapter(&starter);
+
     struct aps_capture output = {0};
     struct aps_link link = {.deadline = aps_time_sum(aps_now(), limit), .output = &output};
     setenv(APS_WORKER_VARIABLE, "0", false); /* the command may pick a board by it */

@@ -5,7 +5,7 @@
 #include "os/clock.h"
 #include "runtime/device/device.h"
 #include "runtime/device/link.h"
-#include "runtime/execute/run.h"
+#include "runtime/execute/call.h"
 
 /* A text that the device holds already. It starts `depth` bytes before the end of its memory. */
 struct sent_text {
@@ -114,7 +114,7 @@ static void report(enum aps_stop_kind kind, const char *file, int line, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    aps_port_report(kind, file, line, format, arguments);
+    aps_port_report(&(struct aps_stop_report){kind, .file = file, .line = line}, format, arguments);
     va_end(arguments);
 }
 
@@ -133,7 +133,7 @@ _Noreturn static void take_lack_of_room(struct aps_run *run, struct aps_frame *f
     uint64_t left = aps_take_number(frame);
     uint64_t given = aps_take_number(frame);
     check_frame(run, true);
-    aps_stop(run, APS_TEST_IO_ERROR,
+    aps_stop(APS_TEST_IO_ERROR,
              "a value or a world of %" PRIu64 " bytes does not fit on the device, which has "
              "%" PRIu64 " of its %" PRIu64 " left; give aps_device_run() more memory",
              wanted, left, given);

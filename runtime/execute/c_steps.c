@@ -1,8 +1,8 @@
-/* The steps of a scenario in C are ordinary calls. Each announces itself, and reads as a sentence.
- */
+#include "runtime/execute/c_steps.h"
+
 #include <string.h>
 
-#include "runtime/execute/run.h"
+#include "runtime/execute/call.h"
 
 /* The end of the argument that starts at `at`: a comma or a bracket outside all nesting. */
 static const char *end_of_argument(const char *at)
@@ -93,5 +93,5 @@ void aps_announce_(aps_step *step, const char *keyword, const char *call, const 
                             .line = line,
                         });
     if (!aps_ends_with(call, ")"))
-        aps_stop(run, APS_TEST_FAILED, "'%s' is no call, and so checks nothing", call);
+        aps_stop(APS_TEST_FAILED, "'%s' is no call, and so checks nothing", call);
 }

@@ -1,10 +1,12 @@
 #include "runtime/execute/execute.h"
 
-#include "runtime/adapters/libraries.h"
-#include "runtime/device/device.h"
+#include "runtime/execute/c_steps.h"
+#include "runtime/execute/call.h"
+#include "runtime/execute/libraries.h"
+#include "runtime/execute/uses.h"
 
 enum action {
-    START_DEVICE,
+    SET_UP_LIBRARY,
     RUN_HOOK,
     RUN_TEARDOWN_HOOK,
     RUN_BEFORE_ALL_HOOK,
@@ -15,13 +17,13 @@ enum action {
     RUN_C_SCENARIO,
     END_C_SCENARIO,
     CLEAN_UP,
-    VERIFY_MOCKS,
+    TEAR_DOWN_LIBRARY,
 };
 
 struct move {
     enum action action;
     const struct aps_definition *definition;
-    size_t step;
+    size_t step; /* or the index of a library's adapter */
 };
 
 struct changed_text {
@@ -30,14 +32,13 @@ struct changed_text {
 };
 
 /*
- * All that is to run, as a list with a cursor. cmocka and Unity jump out of a failed handler to
- * their own runners, and the list is then taken up again where it was left.
+ * All that is to run, as a list with a cursor. cmocka jumps out of a failed handler to
+ * its own runner, and the list is then taken up again where it was left.
  */
 struct sequence {
     struct aps_run *run;
     APS_LIST(struct move) moves;
     size_t next;
-    bool was_resumed;
     const char *name; /* of the execution, for its hooks */
 
     struct aps_binding binding;
@@ -178,16 +179,18 @@ static void clean_up(struct sequence *sequence)
     sequence->next++;
 }
 
+static bool tears_down(enum action action)
+{
+    return action == RUN_AFTER_STEP_HOOK || action == END_C_SCENARIO ||
+           action == RUN_TEARDOWN_HOOK || action == CLEAN_UP || action == TEAR_DOWN_LIBRARY;
+}
+
 static bool is_due(const struct sequence *sequence, const struct move *move)
 {
     const struct aps_log *log = sequence->run->log;
     if (sequence->run->is_cut_short)
         return false;
     switch (move->action) {
-    case RUN_TEARDOWN_HOOK:
-    case END_C_SCENARIO:
-    case CLEAN_UP:
-        return true;
     case RUN_BEFORE_ALL_HOOK: /* each after-all hook will run, and may count on its partner */
         return !log->has_stopped || log->has_failed;
     case RUN_AFTER_STEP_HOOK:
@@ -196,16 +199,17 @@ static bool is_due(const struct sequence *sequence, const struct move *move)
     case RUN_STEP:
         return sequence->bound_step == move->step && !log->has_stopped;
     default:
-        return !log->has_stopped;
+        return !log->has_stopped || tears_down(move->action);
     }
 }
 
 static void make_move(struct sequence *sequence, const struct move *move)
 {
     struct aps_run *run = sequence->run;
+    run->is_tearing_down = tears_down(move->action);
     switch (move->action) {
-    case START_DEVICE:
-        aps_call(run, aps_start_device);
+    case SET_UP_LIBRARY:
+        aps_call(run, aps_adapter(move->step)->set_up);
         break;
     case BIND_STEP:
         bind_step(sequence, move->step);
@@ -227,8 +231,8 @@ static void make_move(struct sequence *sequence, const struct move *move)
     case CLEAN_UP:
         clean_up(sequence);
         break;
-    case VERIFY_MOCKS:
-        aps_verify_global_mocks(run);
+    case TEAR_DOWN_LIBRARY:
+        aps_call(run, aps_adapter(move->step)->tear_down);
         break;
     default:
         show_changes(sequence, APS_NO_STEP);
@@ -239,7 +243,6 @@ static void make_move(struct sequence *sequence, const struct move *move)
 static void make_moves(void *context)
 {
     struct sequence *sequence = context;
-    sequence->was_resumed = true;
     while (sequence->next < sequence->moves.count) {
         const struct move *move = &sequence->moves.items[sequence->next++];
         if (is_due(sequence, move))
@@ -251,12 +254,8 @@ static void run_sequence(struct sequence *sequence)
 {
     struct aps_run *run = sequence->run;
     run->log->stage = APS_RUNNING;
-    while (sequence->next < sequence->moves.count) {
-        sequence->was_resumed = false;
-        aps_run_under_libraries(run, make_moves, sequence);
-        if (!sequence->was_resumed) /* Unity's setUp() has failed, and would again */
-            make_moves(sequence);
-    }
+    if (sequence->moves.count)
+        aps_run_under_libraries(make_moves, sequence);
     run->log->stage = APS_FINISHED;
 }
 
@@ -287,8 +286,9 @@ void aps_execute(struct aps_run *run)
             change_value(&sequence, &task->changes.items[i]);
     show_changes(&sequence, APS_NO_STEP);
 
-    if (run->host->device)
-        add_move(&sequence, START_DEVICE, NULL, APS_NO_STEP);
+    for (size_t i = 0; aps_adapter(i); i++)
+        if (aps_adapter(i)->set_up)
+            add_move(&sequence, SET_UP_LIBRARY, NULL, i);
     add_hooks(&sequence, RUN_HOOK, registry->before, APS_NO_STEP);
     if (task->c_scenario) {
         add_move(&sequence, RUN_C_SCENARIO, task->c_scenario, APS_NO_STEP);
@@ -302,7 +302,9 @@ void aps_execute(struct aps_run *run)
     }
     add_hooks(&sequence, RUN_TEARDOWN_HOOK, registry->after, APS_NO_STEP);
     add_move(&sequence, CLEAN_UP, NULL, APS_NO_STEP);
-    add_move(&sequence, VERIFY_MOCKS, NULL, APS_NO_STEP);
+    for (size_t i = 0; aps_adapter(i); i++)
+        if (aps_adapter(i)->tear_down)
+            add_move(&sequence, TEAR_DOWN_LIBRARY, NULL, i);
 
     run_sequence(&sequence);
     aps_run_close(run);

@@ -5,7 +5,7 @@
 /* Only events that decide a verdict may use the end of the log. */
 enum { ROOM_FOR_VERDICT = 1 << 20 };
 
-/* The event's three texts follow it. */
+/* The event's four texts follow it. */
 struct record {
     atomic_size_t size;
     atomic_bool is_whole; /* its writer may have crashed half way */
@@ -61,7 +61,8 @@ bool aps_log_add(struct aps_log *log, const struct aps_event *event)
 {
     bool decides = event->kind == APS_STOPPED || event->kind == APS_MUTANT_MATCHED ||
                    event->kind == APS_MUTANT_READ;
-    size_t texts = event->name.length + event->text.length + event->file.length;
+    size_t texts =
+        event->name.length + event->text.length + event->detail.length + event->file.length;
     struct record *record = claim(log, aligned(sizeof *record + texts),
                                   log->capacity - (decides ? 0 : ROOM_FOR_VERDICT));
     if (!record) {
@@ -69,7 +70,8 @@ bool aps_log_add(struct aps_log *log, const struct aps_event *event)
         return false;
     }
     record->event = *event;
-    put_text(put_text(put_text((char *)(record + 1), event->name), event->text), event->file);
+    char *end = put_text(put_text((char *)(record + 1), event->name), event->text);
+    put_text(put_text(end, event->detail), event->file);
     record->is_whole = true;
     return true;
 }
@@ -100,7 +102,8 @@ bool aps_log_next(const struct aps_log *log, size_t *position, struct aps_arena 
         struct aps_span rest = {(const char *)(record + 1), size - sizeof *record};
         *event = record->event;
         if (record->is_whole && take_text(arena, &rest, &event->name) &&
-            take_text(arena, &rest, &event->text) && take_text(arena, &rest, &event->file))
+            take_text(arena, &rest, &event->text) && take_text(arena, &rest, &event->detail) &&
+            take_text(arena, &rest, &event->file))
             return true;
     }
 }

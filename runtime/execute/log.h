@@ -8,6 +8,8 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include <acceptance.h>
+
 #include "protocol/status.h"
 #include "protocol/trace.h"
 
@@ -17,7 +19,7 @@ enum aps_part_kind { APS_PART_HOOK, APS_PART_STEP, APS_PART_CLEANUPS };
 /* With the members of the event that each one uses. */
 enum aps_event_kind {
     APS_PART_BEGAN,        /* part, time, name: a step's keyword, text, file, line */
-    APS_STOPPED,           /* stop, text: the message, file, line, name: a library */
+    APS_STOPPED,           /* stop, text: the message, file, line, name and detail: the operands */
     APS_MUTANT_MATCHED,    /* the changed value was put to the patterns */
     APS_MUTANT_READ,       /* a handler read it */
     APS_VALUE_USED,        /* use, name, text: the probes, file: the site's key */
@@ -31,7 +33,7 @@ struct aps_event {
     enum aps_event_kind kind;
     int line;
     int64_t time;
-    struct aps_span name, text, file; /* each is followed by a NUL once it has been read back */
+    struct aps_span name, text, detail, file; /* each ends in a NUL once it has been read back */
     union {
         struct {
             enum aps_part_kind kind;
@@ -40,12 +42,14 @@ struct aps_event {
         } part;
         struct {
             enum aps_test_status status;
-            size_t table_row;
+            size_t table_row, printed_by;
+            enum aps_operand_ operands;
         } stop;
         struct {
             enum aps_use_kind kind;
             size_t step;
             struct aps_site site;
+            enum aps_reading reading;
         } use;
         size_t size;
     };

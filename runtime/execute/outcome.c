@@ -11,10 +11,10 @@
 #include "os/clock.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "runtime/adapters/libraries.h"
-#include "runtime/execute/respell.h"
+#include "runtime/execute/libraries.h"
+#include "runtime/execute/operands.h"
 
-enum { MOST_BYTES_OF_A_FILE = 1 << 20 };
+enum { MOST_BYTES_OF_A_FILE = 1 << 20, LONGEST_PRINTED_MESSAGE = 2000 };
 
 struct folding {
     struct aps_arena *arena;
@@ -71,10 +71,18 @@ bool aps_outranks(enum aps_test_status later, enum aps_test_status earlier)
     return earlier == APS_TEST_PENDING && aps_test_fails(later) && later != APS_TEST_PENDING;
 }
 
+/* A stop that names no place has that of the part which was running. */
 static void stop(struct folding *folding, enum aps_test_status status, const char *message,
-                 size_t table_row)
+                 struct aps_cause cause, size_t table_row)
 {
     struct aps_part *part = last_part(folding);
+    cause.step = part ? part->step : APS_NO_STEP;
+    if (part && !cause.file) {
+        cause.file = part->file;
+        cause.line = part->line;
+    }
+    if (cause.file)
+        message = aps_format(folding->arena, "%s:%d: %s", cause.file, cause.line, message);
     if (part && aps_outranks(status, part->status)) {
         part->status = status;
         part->message = message;
@@ -82,31 +90,42 @@ static void stop(struct folding *folding, enum aps_test_status status, const cha
     if (aps_outranks(status, folding->outcome.status)) {
         folding->outcome.status = status;
         folding->outcome.message = message;
+        folding->outcome.cause = cause;
         folding->outcome.table_row = table_row;
         folding->culprit = folding->outcome.parts.count;
     }
 }
 
-static const char *at_last_part(const struct folding *folding, const char *message)
+/* The first message that the library printed, or NULL. */
+static const char *printed_message(const struct folding *folding,
+                                   const struct aps_adapter_ *library)
 {
-    const struct aps_part *part = last_part(folding);
-    if (!part || !part->file)
-        return message;
-    return aps_format(folding->arena, "%s:%d: %s", part->file, part->line, message);
+    const char *output = folding->outcome.output;
+    const char *start =
+        library->first_line_holds ? strstr(output, library->first_line_holds) : NULL;
+    if (!start)
+        return NULL;
+    const char *end = strstr(start, library->message_ends_at);
+    while (start > output && start[-1] != '\n')
+        start--;
+    struct aps_span message = aps_trim(end ? aps_span_between(start, end) : aps_span_of(start));
+    if (message.length > LONGEST_PRINTED_MESSAGE)
+        message.length = aps_utf8_boundary(message.start, LONGEST_PRINTED_MESSAGE);
+    return aps_format(folding->arena, "%s: %.*s", library->name, APS_SPAN_ARGS(message));
 }
 
-static const char *message_of(const struct folding *folding, const struct aps_event *event)
+static void fold_stop(struct folding *folding, const struct aps_event *event)
 {
-    const char *text = aps_respell_worlds(folding->arena, repaired(folding, event->text));
-    const char *library = event->name.start;
-    if (event->file.length)
-        return aps_format(folding->arena, "%s:%d: %s", repaired(folding, event->file), event->line,
-                          text);
-    if (!*library)
-        return at_last_part(folding, text);
-    const char *printed = aps_library_message(folding->arena, library, folding->outcome.output);
-    return at_last_part(folding,
-                        aps_format(folding->arena, "%s: %s", library, printed ? printed : text));
+    const struct aps_adapter_ *library = aps_adapter(event->stop.printed_by - 1);
+    const char *message = library ? printed_message(folding, library) : NULL;
+    struct aps_cause cause = {
+        .file = event->file.length ? repaired(folding, event->file) : NULL,
+        .line = event->line,
+        .operands =
+            aps_spell_operands(folding->arena, event->stop.operands, event->name, event->detail),
+    };
+    stop(folding, event->stop.status < APS_TEST_STATUS_COUNT ? event->stop.status : APS_TEST_LOST,
+         message ? message : repaired(folding, event->text), cause, event->stop.table_row);
 }
 
 static void add_use(struct folding *folding, const struct aps_event *event)
@@ -116,7 +135,7 @@ static void add_use(struct folding *folding, const struct aps_event *event)
                           event->use.step,
                           repaired(folding, event->name),
                           repaired(folding, event->text),
-                          APS_AS_TEXT};
+                          event->use.reading};
     use.site.key = use.site.kind == APS_SITE_CELL ? event->file.start : NULL;
     *APS_APPEND(folding->arena, folding->outcome.uses) = use;
 }
@@ -131,9 +150,7 @@ static void fold(struct folding *folding, const struct aps_event *event)
         begin_part(folding, event);
         break;
     case APS_STOPPED:
-        stop(folding,
-             event->stop.status < APS_TEST_STATUS_COUNT ? event->stop.status : APS_TEST_LOST,
-             message_of(folding, event), event->stop.table_row);
+        fold_stop(folding, event);
         break;
     case APS_MUTANT_READ:
     case APS_MUTANT_MATCHED:
@@ -197,12 +214,12 @@ static void fold_ending(struct folding *folding, const struct aps_log *log,
     if (ending->cut == APS_TEST_TIMED_OUT && log->link_overdue && aps_now() > log->link_overdue) {
         const char *message =
             aps_format(folding->arena, "the device did not answer: %s", ending->cut_note);
-        stop(folding, APS_TEST_LOST, at_last_part(folding, message), log->table_row);
+        stop(folding, APS_TEST_LOST, message, (struct aps_cause){0}, log->table_row);
         return;
     }
     if (ending->cut != APS_TEST_PASSED) {
         const char *failure = aps_test_fails(outcome->status) ? outcome->message : NULL;
-        stop(folding, ending->cut, at_last_part(folding, ending->cut_note), log->table_row);
+        stop(folding, ending->cut, ending->cut_note, (struct aps_cause){0}, log->table_row);
         outcome->status = ending->cut;
         if (failure)
             outcome->message = aps_format(folding->arena, "%s\nthen %s", failure, ending->cut_note);
@@ -214,7 +231,7 @@ static void fold_ending(struct folding *folding, const struct aps_log *log,
     const char *message =
         aps_format(folding->arena, "the execution %s %s",
                    aps_describe_status(folding->arena, ending->wait_status), when_it_ended(log));
-    stop(folding, status, at_last_part(folding, message), log->table_row);
+    stop(folding, status, message, (struct aps_cause){0}, log->table_row);
 }
 
 struct aps_outcome aps_fold_events(struct aps_arena *arena, const struct aps_registry *registry,
@@ -232,7 +249,8 @@ struct aps_outcome aps_fold_events(struct aps_arena *arena, const struct aps_reg
     for (size_t position = 0; aps_log_next(log, &position, arena, &event);)
         fold(&folding, &event);
     if (log->has_failed && !aps_test_fails(outcome->status))
-        stop(&folding, APS_TEST_LOST, "the execution failed, and its message was lost", 0);
+        stop(&folding, APS_TEST_LOST, "the execution failed, and its message was lost",
+             (struct aps_cause){0}, 0);
     fold_ending(&folding, log, ending);
     end_last_part(&folding, outcome->started + outcome->duration);
     outcome->culprit = folding.culprit ? &outcome->parts.items[folding.culprit - 1] : NULL;

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "protocol/failure.h"
 #include "runtime/execute/log.h"
 #include "runtime/execute/task.h"
 
@@ -36,7 +37,8 @@ struct aps_world_type {
 /* All its texts are valid UTF-8, but for the data of attachments. */
 struct aps_outcome {
     enum aps_test_status status;
-    const char *message;            /* with its line of C; NULL after a pass */
+    const char *message;            /* for people, with its line of C; NULL after a pass */
+    struct aps_cause cause;         /* the same for programs */
     const struct aps_part *culprit; /* the part that the status comes from, or NULL */
     size_t table_row;               /* under the cursor at that time, or 0 */
 

@@ -1,13 +1,15 @@
-/* Follows the feature's values into the handlers: the mutated one always, and all in a trace. */
+#include "runtime/execute/uses.h"
+
 #include <string.h>
 
-#include "base/random.h"
-#include "runtime/adapters/libraries.h"
-#include "runtime/execute/run.h"
+#include "runtime/execute/libraries.h"
+
+enum { LONGEST_KEY = 1024 };
 
 struct usage {
     enum aps_use_kind kind;
     const char *name, *probes;
+    enum aps_reading reading;
 };
 
 static struct aps_site site_in_step(const struct aps_run *run, enum aps_site_kind kind)
@@ -20,7 +22,9 @@ static struct aps_site site_in_step(const struct aps_run *run, enum aps_site_kin
 static struct aps_value whole_text(struct aps_run *run, struct aps_site site,
                                    const char *const *template)
 {
-    struct aps_expansion expansion = aps_expand(&run->arena, &run->task->execution, template);
+    struct aps_expansion expansion = {.template = template, .text = *template};
+    if (strchr(*template, '<')) /* a large table is read in place */
+        expansion = aps_expand(&run->arena, &run->task->execution, template);
     return (struct aps_value){site, expansion, aps_span_of(expansion.text), expansion.text};
 }
 
@@ -60,43 +64,27 @@ struct aps_value aps_doc_string_value(struct aps_run *run)
                       &run->current.binding.step->doc_string.text);
 }
 
-static bool insert(uint64_t *hashes, size_t capacity, uint64_t hash)
-{
-    size_t at = (size_t)(hash >> 1) % capacity;
-    while (hashes[at] && hashes[at] != hash)
-        at = (at + 1) % capacity;
-    bool is_new = !hashes[at];
-    hashes[at] = hash;
-    return is_new;
-}
-
 static bool is_first_time(struct aps_run *run, const struct aps_site *site, struct usage usage)
 {
-    struct aps_seen *seen = &run->seen;
-    if (2 * seen->count >= seen->capacity) {
-        struct aps_seen larger = {NULL, seen->count, 2 * seen->capacity + 31};
-        larger.hashes = APS_NEW(&run->arena, uint64_t, larger.capacity);
-        for (size_t i = 0; i < seen->capacity; i++)
-            if (seen->hashes[i])
-                insert(larger.hashes, larger.capacity, seen->hashes[i]);
-        *seen = larger;
-    }
-    char numbers[128];
-    snprintf(numbers, sizeof numbers, "%d %d %zu %zu %zu", (int)usage.kind, (int)site->kind,
-             run->current.step_index, site->row, site->column);
-    const char *const texts[] = {numbers, usage.name, usage.probes, site->key ? site->key : ""};
-    uint64_t hash = APS_HASH_START;
-    for (size_t i = 0; i < APS_COUNT(texts); i++)
-        hash = aps_hash(hash, texts[i]);
+    char key[LONGEST_KEY];
+    snprintf(key, sizeof key, "%d %d %d %zu %zu %zu %s\n%s\n%s", (int)usage.kind,
+             (int)usage.reading, (int)site->kind, run->current.step_index, site->row, site->column,
+             usage.name, usage.probes, site->key ? site->key : "");
+    if (aps_map_get(&run->logged_uses, aps_span_of(key)))
+        return false;
+    if (strlen(key) + 1 < sizeof key) /* a key that was cut may stand for several uses */
+        aps_map_put(&run->arena, &run->logged_uses, aps_copy(&run->arena, aps_span_of(key)), run);
+    return true;
+}
 
-    bool is_new = insert(seen->hashes, seen->capacity, hash | 1);
-    seen->count += is_new;
-    return is_new;
+bool aps_wants_exemptions(const struct aps_run *run)
+{
+    return run->task->wants_trace || !run->task->changes.count;
 }
 
 static bool is_wanted(const struct aps_run *run, struct usage usage)
 {
-    return run->task->wants_trace || (usage.kind == APS_USE_EXEMPTED && !run->task->changes.count);
+    return usage.kind == APS_USE_EXEMPTED ? aps_wants_exemptions(run) : run->task->wants_trace;
 }
 
 static void log_use(struct aps_run *run, struct aps_site site, struct usage usage)
@@ -105,7 +93,7 @@ static void log_use(struct aps_run *run, struct aps_site site, struct usage usag
         return;
     aps_log_add(run->log, &(struct aps_event){
                               .kind = APS_VALUE_USED,
-                              .use = {usage.kind, run->current.step_index, site},
+                              .use = {usage.kind, run->current.step_index, site, usage.reading},
                               .name = aps_span_of(usage.name),
                               .text = aps_span_of(usage.probes),
                               .file = aps_span_of(site.key ? site.key : ""),
@@ -142,15 +130,16 @@ void aps_note_mutant_read(struct aps_run *run)
     if (run->logged_mutant_read)
         return;
     run->logged_mutant_read = true;
-    aps_poll_libraries(run); /* a failure of theirs must be logged before the read */
+    aps_poll_libraries(); /* a failure of theirs must be logged before the read */
     aps_log_add(run->log, &(struct aps_event){.kind = APS_MUTANT_READ});
 }
 
-const char *aps_read_value(struct aps_run *run, struct aps_value value, const char *name)
+const char *aps_read_value(struct aps_run *run, struct aps_value value, const char *name,
+                           enum aps_reading reading)
 {
     if (aps_expansion_shows(&value.expansion, value.part, &run->watch))
         aps_note_mutant_read(run);
-    log_value(run, value, (struct usage){APS_USE_READ, name, ""});
+    log_value(run, value, (struct usage){APS_USE_READ, name, "", reading});
     return value.text;
 }
 
@@ -158,7 +147,7 @@ const char *aps_read_step_text(struct aps_run *run)
 {
     const struct aps_binding *binding = &run->current.binding;
     struct aps_span text = aps_span_of(binding->expansion.text);
-    struct usage usage = {APS_USE_READ, "$text", ""};
+    struct usage usage = {APS_USE_READ, "$text", "", APS_AS_TEXT};
     if (aps_expansion_shows(&binding->expansion, text, &run->watch))
         aps_note_mutant_read(run);
     log_placeholders(run, &binding->expansion, text, usage);
@@ -174,7 +163,8 @@ void aps_note_rows_read(struct aps_run *run)
     if (step == run->watched_table)
         aps_note_mutant_read(run);
     if (step->table.count)
-        log_use(run, site_in_step(run, APS_SITE_TABLE), (struct usage){APS_USE_READ, "$table", ""});
+        log_use(run, site_in_step(run, APS_SITE_TABLE),
+                (struct usage){APS_USE_READ, "$table", "", APS_AS_TEXT});
 }
 
 void aps_note_binding(struct aps_run *run)
@@ -188,17 +178,25 @@ void aps_note_binding(struct aps_run *run)
     for (size_t i = 0; run->task->wants_trace && i < binding->arguments.count; i++)
         if (binding->arguments.items[i].text)
             log_value(run, aps_argument_value(run, i, &binding->arguments.items[i]),
-                      (struct usage){APS_USE_GIVEN, aps_format(&run->arena, "$%zu", i + 1), ""});
+                      (struct usage){APS_USE_GIVEN, aps_format(&run->arena, "$%zu", i + 1), "",
+                                     APS_AS_TEXT});
+}
+
+bool aps_is_new_exemption(struct aps_run *run, size_t column, const char *name, const char *probes)
+{
+    struct aps_site all_rows = {.kind = APS_SITE_TABLE_CELL, .row = SIZE_MAX, .column = column};
+    return is_first_time(run, &all_rows,
+                         (struct usage){APS_USE_EXEMPTED, name, probes, APS_AS_TEXT});
 }
 
 void aps_exempt_value(struct aps_run *run, struct aps_value value, const char *name,
                       const char *probes)
 {
-    log_value(run, value, (struct usage){APS_USE_EXEMPTED, name, probes});
+    log_value(run, value, (struct usage){APS_USE_EXEMPTED, name, probes, APS_AS_TEXT});
 }
 
 void aps_exempt_rows(struct aps_run *run, const char *probes)
 {
     log_use(run, site_in_step(run, APS_SITE_TABLE),
-            (struct usage){APS_USE_EXEMPTED, "$table", probes});
+            (struct usage){APS_USE_EXEMPTED, "$table", probes, APS_AS_TEXT});
 }

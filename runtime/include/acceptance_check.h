@@ -4,9 +4,16 @@
 
 /* Where Check is found through -I, as under Homebrew, clang -pedantic would warn of its macros. */
 #pragma GCC system_header
-#include <check.h>
 
-/* Check's macro of this name breaks the C++ standard headers. Use ck_abort_msg(). */
+/* Check's macro `fail` breaks the C++ standard headers, and would replace that of cmocka. */
+#ifdef CHECK_H
 #undef fail
+#else
+#pragma push_macro("fail")
+#undef fail
+#include <check.h>
+#undef fail
+#pragma pop_macro("fail")
+#endif
 
 #endif

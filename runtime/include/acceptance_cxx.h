@@ -26,15 +26,6 @@ inline World *aps_world_of_(aps_step *step, const char *spelling, const char *fi
                                                   aps_destroy_<World>));
 }
 
-/*
- * Check keeps the operands of these in variables, by which time a temporary std::string is gone.
- * As the arguments of one call, they live until the comparison is over.
- */
-#undef _ck_assert_str
-#define _ck_assert_str APS_COMPARE_STRINGS_
-#undef _ck_assert_mem
-#define _ck_assert_mem APS_COMPARE_MEMORY_
-
 #if defined __cpp_exceptions && !defined APS_DEVICE
 /*
  * The runtime is C. Any C++ file lends it these two functions, with which it catches exceptions,

@@ -1,6 +1,6 @@
 /*
- * Check's functions, for objects that saw <check.h> and not our header, or our header of version
- * 0.1. Check's own would need its runner, which writes to a file at each assertion and loses a
+ * Check's functions, for objects that saw <check.h> and not our header.
+ * Check's own would need its runner, which writes to a file at each assertion and loses a
  * failure when that file is closed. These are weak, so a program that uses the runner still links.
  */
 #include <stdarg.h>
@@ -14,21 +14,14 @@
 #undef _mark_point
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are Check's
-#if CHECK_MAJOR_VERSION * 10000 + CHECK_MINOR_VERSION * 100 + CHECK_MICRO_VERSION >= 1501
 __attribute__((weak)) void _ck_assert_failed(const char *file, int line, const char *expr,
                                              const char *msg, ...)
 {
     va_list arguments;
     va_start(arguments, msg);
-#else
-__attribute__((weak)) void _ck_assert_failed(const char *file, int line, const char *expr, ...)
-{
-    va_list arguments;
-    va_start(arguments, expr);
-    const char *msg = va_arg(arguments, const char *);
-#endif
     if (msg)
-        aps_port_report(APS_STOP_FAILING, file, line, msg, arguments);
+        aps_port_report(&(struct aps_stop_report){APS_STOP_FAILING, .file = file, .line = line},
+                        msg, arguments);
     va_end(arguments);
     if (!msg)
         aps_assertion_failed_(file, line, expr, NULL);

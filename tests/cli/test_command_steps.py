@@ -74,6 +74,16 @@ class Passing(Commands):
             When I run `yes | head -n 1 >/dev/null; sh -c 'kill $$' 2>/dev/null || exit 7`
             Then the exit status is 7
         """, r"""
+            When I run `no-such-program`
+            Then stdout is empty
+            And the exit status is 127
+            When I run `no-such-program | cat; echo`
+            Then stderr contains "not found"
+            And stdout is:
+              ~~~
+
+              ~~~
+        """, r"""
             When I run `trap '' TERM; kill 0`
             Then the exit status is 0
         """, r"""
@@ -104,6 +114,11 @@ class Failing(Commands):
         "When I run `echo a`\nAnd I run `true`\nThen stdout contains 'a'": r"stdout of `true` does not contain",
         "When I run `true`\nThen stdout contains ''": r"did you mean 'stdout is empty'",
         "When I run `true`\nThen stdout is:": r"needs a doc string",
+        "When I run `true`\nThen stdout is:\n~~~\n\n~~~": r"differ at line 1",
+        "When I run `no-such 127.0.0.1`\nThen stdout is empty": r"> When I run `no-such 127.0.0.1`\n.*was not found",
+        "When I run `no-such | sort`\nThen the exit status is 0": r"was not found",
+        "When I run `: >x; ./x`\nThen stdout is empty": r"could not be run.*status is 126",
+        "When I run `first`\nAnd I run `second`\nThen the exit status is 127": r"`first` was not found",
         "When I run `yes`": r"printed more than 64 MiB on stdout",
         "When I run `echo dying; kill -KILL $$`": r"killed by signal 9 .*attached: stdout.*dying",
         "Then the exit status is 0": r"no command has run",
@@ -135,7 +150,35 @@ class Failing(Commands):
         self.assertEqual(list(self.temporary.iterdir()), [])
 
 
+class OwnWords(Commands):
+    HANDLERS = """
+        APS_STEP_EXPR("I count to {word}") {
+            char command[99];
+            snprintf(command, sizeof command, "seq %s; test -d \\"$PROJECT_DIR\\" || exit 9; exit 3", aps_str(step, "$1"));
+            ck_assert_ptr_nonnull(aps_run(step, command));
+        }
+        APS_STEP_EXPR("it ends with {int}, {int} bytes and {string}") {
+            ck_assert_int_eq(aps_last_run(step)->status, aps_int(step, "$1"));
+            ck_assert_uint_eq(aps_last_run(step)->out_size, aps_int(step, "$2"));
+            ck_assert_str_eq(aps_last_run(step)->err, aps_str(step, "$3"));
+        }"""
+
+    def test_own_handlers_and_ready_made_steps_share_the_last_command(self):
+        feature = self.generate(scenarios("When I count to 2\nThen the exit status is 3\nAnd stdout is:\n~~~\n1\n2\n~~~",
+                                          "When I run `printf 'a\\0b'; printf no >&2`\nThen it ends with 0, 3 bytes and 'no'"))
+        self.assertIn("2 passed", self.call(self.compile(feature, STEPS, self.handlers(self.HANDLERS))).out)
+
+    def test_they_need_no_ready_made_step(self):
+        program = self.build(scenarios("When I count to 3\nThen it ends with 3, 6 bytes and ''",
+                                       "When I count to 3\nThen it ends with 0, 6 bytes and ''"), self.HANDLERS)
+        self.assertRegex(self.call(program, status=1).out, r"(?s)status == 3.*attached: stdout.*1 passed, 1 failed")
+
+
 class Probing(Commands):
+    def test_an_expected_127_is_a_checked_value(self):
+        self.feature(scenarios("When I run `no-such-program`\nThen the exit status is 127"))
+        self.assertEqual({result["Status"] for result in self.mutate("--probe", "--handlers", STEPS, status=0)["results"]}, {"killed"})
+
     def test_commands_paths_and_variables_stay_as_written(self):
         self.feature(scenarios("""
             Given the environment variable "NAME" is "<value>"
@@ -185,7 +228,7 @@ class Scaffolds(Project):
 
     def test_a_makefile_is_kept_and_both_lines_are_printed(self):
         self.write("Makefile", "own:\n")
-        self.assertIn("\nACCEPTANCE_STEPS = command\ninclude $(shell", self.call("acceptance-init", "--command").out)
+        self.assertIn("\nACCEPTANCE_STEPS = command\ninclude $(or $(shell", self.call("acceptance-init", "--command").out)
         self.assertEqual(self.read("Makefile"), "own:\n")
 
 
@@ -211,6 +254,6 @@ class UsersFlags(Project):
     def test_it_compiles_without_a_warning(self):
         warnings = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wwrite-strings -Wformat=2 -Wvla
             -Wundef -Wmissing-prototypes -Wdeclaration-after-statement""".split()
-        for flags in ("-std=c11 -O2", "-std=c11 -D_POSIX_C_SOURCE=200112L", "-D_XOPEN_SOURCE=500", "-D_GNU_SOURCE -DNDEBUG"):
+        for flags in ("-std=c11 -O2", "-std=c11 -D_POSIX_C_SOURCE=200112L", "-D_XOPEN_SOURCE=500", "-D_GNU_SOURCE -DNDEBUG -DAPS_ASSERTS_KEPT"):
             with self.subTest(flags):
                 self.call(*words("CC", "cc"), *warnings, *flags.split(), f"-I{BUILD}/include", "-c", STEPS)

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import PRELUDE, Project, outline
+from harness import BUILD, PRELUDE, Project, outline
 
 ONE_STEP = "Feature: F\nScenario: S\nGiven a\n"
 
@@ -49,7 +49,7 @@ class Accessors(Project):
     def test_an_outline_with_no_rows_fails_on_the_missing_value(self):
         for dialect in ("portable", "full"):
             program = self.build("Feature: F" + outline(["<n>"], "n") + "# | 1 |", 'APS_STEP("<n>") {}', dialect=dialect)
-            self.assertRegex(self.call(program, status=1).out, r"missing value: .*'n'\n\n0 passed, 1 failed\n$")
+            self.assertRegex(self.call(program, status=1).out, r"(?s)missing value: [^\n]*'n'\n.*\n0 passed, 1 failed\n$")
 
     def test_angle_brackets_that_name_no_column_are_text(self):
         feature = ("Feature: F\nBackground:\nGiven <n> <b>\nScenario: S\nGiven <b>"
@@ -77,6 +77,27 @@ class Accessors(Project):
         self.assertEqual(printed(out), ["10 tea item", "7 jam item"] * 2 + ["1 3x2 item", "0 0 1"])
         self.assertIn("has none at [0][0]", out)
 
+    def test_a_table_of_two_columns_reads_as_names_and_values(self):
+        feature = "Feature: F" + outline(["user\n| name | Ann |\n| age | <n>0 |\n| n | 1 |"], "n", "4") + """
+            Scenario: Twice\nGiven user\n| name | a |\n| name | b |
+            Scenario: Three columns\nGiven user\n| name | a | b |"""
+        out = self.call(self.build(feature, """APS_STEP("user") {
+            printf("=%s\\n", aps_str(step, "name"));
+            printf("=%d %d %d %d\\n", aps_int(step, "age"), aps_int(step, "n"), aps_has(step, "age"), aps_has(step, "Ann"));
+        }"""), status=1).out
+        self.assertEqual(printed(out), ["Ann", "40 4 1 0"])
+        self.assertRegex(out, "(?s)two rows named 'name'.*has none named 'name'.*1 passed, 2 failed")
+
+    def test_only_the_values_of_such_a_table_are_probed(self):
+        self.feature("Feature: F\nScenario: S\nThen user\n| note | hi |\n| name | Ann |\n| town | Rome |\n| pet | cat |")
+        self.handlers("""APS_STEP("user") {
+            aps_exempt(step, "note", "all");
+            aps_exempt(step, "pet", "all");
+            ck_assert_str_eq(aps_str(step, "name"), "Ann");
+        }""")
+        results = self.mutate("--probe", status=1)["results"]
+        self.assertEqual({result["Mutation"]["Original"]: result["Status"] for result in results}, {"Ann": "killed", "Rome": "survived", "S": "killed"})
+
     def test_a_table_or_doc_string_that_is_never_asked_about_fails_the_step(self):
         feature = ONE_STEP + '| x |\nScenario: T\nGiven a\n"""\n"""'
         out = self.call(self.build(feature, 'APS_STEP("a") {}'), status=1).out
@@ -93,6 +114,10 @@ class State(Project):
                 printf("=%d %d\\n", world->count, (int)((uintptr_t)world % 128));
             }""")
         self.assertEqual(printed(self.call(program).out), ["1 0", "1 0"])
+
+    def test_a_small_world_needs_no_lenient_aligned_alloc(self):
+        strict = "void *aligned_alloc(size_t alignment, size_t size) { return alignment < sizeof(void *) ? NULL : malloc(size); }"
+        self.call(self.build(ONE_STEP, 'APS_STEP("a") { ck_assert_int_eq(*APS_WORLD(step, char), 0); }', strict))
 
     def test_two_sizes_of_one_world_stop_the_program(self):
         program = self.build(ONE_STEP + "Scenario: T\nGiven b\nScenario: U\nGiven a",
@@ -193,7 +218,7 @@ class ScenariosInC(Project):
             APS_SCENARIO("Wrong", "", "") { APS_WHEN(the_number_is(step, 1)); APS_AND(abort()); }"""))
         self.assertIn('PASS  Orders/example_1\n      proves: case/order\n      Given an open order 42, "tea, (hot"\n'
                       "      Then the number is 43\n", self.call(program, "--tags=@critical").out)
-        self.assertRegex(self.call(program, status=1).out, r"> When the number is 1\n.*Assertion.*\n\n1 passed, 1 failed\n$")
+        self.assertRegex(self.call(program, status=1).out, r"(?s)> When the number is 1\n[^\n]*Assertion.*\n1 passed, 1 failed\n$")
         self.assertIn("cannot be mutated", self.call(program, "--worker", status=3).err)
 
     def test_the_compiler_rejects_a_missing_step_or_a_wrong_argument(self):
@@ -225,6 +250,39 @@ class Header(Project):
         self.assertEqual(printed(self.call(self.compile(self.generate(ONE_STEP), "steps.o", "-lstdc++")).out), ["a0"])
         self.assertIn("must be default-constructible", self.compile_cxx(
             'struct W { W(int); }; APS_STEP("a") { APS_WORLD(step, W); }', status=1).err)
+
+    def test_strict_cxx_flags_draw_no_warning(self):
+        source = self.write("strict.cpp", """
+            #include <acceptance.h>
+            struct Note { unsigned char bytes[2]; double weight; };
+            APS_PARAMETER_TYPE("colour", "red|green");
+            APS_STEP_EXPR("{colour}") {
+                const Note *note = APS_WORLD(step, Note);
+                ck_assert(note);
+                ck_assert_mem_eq(note->bytes, "ab", 2);
+                ck_assert_ptr_nonnull(note);
+                ck_assert_int_eq(aps_int(step, "$1"), 1);
+                ck_assert_double_eq_tol(note->weight, 1, 0.5);
+                ck_assert_str_eq(aps_str(step, "$1"), "red");
+            }""")
+        warnings = "-Wall -Wextra -pedantic -Wold-style-cast -Wzero-as-null-pointer-constant -Wshadow -Wconversion -Wcast-qual -Wundef"
+        self.call("c++", "-std=c++17", "-fsyntax-only", "-Werror", *warnings.split(), f"-I{BUILD}/include", source)
+
+    def test_a_build_by_hand_that_would_drop_asserts_is_refused(self):
+        run = self.call("cc", "-DNDEBUG", "-fsyntax-only", f"-I{BUILD}/include", self.handlers(""), status=1)
+        self.assertIn("-UNDEBUG", run.err)
+
+    def test_a_body_is_named_by_its_kind_and_line(self):
+        self.compile("-c", self.handlers('APS_BEFORE("") {}\n\nAPS_STEP("a") { puts(__func__); }'), output="steps.o")
+        self.assertEqual(sorted(re.findall(r" (aps_\w+_at_line_\d+)_", self.call("nm", "steps.o").out)),
+                         ["aps_before_at_line_1", "aps_step_at_line_3"])
+
+    def test_a_failure_quotes_its_operands_as_they_were_written(self):
+        out = self.call(self.build(ONE_STEP + "Scenario: T\nGiven b", """
+            APS_STEP("a") { ck_assert_int_eq(*APS_WORLD(step, int), EOF); }
+            APS_STEP("b") { ck_assert(*APS_WORLD(step, int) % 2); }"""), status=1).out
+        self.assertIn("h1.c:1: Assertion '*APS_WORLD(step, int) == EOF' failed: *APS_WORLD(step, int) == 0, EOF == -1", out)
+        self.assertIn("h1.c:2: Assertion '*APS_WORLD(step, int) % 2' failed", out)
 
     def test_every_global_name_has_our_prefix(self):
         archive = self.call("pkg-config", "--variable=libdir", "acceptance").out.strip() + "/libacceptance.a"

@@ -26,7 +26,23 @@ class Unity(Project):
         self.assertEqual(re.findall(r"^(PASS|FAIL|SKIP)  ", out, flags=re.M), ["PASS", "FAIL", "SKIP"])
         self.assertIn("Expected 1 Was 2", out.split("FAIL  ")[1])
         self.assertEqual(out.count("=more"), 1)
-        self.assertEqual(out.count("=hook"), 3)
+        self.assertEqual(re.findall("=(setUp|hook|tearDown)", out), ["setUp", "hook", "tearDown"] * 3)
+
+    def test_passing_ends_only_the_step_and_ignoring_needs_no_jump(self):
+        steps = self.write("steps.c", """
+            #include "unity.h"
+            #include <acceptance.h>
+            void setUp(void) {}
+            void tearDown(void) {}
+            APS_STEP("pass") { TEST_PASS(); }
+            APS_STEP("ignore") { TEST_IGNORE(); }
+            APS_STEP("fail") { TEST_FAIL(); }""")
+        feature = self.generate("Feature: F\n" + "".join(f"Scenario: S\nGiven {first}\nThen {second}\n" for first, second
+                                                         in (("pass", "pass"), ("pass", "fail"), ("ignore", "fail"))))
+        for flags in ([], ["-DUNITY_EXCLUDE_SETJMP_H"], ["-DUNITY_SKIP_DEFAULT_RUNNER", "-DUNITY_EXCLUDE_DETAILS"]):
+            program = self.compile(feature, steps, *flags, "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{UNITY}", UNITY / "unity.c")
+            out = self.call(program, status=1).out
+            self.assertEqual(re.findall(r"^(PASS|FAIL|SKIP)  ", out, flags=re.M), ["PASS", "FAIL", "SKIP"])
 
     def test_a_device_that_links_it_is_refused(self):
         self.sums()

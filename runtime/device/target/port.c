@@ -106,13 +106,12 @@ void aps_attach(aps_step *step, const char *name, const char *media_type, const 
     receive_reply();
 }
 
-void aps_port_report(enum aps_stop_kind kind, const char *file, int line, const char *format,
-                     va_list arguments)
+void aps_port_report(const struct aps_stop_report *what, const char *format, va_list arguments)
 {
     aps_begin_frame(APS_FRAME_STOP);
-    aps_send_number(kind);
-    aps_send_number((unsigned)line);
-    aps_send_text(file);
+    aps_send_number(what->kind);
+    aps_send_number((unsigned)what->line);
+    aps_send_text(what->file);
     aps_send_text(format);
     aps_send_arguments(format, arguments);
     aps_end_frame();
