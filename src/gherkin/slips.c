@@ -144,20 +144,6 @@ static const char *explain_faint_step(struct parser *parser, const struct line *
                    "");
 }
 
-/* For a title that steps follow. */
-static const char *explain_title(struct parser *parser, const struct line *line)
-{
-    struct aps_span title = up_to(line->text, ':');
-    const struct aps_span words[] = {title, up_to(title, ' '), first_letters(title)};
-    for (size_t i = 0; line->kind == LINE_TEXT && i < APS_COUNT(words); i++) {
-        const char *keyword =
-            keyword_like(parser, words[i], LINE_BACKGROUND, LINE_OUTLINE, is_near_title);
-        if (keyword)
-            return suggest(parser, title, keyword, ":");
-    }
-    return NULL;
-}
-
 static bool has_mark(const struct line *line, char mark)
 {
     return memchr(line->text.start, mark, line->text.length);
@@ -167,6 +153,23 @@ static bool ends_with_any(const struct line *line, const char *marks)
 {
     struct aps_span text = aps_trim(line->text);
     return strchr(marks, text.start[text.length - 1]);
+}
+
+/* For a title that steps follow. "Scenarios covered:" heads a list, so its first word will not do.
+ */
+static const char *explain_title(struct parser *parser, const struct line *line)
+{
+    struct aps_span title = up_to(line->text, ':');
+    const struct aps_span words[] = {title, without_prefix(title), up_to(title, ' '),
+                                     first_letters(title)};
+    size_t count = ends_with_any(line, ":") ? 2 : APS_COUNT(words);
+    for (size_t i = 0; line->kind == LINE_TEXT && i < count; i++) {
+        const char *keyword =
+            keyword_like(parser, words[i], LINE_BACKGROUND, LINE_OUTLINE, is_near_title);
+        if (keyword)
+            return suggest(parser, title, keyword, ":");
+    }
+    return NULL;
 }
 
 /* What a line of description is, by its neighbours */
@@ -239,11 +242,11 @@ static void check_before_steps(struct parser *parser, const struct line *line, e
     }
 }
 
-/* Without a colon a title is less sure, and bullets or "And" are not enough to bear it out. */
+/* Bullets and "And" are enough only under a title that has a colon, and a name after that. */
 static bool bears_out(struct parser *parser, const struct line *title, const struct line *line)
 {
     enum line_kind meant = meant_kind(parser, line);
-    if (has_mark(title, ':') && line_is_step(line->kind))
+    if (has_mark(title, ':') && !ends_with_any(title, ":") && line_is_step(line->kind))
         return line_is_main_step(meant) || !reads_as_prose(parser, line);
     return line_is_main_step(meant) && !reads_as_prose(parser, line);
 }

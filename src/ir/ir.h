@@ -16,7 +16,4 @@ const char *aps_ir_text(struct aps_arena *arena, const struct aps_feature *featu
 struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics);
 
-/* Reads the file at `diagnostics->path`. */
-struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics);
-
 #endif

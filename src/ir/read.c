@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/document.h"
-#include "os/input.h"
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
 struct reader {
@@ -333,13 +332,4 @@ struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
     struct reader reader = {.arena = arena, .feature = APS_NEW(arena, struct aps_feature, 1)};
     bool is_valid = text && aps_document_read(arena, text, diagnostics, read_feature, &reader);
     return is_valid ? reader.feature : NULL;
-}
-
-struct aps_feature *aps_ir_load(struct aps_arena *arena, struct aps_diagnostics *diagnostics)
-{
-    struct aps_arena scratch = {0};
-    const char *text = aps_read_text(&scratch, diagnostics, APS_IR_LIMIT_MIB);
-    struct aps_feature *feature = text ? aps_ir_read(arena, text, diagnostics) : NULL;
-    aps_arena_release(&scratch);
-    return feature;
 }

@@ -36,6 +36,7 @@ PROSE = [
     f"Then the clerk takes the form\nto the counter\n{GOOD}",
     f"Background information\n* one\n* two\nAnd more\n{GOOD}",
     f"Sample:\n* one\nScenarios:\n* two\n{GOOD}",
+    f"Scenarios covered:\nWhen the card is declined\nexamples:\n* one\n* two\n{GOOD}",
     "Scenario: S\nThe sum is right\nwhen both are known\nThen 1 equals 1",
     "Scenario: S\nwhen both are known, and\nthen only, it holds.\nThen 1 equals 1",
     "Scenario: S\nwhen both are known\n- When in doubt\nGiven 1 equals 1",
