@@ -396,6 +396,7 @@ int read_mutator_options(struct aps_arena *arena, const struct mutator_command *
     if (command->id_letter == 's') {
         options->run.dialect = APS_FULL;
         options->run.runner.engine = &fork_engine;
+        options->run.runner.work_dir = "build/acceptance-source";
     }
     int status = aps_read_options(&usage, argc, argv, options);
     if (status != APS_CARRY_ON)
