@@ -73,13 +73,26 @@ static bool digest_binary(struct toolchain *toolchain, const char *path, int64_t
     return aps_digest_file(path, digest);
 }
 
+/* With the project's shared libraries, where the build has named them. */
+static struct aps_strings parts_of(const struct toolchain *toolchain, const char *program)
+{
+    struct aps_strings parts = {0};
+    aps_strings_add(toolchain->arena, &parts, program);
+    for (size_t i = 0; i < toolchain->libraries.count; i++) {
+        const char *word = toolchain->libraries.items[i];
+        if (strstr(aps_base_name(word), ".so") && aps_exists(word) &&
+            !toolchain_is_installed(toolchain, word))
+            aps_strings_add(toolchain->arena, &parts, word);
+    }
+    return parts;
+}
+
 bool build_portable_digest(struct toolchain *toolchain, const char *program, int64_t deadline,
                            struct aps_digest *digest)
 {
     struct aps_arena *arena = toolchain->arena;
-    struct aps_strings parts = {0}, binaries = toolchain->prebuilt;
-    if (program)
-        binaries = (struct aps_strings){&program, 1};
+    struct aps_strings parts = {0};
+    struct aps_strings binaries = program ? parts_of(toolchain, program) : toolchain->prebuilt;
     for (size_t i = 0; i < binaries.count; i++) {
         if (!digest_binary(toolchain, binaries.items[i], deadline, digest))
             return false;

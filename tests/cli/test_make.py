@@ -223,7 +223,7 @@ class Signals(Project):
         self.assertEqual(list(self.temporary.iterdir()), [])
 
     def test_sigterm_to_make_alone_stops_them_before_make_ends(self):
-        for arguments in ("acceptance", "acceptance ACCEPTANCE_RUN_UNDER=env", "mutate", "probe"):
+        for arguments in ("acceptance", "acceptance ACCEPTANCE_RUN_UNDER=env", "mutate", "probe", "mutate-source"):
             make, execution = self.start_suite(arguments)
             make.terminate()
             self.assertNotEqual(make.wait(), 0)

@@ -65,6 +65,21 @@ class Setups(CMakeProject):
         self.assertIn("two words\n", self.read("emulated"))
 
 
+class SourceMutation(CMakeProject):
+    def test_it_builds_apart_with_the_same_settings(self):
+        for library, generator, config in (("SHARED", "Unix Makefiles", ()), ("STATIC", "Ninja Multi-Config", ("--config", "Release"))):
+            self.project(library)
+            self.write("shop.c", "int shop(int a)\n{\n    return a > LIMIT ? a - 1 : a;\n}\n")
+            self.write("step_handlers/helper.c", "int helper(int a) { return a + 1; }")
+            self.configure(f"-G{generator}", f"-DCMAKE_C_FLAGS={self.env.get('CFLAGS', '')} -DLIMIT=6", build=f"out {library}")
+            report = self.root / "report.json"
+            self.cmake_build(*config, "--target", "shop-mutate-source", flags=f"--min-score 1 --report json={report}")
+            results = json.loads(report.read_text())["results"]
+            self.assertEqual({result["Mutation"]["Path"] for result in results}, {"shop.c"})
+            self.assertEqual({result["Status"] for result in results}, {"killed", "survived"})
+            self.assertEqual(list((self.root / self.out).glob("CMakeFiles/lib.dir/**/*.o")), [], "the project's own tree was built")
+
+
 class NothingInstalled(CMakeProject):
     def test_fetch_content_and_then_add_subdirectory(self):
         self.env = {name: value for name, value in self.env.items() if name != "PKG_CONFIG_PATH"}
@@ -80,6 +95,8 @@ class NothingInstalled(CMakeProject):
             self.write("CMakeLists.txt", found.replace("find_package(Acceptance REQUIRED)", lines))
             self.call("cmake", "-B", self.out)
             self.check_it_tests_and_mutates()
+            self.write("shop.c", "int shop(int a) { return a + 0 * a; }")
+            self.assertRegex(self.cmake_build("--target", "shop-mutate-source", flags="--min-score 1"), "killed=[1-9]")
 
 
 class Behaviour(CMakeProject):
@@ -90,6 +107,15 @@ class Behaviour(CMakeProject):
         self.write("step_handlers/steps.c", self.read("step_handlers/steps.c").replace("ck_assert_int_eq", "void check(int, int); check"))
         self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=RelWithDebInfo")
         self.check_it_tests_and_mutates()
+
+    def test_shards_of_different_shared_libraries_do_not_merge(self):
+        self.project("SHARED")
+        self.configure("-GNinja")
+        for shard, status in (("1", None), ("2", 0), ("2", 1)):
+            if status:
+                self.write("shop.c", self.read("shop.c") + "\nint more = 1;\n")
+            self.cmake_build("--target", "shop-mutate", flags=f"--shard {shard}/2 --report json={shard}.json")
+            self.call("gherkin-mutator", "--merge", "1.json", "2.json", status=status)
 
     def test_cxx_handlers_with_clang_and_werror(self):
         self.project(languages="C CXX")
