@@ -19,7 +19,7 @@ VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' configure.ac)
 # configure.ac and docs/install.md name the same versions.
 LEAST_CJSON = 1.7.15
 LEAST_PCRE2 = 10.30
-LEAST_CHECK = 0.13.0
+LEAST_CHECK = 0.15.2
 LEAST_NETTLE = 3.4
 LEAST_SECCOMP = 2.5.0
 REQUIRES = libcjson >= $(LEAST_CJSON), libpcre2-8 >= $(LEAST_PCRE2), check >= $(LEAST_CHECK)
@@ -44,12 +44,14 @@ COMMAND_PACKAGES = nettle $(if $(LINUX),libseccomp)
 COMMAND_CFLAGS = $(call once,COMMAND_CFLAGS,$(PKG_CONFIG) --cflags $(COMMAND_PACKAGES) 2>/dev/null)
 COMMAND_LIBS = $(call once,COMMAND_LIBS,$(PKG_CONFIG) --libs $(COMMAND_PACKAGES) 2>/dev/null)
 
-# The prefix of libclang, or empty to build without it. It is slow to load, so the linker leaves it
-# out of each command that does not call it.
+# The prefix of libclang, or empty to build without it. It is slow to load, so only one command links it.
 LIBCLANG ?= $(call once,LIBCLANG,src/tools/libclang.sh $(CC))
 LIBCLANG_CFLAGS = $(addprefix -isystem ,$(filter-out /usr/include,$(LIBCLANG:%=%/include)))
-LIBCLANG_LIBS = $(if $(LIBCLANG),$(ONLY_IF_CALLED) -L$(LIBCLANG)/lib -Xlinker -rpath -Xlinker $(LIBCLANG)/lib -lclang)
-ONLY_IF_CALLED = -Xlinker $(if $(findstring darwin,$(SYSTEM)),-dead_strip_dylibs,--as-needed)
+LIBCLANG_LIBS = $(if $(LIBCLANG),-L$(LIBCLANG)/lib -Xlinker -rpath -Xlinker $(LIBCLANG)/lib -lclang)
+
+# Shows each of gmock's mocks to runtime/adapters. It does nothing to a program without gmock.
+GMOCK_WRAP = -Wl,--wrap=_ZN7testing8internal25UntypedFunctionMockerBase13RegisterOwnerEPKv
+RUNTIME_LDFLAGS = $(if $(LINUX),$(GMOCK_WRAP))
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -include src/base/system.h $(WARNINGS) \
@@ -61,8 +63,8 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 COMMANDS = $(filter-out acceptance-suite,$(patsubst src/cli/%.c,%,$(wildcard src/cli/*-*.c)))
 RUNTIME_ROOMS = core match process execute program format device
-RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c) runtime/adapters/libraries.c)
-ADAPTERS = $(filter-out %/libraries.c,$(wildcard runtime/adapters/*.c))
+RUNTIME_OWN = $(wildcard runtime/*.c $(RUNTIME_ROOMS:%=runtime/%/*.c))
+ADAPTERS = $(wildcard runtime/adapters/*.c)
 RUNTIME_SOURCES = $(filter-out src/os/digest.c src/os/pool.c src/os/installation.c, \
     $(wildcard src/base/*.c src/os/*.c src/ir/*.c src/protocol/*.c)) \
     $(RUNTIME_OWN)
@@ -96,7 +98,7 @@ $(BUILD)/obj/config.h: FORCE | $(filter deps clean,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@printf '%s\n' '#define APS_VERSION "$(VERSION)"' \
 	    '#define APS_RUNTIME_CFLAGS "$(subst \,\\,$(strip $(PACKAGE_CFLAGS)))"' \
-	    '#define APS_RUNTIME_LIBS "$(subst \,\\,$(strip $(PACKAGE_LIBS)))"' \
+	    '#define APS_RUNTIME_LIBS "$(subst \,\\,$(strip $(RUNTIME_LDFLAGS) $(PACKAGE_LIBS)))"' \
 	    '#define APS_HAVE_LIBCLANG $(if $(LIBCLANG),1,0)' '#define APS_LIBCLANG_PREFIX "$(LIBCLANG)"' \
 	    "/* flags: $$(echo $(call acceptance_quote,$(COMPILE) $(LINK)) | cksum) */" >$@.$$$$ && \
 	if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
@@ -117,7 +119,7 @@ $(BUILD)/obj/runtime.o $(BUILD)/obj/adapters.o:
 	$(call quiet,LD,$@)$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -Wl,-S $^ -o $@
 
 $(BUILD)/lib/libacceptance.a: $(BUILD)/obj/runtime.o $(call objects_of,$(wildcard runtime/entry/*.c))
-$(BUILD)/lib/libacceptance_main.a: $(call objects_of,$(wildcard runtime/main/*.c)) $(if $(ADAPTERS),$(BUILD)/obj/adapters.o)
+$(BUILD)/lib/libacceptance_main.a: $(call objects_of,$(wildcard runtime/main/*.c)) $(BUILD)/obj/adapters.o
 $(INTERNALS): $(call objects_of,$(SHARED_SOURCES)) $(BUILD)/obj/templates.o
 
 # 'q' appends, where 'r' would take two members of one name for the same.
@@ -127,6 +129,8 @@ $(BUILD)/%.a:
 
 $(COMMANDS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(INTERNALS)
 	$(link)
+
+$(BUILD)/bin/source-mutator-cc: private OWN_LIBS = $(LIBCLANG_LIBS)
 
 $(BUILD)/libexec/acceptance-suite: $(BUILD)/obj/src/cli/acceptance-suite.o $(INTERNALS)
 	$(link)
@@ -170,8 +174,9 @@ $(BUILD)/share/man/man1/%.1: $(wildcard src/cli/*) src/tools/helptext.sh src/too
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V)$(silent),,@echo '  $(1) $(2)' >&2; )
 copy = @mkdir -p $(@D) && cp $< $@
-fill_in = @mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/; s/@REQUIRES@/$(REQUIRES)/' $< >$@
-link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(COMMAND_LIBS) $(PACKAGE_LIBS) $(LIBCLANG_LIBS) -o $@
+fill_in = @mkdir -p $(@D) && sed -e 's/@VERSION@/$(VERSION)/; s/@REQUIRES@/$(REQUIRES)/' \
+    -e 's/@LDFLAGS@/$(RUNTIME_LDFLAGS)/' $< >$@
+link = $(call quiet,LD,$@)mkdir -p $(@D) && $(LINK) $^ $(OWN_LIBS) $(COMMAND_LIBS) $(PACKAGE_LIBS) -o $@
 
 ROOT = $(call acceptance_quote,$(DESTDIR)$(PREFIX))
 

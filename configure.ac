@@ -32,7 +32,7 @@ AC_DEFUN([NEED_LIBRARY], [
 
 NEED_LIBRARY([libcjson], [libcjson-dev], [#include <cJSON.h>], [cJSON_GetStringValue(0);], [1.7.15])
 NEED_LIBRARY([check], [check], [#include <check.h>], [TTest test; (void)test; check_set_max_msg_size(1);],
-    [0.13.0])
+    [0.15.2])
 NEED_LIBRARY([libpcre2-8], [libpcre2-dev], [#define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>], [pcre2_match_data_create(PCRE2_ENDANCHORED > 0, 0);], [10.30])
 NEED_LIBRARY([nettle], [nettle-dev], [#include <nettle/sha2.h>], [struct sha256_ctx hash; sha256_init(&hash);],

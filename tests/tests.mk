@@ -43,7 +43,7 @@ format:
 lint-cycles:
 	@src/tools/cycles.sh
 
-lint: $(BUILD)/obj/config.h
+lint: lint-cycles $(BUILD)/obj/config.h
 	@clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(wildcard .ci/run acceptance/*.sh src/tools/*.sh templates/cmake/*.sh)
 	@$(call tidy,$(filter-out $(DEVICE_FILES),$(filter %.c,$(C_FILES))))

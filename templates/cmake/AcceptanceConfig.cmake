@@ -231,6 +231,7 @@ if(NOT TARGET Acceptance::acceptance)
   target_link_libraries(Acceptance::acceptance INTERFACE
     "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance_main.a" "${CMAKE_CURRENT_LIST_DIR}/../../libacceptance.a"
     PkgConfig::AcceptanceNeeds)
+  target_link_options(Acceptance::acceptance INTERFACE @LDFLAGS@)
   unset(_acceptance_root)
 endif()
 enable_testing()
