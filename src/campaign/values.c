@@ -69,19 +69,12 @@ static bool next_probe(void *state, struct experiment *experiment)
     const struct probe *probe = probing_next(attempt->probing);
     if (!probe)
         return false;
-    attempt->change = (struct aps_change){
-        .kind = probe->site.kind == APS_SITE_STEP ? APS_CHANGE_OMISSION : APS_CHANGE_VALUE,
-        .site = probe->site,
-        .text = probe->patch,
-        .table = probe->table_patch,
-        .then_only = probe->then_only,
-        .original = probe->original,
-    };
+    attempt->change = probe->change;
     size_t subject = values_subject(attempt->values, attempt->result->mutation);
     experiment->scope = probe->scope ? scope_around(subject, probe->scope)
                                      : (struct scope){.subject = subject, .is_whole = true};
     experiment->changes = (struct aps_changes){&attempt->change, 1};
-    experiment->until_failure = probe->until_failure;
+    experiment->until_failure = true;
     return true;
 }
 
@@ -105,6 +98,8 @@ static void finish_probes(void *state, struct result *result, struct aps_arena *
     result->probes = probed.probes;
     result->edge = probed.edge;
     result->edge_is_tested = probed.edge_is_tested;
+    result->handler = probed.handler;
+    result->handler_name = probed.handler_name;
     free(attempt);
 }
 

@@ -4,21 +4,25 @@
 
 #include "probe/value.h"
 
+/* Distances are from the value, in units of its last digit. */
 struct edge_search {
+    const struct probed_value *value;
     struct shape original;
-    int64_t passes, fails; /* distances from the original, in units of its last digit */
+    unsigned
+        open_sides; /* a set: `higher` or `lower` passed, and that side is yet to be searched */
+    bool wraps;     /* `wrapped` passed */
+    int64_t passes, fails;
+    bool has_failed;  /* at `fails`, which until then is only the furthest to try */
+    const char *edge; /* the last value that passes, once it is known and looks like a limit */
 };
 
-/* False unless both are numbers that can be counted between. The search starts with one unit. */
-bool edge_search_start(struct edge_search *search, struct aps_arena *arena, const char *original,
-                       const char *failing);
+/* `passed` is the set of the probes that passed before `failing` was tried. */
+struct edge_search edge_search_start(struct aps_arena *arena, const struct probed_value *value,
+                                     unsigned passed, const char *failing);
 
-/* The next value to try, or NULL once the edge is known. */
-const char *edge_search_next(const struct edge_search *search, struct aps_arena *arena);
+/* The next value to try, or NULL once the search is over. */
+const char *edge_search_next(struct edge_search *search, struct aps_arena *arena);
 void edge_search_record(struct edge_search *search, bool passed);
-
-/* The last value that is known to pass. */
-const char *edge_found(const struct edge_search *search, struct aps_arena *arena);
 
 /* Whether the value's column holds the edge. For an argument, its peers stand for the column. */
 bool column_holds(const struct probed_value *value, const char *edge);

@@ -2,11 +2,12 @@
 
 #include "mutate/finder.h"
 
-/* Reads a list such as "shorter, case" or "all". */
-static unsigned probe_kinds_named(const char *names)
+static unsigned exempted_by(const struct aps_use *use)
 {
     unsigned kinds = 0;
-    for (struct aps_span rest = aps_span_of(names), name; aps_span_cut(&rest, ',', &name);)
+    if (use->kind != APS_USE_EXEMPTED)
+        return 0;
+    for (struct aps_span rest = aps_span_of(use->probes), name; aps_span_cut(&rest, ',', &name);)
         for (enum probe_kind kind = 0; PROBE_BIT(kind) & ALL_PROBES; kind++)
             if (aps_span_is(aps_trim(name), probe_name(kind)) || aps_span_is(aps_trim(name), "all"))
                 kinds |= PROBE_BIT(kind);
@@ -17,20 +18,53 @@ unsigned exempted_probes(struct observed_uses uses)
 {
     unsigned exempt = 0;
     for (size_t i = 0; i < uses.count; i++)
-        if (uses.items[i].use->kind == APS_USE_EXEMPTED)
-            exempt |= probe_kinds_named(uses.items[i].use->probes);
+        exempt |= exempted_by(uses.items[i].use);
     return exempt;
 }
 
-unsigned exempted_in_expectation(struct observed_uses uses)
+static unsigned exempted_in_step(struct observed_uses uses, size_t step)
 {
     unsigned exempt = 0;
-    for (size_t i = 0; i < uses.count; i++) {
-        unsigned named = exempted_probes((struct observed_uses){&uses.items[i], 1});
-        if (uses.items[i].is_in_then || !uses.items[i].handler || named == ALL_PROBES)
-            exempt |= named;
-    }
+    for (size_t i = 0; i < uses.count; i++)
+        if (uses.items[i].use->step == step)
+            exempt |= exempted_by(uses.items[i].use);
     return exempt;
+}
+
+/* Only an examples cell can be in several steps. Returns what all that read it exempt. */
+static unsigned find_readers(struct aps_arena *arena, struct probed_value *value,
+                             struct observed_uses uses, unsigned by_any)
+{
+    unsigned by_all = by_any;
+    if (!by_any || value->mutation.site.kind != APS_SITE_CELL)
+        return by_any;
+    for (const struct observed_use *each = uses.items; each < uses.items + uses.count; each++) {
+        if (!each->is_in_then || each->use->kind == APS_USE_GIVEN)
+            continue;
+        struct reader reader = {each->use->step, exempted_in_step(uses, each->use->step),
+                                each->handler, each->use->name};
+        size_t count = value->readers.count;
+        if (count == 0 || value->readers.items[count - 1].step != reader.step)
+            *APS_APPEND(arena, value->readers) = reader;
+        by_all &= reader.exempt;
+    }
+    if (by_all == by_any)
+        value->readers.count = 0;
+    return by_all;
+}
+
+void heed_handlers(struct aps_arena *arena, struct probed_value *value, struct observed_uses uses)
+{
+    unsigned by_then = 0;
+    for (size_t i = 0; i < uses.count; i++) {
+        const struct observed_use *each = &uses.items[i];
+        unsigned named = exempted_by(each->use);
+        if (each->is_in_then)
+            by_then |= named;
+        else if (value->role != ROLE_EXPECTATION || !each->handler || named == ALL_PROBES)
+            value->exempt |= named;
+    }
+    value->exempt |= find_readers(arena, value, uses, by_then);
 }
 
 unsigned exempted_by_scenario(const struct probed_value *value, const char *heading)

@@ -8,8 +8,11 @@
 /* The set of probes that handlers exempted. */
 unsigned exempted_probes(struct observed_uses uses);
 
-/* Other steps never see a changed expectation, so of their exemptions only "all" counts. */
-unsigned exempted_in_expectation(struct observed_uses uses);
+/*
+ * Adds to the value's `exempt`, and sets its `readers`. What a Then step exempts is its own affair.
+ * Other steps never see a changed expectation, so of their exemptions only "all" counts.
+ */
+void heed_handlers(struct aps_arena *arena, struct probed_value *value, struct observed_uses uses);
 
 /* `heading` is as a finder gives it. */
 unsigned exempted_by_scenario(const struct probed_value *value, const char *heading);

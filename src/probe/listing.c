@@ -64,6 +64,17 @@ static const struct observed_use *main_use_of(struct observed_uses uses, enum ro
     return given;
 }
 
+/* Steps like the main one may read it in several ways. A double says most, and text least. */
+static enum aps_reading reading_of(struct observed_uses uses, const struct observed_use *main_use)
+{
+    enum aps_reading reading = APS_AS_TEXT;
+    for (size_t i = 0; i < uses.count; i++)
+        if (uses.items[i].is_in_then == main_use->is_in_then &&
+            uses.items[i].use->reading > reading)
+            reading = uses.items[i].use->reading;
+    return reading;
+}
+
 static const struct observed_use *find_role(const struct lister *lister, struct probed_value *value,
                                             struct observed_uses uses)
 {
@@ -81,6 +92,7 @@ static const struct observed_use *find_role(const struct lister *lister, struct 
     if (main_use) {
         value->handler = main_use->handler;
         value->name = main_use->use->name;
+        value->reading = reading_of(uses, main_use);
     } else if (trace && step < trace->handlers.count) {
         value->handler = &trace->handlers.items[step];
     }
@@ -105,8 +117,8 @@ static void add_value(void *context, struct mutation found, const char *heading)
     struct coverage coverage = coverage_of(lister->observations, &found.site);
     const struct observed_use *main_use = find_role(lister, value, uses);
     unsigned by_scenario = exempted_by_scenario(value, heading);
-    value->exempt = by_scenario | (value->role == ROLE_EXPECTATION ? exempted_in_expectation(uses)
-                                                                   : exempted_probes(uses));
+    value->exempt = by_scenario;
+    heed_handlers(lister->arena, value, uses);
     value->is_selected = coverage.is_selected && !mutation->is_header;
     mutation->is_round_trip = found.site.kind == APS_SITE_CELL && value->role == ROLE_EXPECTATION &&
                               (is_used(uses, false) || step_naming(&found, false) != APS_NO_STEP);
@@ -279,7 +291,7 @@ static void settle_exemptions(struct probed_value *value)
         value->exempt == ALL_PROBES)
         return;
     struct aps_arena scratch = {0};
-    if (variants_of(&scratch, value).count)
+    if (variants_of(&scratch, value, false).count)
         *skip = NOT_SKIPPED;
     aps_arena_release(&scratch);
 }

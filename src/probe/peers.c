@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "base/random.h"
+#include "probe/probes.h"
+
+enum { MOST_VARIED_PEERS = 32 };
+
 struct peer {
     /* The group: a handler's text and its name for the value, or else a file and a scenario. */
     const char *owner, *name;
@@ -10,6 +15,7 @@ struct peer {
     size_t column;   /* for the same: a table's column or an argument's number, from 1 */
 
     const char *text;
+    uint64_t expected; /* a hash of the Then steps of its row */
     size_t value;
     bool takes_from_group;
 };
@@ -30,7 +36,9 @@ static int compare_peers(const void *left, const void *right)
 {
     const struct peer *a = left, *b = right;
     int order = compare_groups(a, b);
-    return order ? order : strcmp(a->text, b->text);
+    if (!order)
+        order = strcmp(a->text, b->text);
+    return order ? order : aps_compare_sizes(a->value, b->value);
 }
 
 static struct peer group_of(const struct observed_use *observed)
@@ -52,6 +60,29 @@ static void offer(struct peer_index *peers, size_t first_offer, struct peer peer
         if (compare_groups(&peers->entries.items[i], &peer) == 0)
             return;
     *APS_APPEND(&peers->arena, peers->entries) = peer;
+}
+
+/* Neighbouring values are mostly of one execution, so the last hash is kept. */
+static uint64_t hash_then_steps(struct peer_index *peers, const struct mutation *value)
+{
+    struct aps_execution execution = first_execution_of(value->feature, &value->site);
+    if (!execution.scenario || (execution.scenario == peers->hashed.scenario &&
+                                execution.example == peers->hashed.example))
+        return peers->hash;
+    struct aps_arena scratch = {0};
+    struct aps_steps steps = execution.scenario->steps;
+    bool is_then = false;
+    peers->hashed = execution;
+    peers->hash = APS_HASH_START;
+    for (size_t i = 0; i < steps.count; i++) {
+        if (steps.items[i].keyword != APS_KEYWORD_AND)
+            is_then = steps.items[i].keyword == APS_KEYWORD_THEN;
+        if (is_then)
+            peers->hash = aps_hash(peers->hash,
+                                   with_row_filled_in(&scratch, &execution, steps.items[i].text));
+    }
+    aps_arena_release(&scratch);
+    return peers->hash;
 }
 
 void offer_as_peer(struct peer_index *peers, const struct probed_value *values, size_t index,
@@ -78,21 +109,43 @@ void offer_as_peer(struct peer_index *peers, const struct probed_value *values, 
     for (size_t i = first; i < peers->entries.count; i++) {
         peers->entries.items[i].text = value->original;
         peers->entries.items[i].value = index;
+        peers->entries.items[i].expected = hash_then_steps(peers, value);
     }
+}
+
+/* One peer for each thing that is expected, so that a rare case is among them, and then any. */
+static struct peers *group_peers(struct aps_arena *arena, const struct peer *entries, size_t count)
+{
+    struct peers *group = APS_NEW(arena, struct peers, 1);
+    uint64_t expected[MOST_VARIED_PEERS];
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || strcmp(entries[i - 1].text, entries[i].text) != 0)
+            aps_strings_add(arena, &group->all, entries[i].text);
+        size_t known = 0;
+        while (known < group->varied.count && expected[known] != entries[i].expected)
+            known++;
+        if (known == group->varied.count && known < MOST_VARIED_PEERS) {
+            expected[known] = entries[i].expected;
+            aps_strings_add(arena, &group->varied, entries[i].text);
+        }
+    }
+    for (size_t i = 0; i < group->all.count && group->varied.count < MOST_VARIED_PEERS; i++)
+        if (!aps_strings_have(group->varied, group->all.items[i]))
+            aps_strings_add(arena, &group->varied, group->all.items[i]);
+    return group;
 }
 
 void assign_peers(struct peer_index *peers, struct aps_arena *arena, struct probed_value *values)
 {
     struct peer *entries = peers->entries.items;
     aps_sort(entries, peers->entries.count, sizeof *entries, compare_peers);
-    struct aps_strings *group = NULL;
-    for (size_t i = 0; i < peers->entries.count; i++) {
-        if (!group || compare_groups(&entries[i - 1], &entries[i]) != 0)
-            group = APS_NEW(arena, struct aps_strings, 1);
-        if (group->count == 0 || strcmp(group->items[group->count - 1], entries[i].text) != 0)
-            aps_strings_add(arena, group, entries[i].text);
-        if (entries[i].takes_from_group)
-            values[entries[i].value].peers = group;
+    for (size_t first = 0, end = 0; first < peers->entries.count;) {
+        while (end < peers->entries.count && compare_groups(&entries[first], &entries[end]) == 0)
+            end++;
+        const struct peers *group = group_peers(arena, &entries[first], end - first);
+        for (; first < end; first++)
+            if (entries[first].takes_from_group)
+                values[entries[first].value].peers = group;
     }
     aps_arena_release(&peers->arena);
 }

@@ -9,6 +9,8 @@
 struct peer_index {
     struct aps_arena arena;
     APS_LIST(struct peer) entries;
+    struct aps_execution hashed;
+    uint64_t hash;
 };
 
 /*

@@ -28,25 +28,36 @@ size_t first_own_then(const struct aps_execution *execution)
     return APS_NO_STEP;
 }
 
-static bool is_bare_then(const struct aps_execution *execution, size_t index)
+static bool is_bare(const struct aps_feature_step *step)
 {
-    const struct aps_feature_step *step = aps_execution_step(execution, index);
-    return step && aps_step_role(execution, index) == APS_KEYWORD_THEN && !step->table.count &&
-           !step->doc_string.text;
+    return step && !step->table.count && !step->doc_string.text;
+}
+
+/* Whether the step and the next are in one unbroken run of Then steps, given that one is. */
+static bool runs_on(const struct aps_execution *execution, size_t index)
+{
+    const struct aps_feature_step *step = aps_execution_step(execution, index),
+                                  *next = aps_execution_step(execution, index + 1);
+    if (!is_bare(step) || !is_bare(next))
+        return false;
+    return next->keyword == APS_KEYWORD_AND ||
+           (next->keyword == APS_KEYWORD_THEN &&
+            aps_step_role(execution, index) == APS_KEYWORD_THEN);
 }
 
 /* Whether the text is that of another Then step in the same unbroken run of them. */
 static bool is_said_beside(struct aps_arena *arena, const struct aps_execution *execution,
                            size_t step, const char *text)
 {
-    size_t first = step;
-    while (first > 0 && is_bare_then(execution, first - 1))
-        first--;
-    for (size_t i = first; is_bare_then(execution, i); i++)
+    size_t i = step;
+    while (i > 0 && runs_on(execution, i - 1))
+        i--;
+    do {
         if (i != step &&
             strcmp(with_row_filled_in(arena, execution, aps_execution_step(execution, i)->text),
                    text) == 0)
             return true;
+    } while (runs_on(execution, i++));
     return false;
 }
 
@@ -61,7 +72,8 @@ static bool is_known_to_pass(struct aps_arena *arena, const struct probed_value 
     struct aps_execution execution = first_execution_of(value->mutation.feature, site);
     size_t step = site->kind == APS_SITE_CELL ? step_naming(&value->mutation, true)
                                               : aps_background_length(&execution) + site->step;
-    if (step == APS_NO_STEP || !is_bare_then(&execution, step))
+    if (step == APS_NO_STEP || !is_bare(aps_execution_step(&execution, step)) ||
+        aps_step_role(&execution, step) != APS_KEYWORD_THEN)
         return false;
 
     const char *text = aps_execution_step(&execution, step)->text;
@@ -88,17 +100,22 @@ static struct variants without_known_peers(struct aps_arena *arena,
     return kept.count ? kept : variants;
 }
 
-struct variants variants_of(struct aps_arena *arena, const struct probed_value *value)
+struct variants variants_of(struct aps_arena *arena, const struct probed_value *value,
+                            bool with_last_resort)
 {
     const struct mutation *mutation = &value->mutation;
     const struct aps_site *site = &mutation->site;
     struct variant_request request = {
         .text = mutation->original,
-        .peers = value->peers,
+        .reading = value->reading,
         .exempt = value->exempt,
         .is_doc_string = site->kind == APS_SITE_DOC_STRING,
         .is_input = value->role == ROLE_INPUT,
     };
+    if (value->peers)
+        request.peers = value->peers->all;
+    if (value->peers && with_last_resort)
+        request.last_resort = value->peers->varied;
     if (site->kind == APS_SITE_SCENARIO)
         return (struct variants){0};
     if (site->kind != APS_SITE_TABLE)
@@ -128,25 +145,21 @@ struct probe probe_for(struct aps_arena *arena, const struct probed_value *value
                        const struct variant *variant)
 {
     const struct aps_site *site = &value->mutation.site;
-    struct probe probe = {
-        .kind = variant->kind,
-        .value = variant->text,
-        .site = *site,
-        .table_patch = variant->table,
-        .then_only = value->role == ROLE_EXPECTATION,
-        .until_failure = true,
-        .scope = scope_of(arena, site),
-    };
-    if (variant->table)
-        return probe;
-    probe.original = *aps_site_text(value->mutation.feature, site);
-    probe.patch = variant->text;
-    if (site->kind == APS_SITE_ARGUMENT) {
-        struct aps_span argument = {probe.original + site->start, site->length};
-        probe.patch = aps_splice(arena, probe.original, argument, variant->text);
-        probe.site.length = strlen(variant->text);
+    struct aps_change change = {APS_CHANGE_VALUE, *site, .table = variant->table,
+                                .then_only = value->role == ROLE_EXPECTATION};
+    if (!variant->table) {
+        change.original = *aps_site_text(value->mutation.feature, site);
+        change.text = variant->text;
     }
-    return probe;
+    if (site->kind == APS_SITE_ARGUMENT) {
+        struct aps_span argument = {change.original + site->start, site->length};
+        change.text = aps_splice(arena, change.original, argument, variant->text);
+        change.site.length = strlen(variant->text);
+    }
+    for (size_t i = 0; i < value->readers.count; i++)
+        if (value->readers.items[i].exempt & variant->exempted_by)
+            *APS_APPEND(arena, change.hidden_from) = value->readers.items[i].step;
+    return (struct probe){variant->kind, variant->text, change, scope_of(arena, site)};
 }
 
 /*
@@ -173,8 +186,7 @@ static void add_omissions(struct aps_arena *arena, struct probes *probes,
         *APS_APPEND(arena, *probes) = (struct probe){
             .kind = PROBE_OMITTED,
             .value = aps_format(arena, "%s%s", step->written_keyword, step->text),
-            .site = aps_site_of_step(execution, i),
-            .until_failure = true,
+            .change = {APS_CHANGE_OMISSION, aps_site_of_step(execution, i)},
             .scope = scope_of(arena, &scenario),
         };
     }
@@ -229,7 +241,7 @@ static struct probe_outcome not_yet_run(enum probe_kind kind, const char *value)
 struct probe_outcomes planned_probes(struct aps_arena *arena, const struct probed_value *value)
 {
     struct probe_outcomes planned = {0};
-    struct variants variants = variants_of(arena, value);
+    struct variants variants = variants_of(arena, value, false);
     for (size_t i = 0; i < variants.count; i++)
         *APS_APPEND(arena, planned) = not_yet_run(variants.items[i].kind, variants.items[i].text);
     struct probes omissions =

@@ -10,14 +10,7 @@ struct probe {
     enum probe_kind kind;
     const char *value; /* as reports show it; for "omitted", the step that is left out */
 
-    struct aps_change change;
-
-    /* The members of the same names in struct aps_job. */
-    struct aps_site site;
-    const char *patch; /* NULL for a table's rows, and for a step that is left out */
-    const struct aps_table *table_patch;
-    const char *original; /* the site's whole text, unchanged; NULL where `patch` is */
-    bool then_only, until_failure;
+    struct aps_change change; /* to run until the first failure that is no refusal */
 
     /*
      * What to run, as a job's `only`: NULL for the whole feature. It is the same for all the probes
@@ -43,8 +36,9 @@ struct probes {
     size_t count;
 };
 
-/* Less those that are exempt. A scenario has none. */
-struct variants variants_of(struct aps_arena *arena, const struct probed_value *value);
+/* Less those that are exempt. A scenario has none. The last resort is more peers, at the end. */
+struct variants variants_of(struct aps_arena *arena, const struct probed_value *value,
+                            bool with_last_resort);
 
 struct probe probe_for(struct aps_arena *arena, const struct probed_value *value,
                        const struct variant *variant);

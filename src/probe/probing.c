@@ -8,6 +8,7 @@
 
 enum stage {
     CHANGING,  /* the value's own changes */
+    SEARCHING, /* an input that nothing has killed tries more of its peers */
     BISECTING, /* an input that was killed from afar */
     BORROWING, /* a scenario runs the changes of its values */
     OMITTING,  /* and then leaves out its steps */
@@ -32,10 +33,10 @@ struct probing {
     size_t next_lender, next_omission;
 
     struct edge_search search;
-    unsigned passed_nearby; /* a set of the sides on which the nearest number passed */
-    const char *edge;
+    unsigned passed; /* a set of kinds */
+    bool was_needed; /* the last run passed, and counts only if this one does too */
 
-    bool is_waiting; /* for the answer to `probe`, which makes `change` */
+    bool is_waiting; /* for the answer to `probe`, which tries `variant` */
     struct probe probe;
     struct variant variant;
 };
@@ -44,7 +45,7 @@ static void turn_to(struct probing *probing, const struct probed_value *value)
 {
     aps_arena_release(&probing->variant_arena);
     probing->changed = value;
-    probing->variants = variants_of(&probing->variant_arena, value);
+    probing->variants = variants_of(&probing->variant_arena, value, false);
     probing->next_variant = 0;
 }
 
@@ -77,10 +78,7 @@ static bool prepare_variant(struct probing *probing)
 static bool prepare_bisection(struct probing *probing)
 {
     const char *text = edge_search_next(&probing->search, &probing->arena);
-    if (text)
-        return prepare(probing, (struct variant){.text = text});
-    probing->edge = edge_found(&probing->search, &probing->arena);
-    return false;
+    return text && prepare(probing, (struct variant){.text = text});
 }
 
 static bool prepare_borrowed(struct probing *probing)
@@ -90,7 +88,7 @@ static bool prepare_borrowed(struct probing *probing)
             return false;
         turn_to(probing, probing->lenders.items[probing->next_lender++]);
     }
-    if (probing->probe.site.section != APS_IN_SCENARIO)
+    if (probing->probe.change.site.section != APS_IN_SCENARIO)
         probing->probe.scope = &probing->value->mutation.site;
     return true;
 }
@@ -108,6 +106,7 @@ static bool prepare_next(struct probing *probing)
 {
     switch (probing->stage) {
     case CHANGING:
+    case SEARCHING:
         return prepare_variant(probing);
     case BISECTING:
         return prepare_bisection(probing);
@@ -118,21 +117,34 @@ static bool prepare_next(struct probing *probing)
     }
 }
 
+static bool is_never_read(struct probe_runs runs)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (runs.items[i].reason != APS_UNREAD)
+            return false;
+    return true;
+}
+
+/* Which two peers `other` takes depends on the rest, and a new row must not hide the telling one.
+ */
+static enum stage next_stage(struct probing *probing)
+{
+    if (probing->stage == BORROWING)
+        return OMITTING;
+    if (probing->stage != CHANGING || probing->value->role != ROLE_INPUT ||
+        is_never_read(probing->runs))
+        return DECIDED;
+    probing->variants = variants_of(&probing->variant_arena, probing->value, true);
+    return SEARCHING;
+}
+
 const struct probe *probing_next(struct probing *probing)
 {
     while (!probing->is_waiting && probing->stage != DECIDED) {
         probing->is_waiting = prepare_next(probing);
         if (!probing->is_waiting)
-            probing->stage = probing->stage == BORROWING ? OMITTING : DECIDED;
+            probing->stage = next_stage(probing);
     }
-    struct probe *probe = &probing->probe;
-    probe->change = (struct aps_change){probe->site.kind == APS_SITE_STEP ? APS_CHANGE_OMISSION
-                                                                          : APS_CHANGE_VALUE,
-                                        probe->site,
-                                        probe->patch,
-                                        probe->table_patch,
-                                        probe->then_only,
-                                        .original = probe->original};
     return probing->is_waiting ? &probing->probe : NULL;
 }
 
@@ -150,24 +162,31 @@ static void keep_run(struct probing *probing, struct probe_run run)
 }
 
 /* Each step toward a timeout could take the whole time limit, so that edge is not looked for. */
-static bool start_bisection(struct probing *probing, const struct probe_run *kill)
+static void record_killed_input(struct probing *probing, const struct probe_run *kill)
 {
-    return !probing->variant.is_near && kill->reason != APS_TIMEOUT &&
-           edge_search_start(&probing->search, &probing->arena, probing->value->mutation.original,
-                             kill->value) &&
-           (probing->passed_nearby &
-            PROBE_BIT(probing->search.fails > 0 ? PROBE_HIGHER : PROBE_LOWER));
+    probing->stage = DECIDED;
+    if (probing->variant.is_near || kill->reason == APS_TIMEOUT)
+        return;
+    probing->search =
+        edge_search_start(&probing->arena, probing->value, probing->passed, kill->value);
+    probing->stage = BISECTING;
 }
 
+/* Of the many peers of the last resort, only one that tells something is listed. */
 static void record_variant(struct probing *probing, const struct probe_run *run)
 {
-    keep_run(probing, *run);
-    if (probing->variant.is_near && run->status == APS_SURVIVED)
-        probing->passed_nearby |= PROBE_BIT(run->kind);
+    bool has_passed = run->status == APS_SURVIVED;
+    if (probing->was_needed && !has_passed)
+        probing->runs.count--;
+    probing->was_needed = has_passed && probing->variant.needs_next;
+    if (probing->stage == CHANGING || (!has_passed && !is_refusal(run->reason)))
+        keep_run(probing, *run);
+    if (has_passed)
+        probing->passed |= PROBE_BIT(run->kind);
     if (is_breakdown(run) || run->reason == APS_UNUSED_COLUMN)
         probing->stage = DECIDED;
     else if (probing->value->role == ROLE_INPUT && is_true_kill(run))
-        probing->stage = start_bisection(probing, run) ? BISECTING : DECIDED;
+        record_killed_input(probing, run);
 }
 
 /* An error costs the edge, but not the kill that came before it. */
@@ -195,6 +214,7 @@ void probing_record(struct probing *probing, const struct aps_answer *answer)
 {
     struct probe_run run = {
         .kind = probing->variant.kind,
+        .exempted_by = probing->variant.exempted_by,
         .is_extreme = probing->variant.is_extreme,
         .value = probing->variant.text,
         .status = answer->status,
@@ -207,7 +227,7 @@ void probing_record(struct probing *probing, const struct aps_answer *answer)
         run.reason = APS_INVALID_VALUE;
     probing->is_waiting = false;
     probing->duration = aps_time_sum(probing->duration, answer->duration);
-    if (probing->stage == CHANGING)
+    if (probing->stage == CHANGING || probing->stage == SEARCHING)
         record_variant(probing, &run);
     else if (probing->stage == BISECTING)
         record_bisection(probing, &run);
@@ -215,9 +235,20 @@ void probing_record(struct probing *probing, const struct aps_answer *answer)
         record_for_scenario(probing, &run);
 }
 
-struct probed_result probing_finish(struct probing *probing, struct aps_arena *arena)
+/* A step that exempts the deciding probe never saw it, and so is not to blame. */
+static void name_handler(struct probed_result *result, const struct probed_value *value,
+                         const struct probe_run *deciding)
 {
-    return probing_conclude(probing, arena, arena);
+    result->handler = value->handler;
+    result->handler_name = value->name;
+    for (size_t i = 0; deciding && i < value->readers.count; i++) {
+        const struct reader *reader = &value->readers.items[i];
+        if (!(reader->exempt & deciding->exempted_by)) {
+            result->handler = reader->handler;
+            result->handler_name = reader->name;
+            return;
+        }
+    }
 }
 
 struct probed_result probing_conclude(struct probing *probing, struct aps_arena *arena,
@@ -231,15 +262,15 @@ struct probed_result probing_conclude(struct probing *probing, struct aps_arena 
         .status = decision.status,
         .reason = decision.reason,
         .mutated = "",
-        .handler = probing->value->handler,
-        .handler_name = probing->value->name,
         .output = keep(for_output, decision.run ? decision.run->output : NULL),
         .error = keep(arena, decision.run ? decision.run->error : NULL),
         .duration = probing->duration,
         .probes = {APS_NEW(arena, struct probe_outcome, probing->runs.count), probing->runs.count},
-        .edge = probing->edge ? keep(arena, probing->edge) : NULL,
-        .edge_is_tested = probing->edge && column_holds(probing->value, probing->edge),
+        .edge = probing->search.edge ? keep(arena, probing->search.edge) : NULL,
+        .edge_is_tested =
+            probing->search.edge && column_holds(probing->value, probing->search.edge),
     };
+    name_handler(&result, probing->value, decision.run);
     for (size_t i = 0; i < probing->runs.count; i++) {
         const struct probe_run *run = &probing->runs.items[i];
         result.probes.items[i] = (struct probe_outcome){

@@ -8,7 +8,7 @@
  *     struct probing *probing = probing_start(value);
  *     for (const struct probe *probe; (probe = probing_next(probing));)
  *         probing_record(probing, run(probe));
- *     struct probed_result result = probing_finish(probing, arena);
+ *     struct probed_result result = probing_conclude(probing, arena, arena);
  *
  * Nothing here runs a test or does any I/O. docs/probes.md states the rules.
  */
@@ -31,7 +31,7 @@ struct probed_result {
     const char *handler_name;
 };
 
-/* The state of one value that is selected and not skipped. probing_finish() frees it. */
+/* The state of one value that is selected and not skipped. probing_conclude() frees it. */
 struct probing *probing_start(const struct probed_value *value);
 
 /* NULL once the value is decided. It gives the same probe until that has been recorded. */
@@ -45,7 +45,6 @@ const struct probe *probing_next(struct probing *probing);
 void probing_record(struct probing *probing, const struct aps_answer *answer);
 
 /* A value that is not yet decided becomes an error, APS_INTERRUPTED. */
-struct probed_result probing_finish(struct probing *probing, struct aps_arena *arena);
 struct probed_result probing_conclude(struct probing *probing, struct aps_arena *arena,
                                       struct aps_arena *for_output);
 

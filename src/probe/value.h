@@ -10,6 +10,20 @@ struct value_list {
     size_t count;
 };
 
+/* The values that the suite gives one handler in one place. */
+struct peers {
+    struct aps_strings all;    /* in byte order */
+    struct aps_strings varied; /* a few, of rows that differ in what they expect */
+};
+
+/* A Then step that reads an expectation. */
+struct reader {
+    size_t step;
+    unsigned exempt;
+    const struct aps_handler_place *handler;
+    const char *name;
+};
+
 struct probed_value {
     /*
      * `mutated` is "" and `patch` is NULL, since only a run shows which probe decides. `original`
@@ -27,9 +41,11 @@ struct probed_value {
     const char *name; /* the handler's name for it: a column, "$1", "$doc" or "$table"; or NULL */
 
     /* Private to src/probe. */
+    enum aps_reading reading;
     unsigned exempt;                           /* a set of probe kinds */
+    APS_LIST(struct reader) readers;           /* only if they differ in what they exempt */
     struct table_layout layout;                /* for a table's rows */
-    const struct aps_strings *peers;           /* in byte order, with its own text; or NULL */
+    const struct peers *peers;                 /* with its own text; or NULL */
     struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
 };
 

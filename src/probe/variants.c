@@ -35,6 +35,14 @@ static bool is_worth_trying(const struct variation *variation, const char *peer)
     return is_new_variant(variation, peer) && !may_mean_the_same(request->text, peer);
 }
 
+static bool add_peer(struct variation *variation, const char *peer)
+{
+    bool is_added = is_worth_trying(variation, peer);
+    if (is_added)
+        add_variant(variation, (struct variant){.kind = PROBE_OTHER, .text = peer});
+    return is_added;
+}
+
 static size_t count_up_to(struct aps_strings sorted, const char *text)
 {
     size_t low = 0, high = sorted.count;
@@ -55,20 +63,15 @@ static size_t count_up_to(struct aps_strings sorted, const char *text)
 static void add_peers(struct variation *variation)
 {
     enum { FURTHEST_NEIGHBOUR = 32 };
-    if (!variation->request->peers)
-        return;
-    struct aps_strings peers = *variation->request->peers;
+    struct aps_strings peers = variation->request->peers;
     size_t next = count_up_to(peers, variation->request->text);
     for (int direction = 1; direction >= -1; direction -= 2) {
         if (direction < 0 && variation->request->is_input)
             next += peers.count / 2;
         for (size_t i = 0; i < peers.count && i < FURTHEST_NEIGHBOUR; i++) {
             size_t index = direction > 0 ? next + i : next + peers.count - 1 - i;
-            const char *peer = peers.items[index % peers.count];
-            if (is_worth_trying(variation, peer)) {
-                add_variant(variation, (struct variant){.kind = PROBE_OTHER, .text = peer});
+            if (add_peer(variation, peers.items[index % peers.count]))
                 break;
-            }
         }
     }
 }
@@ -127,7 +130,7 @@ static void add_far_variants(struct variation *variation)
 
 struct variants list_variants(struct aps_arena *arena, const struct variant_request *request)
 {
-    struct variation variation = {arena, request, read_shape(arena, request->text), {0}};
+    struct variation variation = {arena, request, .shape = read_shape(arena, request->text)};
     if (variation.shape.kind == SHAPE_TRUTH) {
         add_splice(&variation, PROBE_OTHER, variation.shape.core,
                    other_truth(arena, variation.shape.core));
@@ -137,5 +140,7 @@ struct variants list_variants(struct aps_arena *arena, const struct variant_requ
     add_peers(&variation);
     if (request->is_input)
         add_far_variants(&variation);
+    for (size_t i = 0; i < request->last_resort.count; i++)
+        add_peer(&variation, request->last_resort.items[i]);
     return variation.variants;
 }

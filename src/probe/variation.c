@@ -2,8 +2,18 @@
 
 #include <string.h>
 
+static bool is_the_same_double(const struct numeral *original, const char *text)
+{
+    struct numeral numeral;
+    double before, after;
+    return read_numeral(aps_span_of(text), &numeral) && numeral_to_double(original, &before) &&
+           numeral_to_double(&numeral, &after) && before == after;
+}
+
 bool is_new_variant(const struct variation *variation, const char *text)
 {
+    if (variation->is_double && is_the_same_double(&variation->shape.numeral, text))
+        return false;
     for (size_t i = 0; i < variation->variants.count; i++)
         if (strcmp(variation->variants.items[i].text, text) == 0)
             return false;

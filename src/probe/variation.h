@@ -2,7 +2,7 @@
 #ifndef APS_PROBE_VARIATION_H
 #define APS_PROBE_VARIATION_H
 
-#include "ir/feature.h"
+#include "protocol/trace.h"
 #include "value/alter.h"
 #include "value/meaning.h"
 #include "verdict/probes.h"
@@ -15,6 +15,7 @@ struct variant {
     const struct aps_table *table; /* only for a table's rows, which `text` then shows */
     bool is_near;                  /* a number, moved by the least amount */
     bool is_extreme;               /* a sound handler may well refuse it */
+    bool needs_next;               /* that it passes means nothing unless the next one does too */
     bool is_malformed;             /* so only a Then step that fails shows an effect */
 };
 
@@ -25,10 +26,12 @@ struct variants {
 
 struct variant_request {
     const char *text;
-    const struct aps_strings *peers; /* in byte order; may be NULL */
+    struct aps_strings peers; /* in byte order */
     unsigned exempt;
     bool is_doc_string;
     bool is_input; /* and so gets far variants too */
+    enum aps_reading reading;
+    struct aps_strings last_resort; /* peers to put after all the other variants */
 };
 
 struct variation {
@@ -36,9 +39,10 @@ struct variation {
     const struct variant_request *request;
     struct shape shape;
     struct variants variants;
+    bool is_double; /* a number that its handler may keep in a double */
 };
 
-/* Whether the text differs from the value, and from each variant so far. */
+/* Whether the text differs from the value as its handler reads it, and from each variant so far. */
 bool is_new_variant(const struct variation *variation, const char *text);
 
 /* Adds the variant unless it is exempt, has no text or is not new. */

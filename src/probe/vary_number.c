@@ -1,5 +1,6 @@
 #include "probe/vary_number.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "probe/vary_parts.h"
@@ -46,19 +47,93 @@ static void add_wrapped_numbers(struct variation *variation)
                                                .is_extreme = true});
 }
 
+/* aps_double() says so. strtod() does not, but a huge number that a double holds exactly is a sign.
+ */
+static bool may_be_a_double(const struct variation *variation)
+{
+    const struct numeral *numeral = &variation->shape.numeral;
+    double value;
+    if (variation->request->reading != APS_AS_TEXT)
+        return variation->request->reading == APS_AS_DOUBLE;
+    return numeral->whole.length > DBL_DIG && numeral_is_integer(numeral) &&
+           numeral_to_double(numeral, &value) &&
+           aps_span_is(numeral->whole,
+                       aps_format(variation->arena, "%.0f", value < 0 ? -value : value));
+}
+
+/*
+ * For a tolerance of less than one unit. A whole number is taken to be exact. One with decimals may
+ * have been rounded to them, and then passes on one side of it, but not more than half a unit off
+ * on both. Where a float has no digit to spare, even an exact check could not tell.
+ */
+static void add_fractions(struct variation *variation)
+{
+    struct numeral finer = variation->shape.numeral;
+    bool is_whole = finer.fraction.length == 0;
+    if (finer.radix != 10 || finer.exponent.length ||
+        finer.whole.length + finer.fraction.length > FLT_DIG)
+        return;
+    finer.point = aps_span_of(".");
+    finer.fraction =
+        aps_span_of(aps_format(variation->arena, "%.*s0", APS_SPAN_ARGS(finer.fraction)));
+    for (int side = 1; side >= -1; side -= 2)
+        add_number(variation,
+                   (struct variant){
+                       .kind = PROBE_FRACTION,
+                       .exempted_by = PROBE_BIT(PROBE_HIGHER) | PROBE_BIT(PROBE_LOWER),
+                       .text = numeral_plus(variation->arena, &finer, is_whole ? side : 6 * side),
+                       .is_extreme = true,
+                       .needs_next = !is_whole && side > 0,
+                   });
+}
+
+/* A check that allows smaller values allows these too, so exempting those exempts them. */
+static void add_cut(struct variation *variation, struct aps_span kept)
+{
+    const struct shape *shape = &variation->shape;
+    struct numeral cut;
+    bool is_number = shape->kind == SHAPE_NUMBER;
+    if (is_number && (!read_numeral(kept, &cut) || !numerals_share_unit(&cut, &shape->numeral) ||
+                      numerals_are_equal(&cut, &shape->numeral)))
+        return;
+    unsigned exempted_by = PROBE_BIT(PROBE_SHORTER) | PROBE_BIT(PROBE_LOWER);
+    if (is_number && (numeral_is_negative(&shape->numeral) || !numeral_is_integer(&shape->numeral)))
+        exempted_by |= PROBE_BIT(PROBE_HIGHER);
+    add_number(variation, (struct variant){.kind = PROBE_SHORTER,
+                                           .exempted_by = exempted_by,
+                                           .text = aps_copy(variation->arena, kept),
+                                           .is_extreme = true});
+}
+
+/* For a check that searches for the digits as text. Only a digit that counts is cut off. */
+static void add_cuts(struct variation *variation)
+{
+    struct aps_span core = variation->shape.core;
+    char last = core.start[core.length - 1];
+    if (variation->request->is_input)
+        return;
+    if (variation->shape.kind == SHAPE_NUMBER || (is_digit(last) && last != '0'))
+        add_cut(variation, (struct aps_span){core.start, core.length - 1});
+    if (variation->request->reading == APS_AS_TEXT && is_digit(*core.start) && *core.start != '0')
+        add_cut(variation, aps_span_after(core, 1));
+}
+
 /* A number in hexadecimal or binary stands for bits, so it is given no sign. */
 void add_number_variants(struct variation *variation)
 {
     struct aps_arena *arena = variation->arena;
     const struct numeral *numeral = &variation->shape.numeral;
     bool is_zero = numeral_is_zero(numeral), is_bits = numeral->radix != 10;
+    variation->is_double = may_be_a_double(variation);
+    const char *(*next)(struct aps_arena *, const struct numeral *, int) =
+        variation->is_double ? numeral_next_double : numeral_next;
 
-    add_number(variation, (struct variant){.kind = PROBE_HIGHER,
-                                           .text = numeral_next(arena, numeral, 1),
-                                           .is_near = true});
+    add_number(
+        variation,
+        (struct variant){.kind = PROBE_HIGHER, .text = next(arena, numeral, 1), .is_near = true});
     if (!is_zero || !is_bits)
         add_number(variation, (struct variant){.kind = PROBE_LOWER,
-                                               .text = numeral_next(arena, numeral, -1),
+                                               .text = next(arena, numeral, -1),
                                                .is_near = true,
                                                .is_extreme = is_zero});
     if (!is_zero && (!is_bits || numeral->sign.length))
@@ -67,7 +142,10 @@ void add_number_variants(struct variation *variation)
                                                .is_extreme = true});
     if (numeral_is_integer(numeral))
         add_wrapped_numbers(variation);
+    if (variation->request->reading == APS_AS_DOUBLE && !variation->request->is_input)
+        add_fractions(variation);
     add_variants_as_list(variation);
+    add_cuts(variation);
 }
 
 static const char *thousandfold(struct aps_arena *arena, const struct numeral *numeral)
@@ -152,6 +230,8 @@ void add_field_variants(struct variation *variation)
         add_move(variation, field, -1, distances, APS_COUNT(distances));
     }
     add_word_moves(variation);
+    if (!variation->shape.has_words)
+        add_cuts(variation);
 }
 
 /* The weightiest field moves as far as it can: the first, or a year that is written last. */

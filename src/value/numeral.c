@@ -219,12 +219,11 @@ static size_t finest_place(struct aps_arena *arena, const struct numeral *numera
     return significant > DIGITS_OF_A_DOUBLE ? significant - DIGITS_OF_A_DOUBLE : 0;
 }
 
-const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral, int direction)
+const char *numeral_next_double(struct aps_arena *arena, const struct numeral *numeral,
+                                int direction)
 {
     enum { PLACES_TO_TRY = 20 };
     double original, value;
-    if (numeral_is_integer(numeral))
-        return numeral_plus(arena, numeral, direction);
     if (!numeral_to_double(numeral, &original))
         return NULL;
 
@@ -237,6 +236,13 @@ const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral,
             return text;
     }
     return NULL;
+}
+
+const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral, int direction)
+{
+    if (numeral_is_integer(numeral))
+        return numeral_plus(arena, numeral, direction);
+    return numeral_next_double(arena, numeral, direction);
 }
 
 bool numeral_distance(const struct numeral *from, const struct numeral *to, int64_t *units)

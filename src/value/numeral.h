@@ -56,6 +56,10 @@ const char *numeral_times(struct aps_arena *arena, const struct numeral *numeral
  */
 const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral, int direction);
 
+/* The same for a number that will be read as a double, even if it is whole. */
+const char *numeral_next_double(struct aps_arena *arena, const struct numeral *numeral,
+                                int direction);
+
 /* How many units lead from one to the other, or just past it. False if that cannot be counted. */
 bool numeral_distance(const struct numeral *from, const struct numeral *to, int64_t *units);
 

@@ -45,6 +45,7 @@ struct probe_run {
 
     /* For whoever reports the decision. */
     const char *value, *output, *error;
+    unsigned exempted_by;
 };
 
 struct probe_runs {

@@ -21,7 +21,7 @@ class Planted(Project):
         report = self.mutate("--probe", "--feature=features", status=1)
         weak, strict = (self.results_by_scenario(report, name) for name in ("weak", "strict"))
         self.assertEqual(list(weak), list(strict))
-        self.assertEqual(len(weak), 53)
+        self.assertEqual(len(weak), 58)
         self.assertEqual(report["summary"]["Errors"], 0)
 
         flagged = [(kind, result["Mutation"]["Description"]) for kind, results in strict.items()

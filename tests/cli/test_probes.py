@@ -126,8 +126,8 @@ class Decisions(Probed):
         self.assertEqual(tried(results["scenarios[0].steps[0].arguments[0]"]), [("higher", "1501"), ("lower", "1499")])
         loose = results["scenarios[0].steps[1].arguments[0]"]
         self.assertEqual(tried(loose), [("higher", "1501"), ("lower", "1499"), ("negated", "-1500"), ("wrapped", "1756"),
-                                        ("wrapped", "67036"), ("wrapped", "4294968796")])
-        self.assertEqual(passing(loose), ["1499", "-1500"])
+                                        ("wrapped", "67036"), ("wrapped", "4294968796"), ("shorter", "150")])
+        self.assertEqual(passing(loose), ["1499", "-1500", "150"])
         self.assertEqual(loose["Mutation"]["Mutated"], "1499")
 
     def test_an_input_that_does_not_matter_gets_near_probes_then_peers_then_far_ones(self):
@@ -183,6 +183,27 @@ class Decisions(Probed):
         self.assertRegex(notes[0], r"a-feature.feature:7:3: note: .*\b18\b")
         self.assertEqual(self.report["summary"]["Killed"], self.report["summary"]["Total"])
 
+    def test_an_edge_is_a_limit_that_someone_could_have_written(self):
+        results = self.probe(scenario("Given I add 1940", "Then it is unsigned and early"),
+                             scenario("Given I add 300", "Then its square fits"),
+                             scenario("Given I add 30", "Then it is positive"),
+                             scenario("Given I add 30", "Then it is below the bid of 75"), steps="""
+            APS_STEP("it is unsigned and early") { ck_assert((unsigned)WORLD->number <= 1957); }
+            APS_STEP("its square fits") { ck_assert(llabs(WORLD->number) <= 46340); }
+            APS_STEP("it is positive") { ck_assert(WORLD->number > 0); }
+            APS_STEP_EXPR("it is below the bid of {int}") { ck_assert(WORLD->number < aps_i64(step, "$1")); }""")
+        inputs = [result for result in results.values() if result["Role"] == "input"]
+        self.assertEqual([(result["Status"], result.get("Edge") or None) for result in inputs], [("killed", "1957")] + [("killed", None)] * 3)
+
+    def test_the_one_row_that_differs_decides_however_many_others_there_are(self):
+        rows = [f"| day{number:03} | open |" for number in range(100)] + ["| day050a | shut |"]
+        results = self.probe(scenario("Given the day is <day>", "Then the shop is <state>", "Examples:", "| day | state |", *rows),
+                             options=["--only=p1,p161"], steps="""
+            APS_STEP_EXPR("the day is {word}") { WORLD->is_on = strcmp(aps_str(step, "$1"), "day050a"); }
+            APS_STEP_EXPR("the shop is {word}") { ck_assert_str_eq(WORLD->is_on ? "open" : "shut", aps_str(step, "$1")); }""")
+        self.assertEqual([(verdict(result), tried(result)[-1]) for result in results.values()],
+                         [(("input", "killed", "assertion"), ("other", "day050a"))] * 2)
+
     def test_a_scenario_is_vacuous_unless_one_of_its_then_steps_can_fail(self):
         results = self.probe(scenario("When I switch it on", "Then it is on"),
                              scenario("Given I switch it on", "When nothing happens", "Then it is on"),
@@ -209,6 +230,19 @@ class NoFalseVerdict(Probed):
         results = self.probe(scenario("When I send 1 copies of:", '"""', "ping", '"""'), steps="""
             APS_STEP_EXPR("I send {int} copies of:") { if (aps_i64(step, "$1") > 0) aps_doc_string(step); }""")
         self.assertEqual({result["Status"] for result in results.values()}, {"survived"})
+
+    def test_a_check_that_is_as_exact_as_its_type_allows_is_not_loose(self):
+        cases = (("double", "1208925819614629174706176"), ("strtod", "1152921504606846976"), ("atoi", "50"), ("float", "8000000"),
+                 ("rounded", "3.14"), ("strtod", "1.50"))
+        results = self.probe(*(scenario(f'Given I write "{value}"', f"Then the {kind} is {value}") for kind, value in cases), steps="""
+            #define ACTUAL strtod(WORLD->text, NULL)
+            APS_STEP_EXPR("the double is {word}") { ck_assert(ACTUAL == aps_double(step, "$1")); }
+            APS_STEP_EXPR("the strtod is {word}") { ck_assert(ACTUAL == strtod(aps_str(step, "$1"), NULL)); }
+            APS_STEP_EXPR("the atoi is {word}") { ck_assert(ACTUAL == atoll(aps_str(step, "$1"))); }
+            APS_STEP_EXPR("the float is {word}") { ck_assert((float)ACTUAL == (float)aps_double(step, "$1")); }
+            APS_STEP_EXPR("the rounded is {word}") { ck_assert_double_eq_tol(ACTUAL + 0.0016, aps_double(step, "$1"), 0.005); }""")
+        self.assertEqual([(result["Status"], passing(result)) for result in results.values() if result["Role"] == "expectation"],
+                         [("killed", [])] * len(cases))
 
     def test_the_same_json_in_other_words_is_no_probe(self):
         pairs = (('{"a":1.5}', '{"a":1.50}'), ('[{"x":1,"y":2}]', '[{"y":2,"x":1}]'), ('["é"]', r'["\u00e9"]'), ("[[1,2]]", "[[2,1]]"))
@@ -262,6 +296,16 @@ class Exemptions(Probed):
                                  strcpy(WORLD->text, aps_str(step, "$1"));
                              }""")
         self.assertEqual(passing(results["scenarios[0].examples[0].name"]), ["aNN"])
+
+    def test_what_one_then_step_exempts_is_still_probed_in_another(self):
+        steps = self.HANDLERS + 'APS_STEP_EXPR("it starts with {string}") { ck_assert(strstr(WORLD->text, aps_str(step, "$1")) == WORLD->text); }'
+        outlines = [scenario('Given I write "Ann"', 'Then it contains "<name>"', f'And {check} "<name>"', "Examples:", "| name |", "| Ann |")
+                    for check in ("I read", "it starts with")]
+        for engine in ENGINES:
+            results = self.probe(*outlines, steps=steps, options=["--engine", engine, "--only=p2,p5"])
+            self.assertEqual([passing(result) for result in results.values()], [[], ["An"]])
+            line = self.read("step_handlers/steps.c").split("#line 1\n")[1].count("\n") + 1
+            self.assertIn(f"steps.c:{line}", self.diagnostics)
 
     def test_an_extra_row_invents_no_value_in_a_column_that_the_scenario_exempts(self):
         self.probe(scenario("equivalent: path (all) -- they are deleted", "When I remove:", "| path |", "| keep/a |", "| keep/b |"),

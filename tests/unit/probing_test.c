@@ -154,19 +154,19 @@ START_TEST(a_probe_says_what_to_run)
     observe_shop();
     struct probing *probing = probing_start(value_at(CITY, NULL));
     const struct probe *probe = probing_next(probing);
-    ck_assert_str_eq(probe->patch, "a shop in Osl");
-    ck_assert_uint_eq(probe->site.length, 3);
+    ck_assert_str_eq(probe->change.text, "a shop in Osl");
+    ck_assert_uint_eq(probe->change.site.length, 3);
     ck_assert_ptr_null(probe->scope);
-    ck_assert(!probe->then_only);
-    ck_assert_int_eq(probing_finish(probing, &arena).reason, APS_INTERRUPTED);
+    ck_assert(!probe->change.then_only);
+    ck_assert_int_eq(probing_conclude(probing, &arena, &arena).reason, APS_INTERRUPTED);
 
     probing = probing_start(value_at(ROWS, NULL));
     probe = probing_next(probing);
     ck_assert_str_eq(probe->value, "| name | left |\n| nut | 1 |");
-    ck_assert_uint_eq(probe->table_patch->count, 2);
+    ck_assert_uint_eq(probe->change.table->count, 2);
     ck_assert_str_eq(aps_site_path(&arena, probe->scope), "$.scenarios[1]");
-    ck_assert(probe->then_only);
-    probing_finish(probing, &arena);
+    ck_assert(probe->change.then_only);
+    probing_conclude(probing, &arena, &arena);
 }
 END_TEST
 
@@ -187,18 +187,18 @@ static struct aps_answer answer_for(char letter)
  * control failed and confined. A capital says that it happened in a Then step.
  */
 static const char *const DECISIONS[][3] = {
-    {TOTAL, "F", "killed assertion by 61 after 6"},
-    {TOTAL, "RF", "killed assertion by 59 after 6"},
-    {TOTAL, "FpF", "survived loose by 59 after 6"},
-    {TOTAL, "pppppR", "survived no-effect by 61 after 6"},
-    {TOTAL, "Rp", "survived loose by 59 after 6"},
-    {TOTAL, "uRu", "survived unread by 61 after 6"},
-    {TOTAL, "FtF", "error timeout by 59 after 6"},
-    {TOTAL, "tpF", "survived loose by 59 after 6"},
+    {TOTAL, "F", "killed assertion by 61 after 8"},
+    {TOTAL, "RF", "killed assertion by 59 after 8"},
+    {TOTAL, "FpF", "survived loose by 59 after 8"},
+    {TOTAL, "pppppR", "survived no-effect by 61 after 8"},
+    {TOTAL, "Rp", "survived loose by 59 after 8"},
+    {TOTAL, "uRu", "survived unread by 61 after 8"},
+    {TOTAL, "FtF", "error timeout by 59 after 8"},
+    {TOTAL, "tpF", "survived loose by 59 after 8"},
     {TOTAL, "Fc", "error control by 59 after 2"},
-    {TOTAL, "FxF", "error confined by 59 after 6"},
-    {TOTAL, "FFFFFx", "killed assertion by 61 after 6"},
-    {TOTAL, "xpF", "survived loose by 59 after 6"},
+    {TOTAL, "FxF", "error confined by 59 after 8"},
+    {TOTAL, "FFFFFxF", "killed assertion by 61 after 8"},
+    {TOTAL, "xpF", "survived loose by 59 after 8"},
     {COUNT, "xf", "killed assertion by 29 after 2"},
     {COUNT, "pxp", "error confined by 29 after 9"},
     {COUNT, "rxr", "error confined by 29 after 9"},
@@ -225,7 +225,7 @@ START_TEST(answers_decide_a_value)
         struct aps_answer answer = answer_for(*letter);
         probing_record(probing, &answer);
     }
-    struct probed_result result = probing_finish(probing, &arena);
+    struct probed_result result = probing_conclude(probing, &arena, &arena);
     ck_assert_str_eq(aps_format(&arena, "%s %s by %s after %zu", aps_status_name(result.status),
                                 aps_reason_name(result.reason), result.mutated,
                                 result.probes.count),
@@ -238,18 +238,21 @@ static struct probed_result probe_count_that_passes(long long least, long long m
 {
     struct probing *probing = probing_start(value_at(COUNT, NULL));
     for (const struct probe *probe; (probe = probing_next(probing));) {
-        long long count = strtoll(probe->patch, NULL, 10);
+        long long count = strtoll(probe->change.text, NULL, 10);
         struct aps_answer answer = answer_for(count >= least && count <= most ? 'p' : 'F');
         probing_record(probing, &answer);
     }
-    return probing_finish(probing, &arena);
+    return probing_conclude(probing, &arena, &arena);
 }
 
 START_TEST(bisection_finds_the_edge)
 {
     observe_shop();
-    for (int edge = -29; edge <= 29; edge++)
-        ck_assert_str_eq(probe_count_that_passes(edge, 1000).edge, aps_format(&arena, "%d", edge));
+    for (int edge = -29; edge <= 28; edge++)
+        ck_assert_pstr_eq(probe_count_that_passes(edge, INT64_MAX).edge,
+                          edge == 0 || edge == 1 ? NULL : aps_format(&arena, "%d", edge));
+    ck_assert_str_eq(probe_count_that_passes(0, 365).edge, "365");
+    ck_assert_ptr_null(probe_count_that_passes(-1000, 46340).edge);
     ck_assert_str_eq(probe_count_that_passes(-1000, 70000).edge, "70000");
     ck_assert_uint_eq(probe_count_that_passes(-1000, 99).probes.count, 4);
     ck_assert(probe_count_that_passes(-1000, 99).edge_is_tested);

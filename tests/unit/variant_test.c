@@ -31,32 +31,44 @@ static const char *described(struct variants variants)
 }
 
 static const char *const NEAR[][2] = {
-    {"1500", "higher 1501 | lower 1499 | negated -1500 | wrapped 1756 | 67036 | 4294968796"},
+    {"1500", "higher 1501 | lower 1499 | negated -1500 | wrapped 1756 | 67036 | 4294968796 | "
+             "shorter 150 | 500"},
     {"0", "higher 1 | lower -1 | wrapped 256 | 65536 | 4294967296"},
-    {"-001", "higher 000 | lower -002 | negated 001 | wrapped 255 | 65535 | 4294967295"},
+    {"-001", "higher 000 | lower -002 | negated 001 | wrapped 255 | 65535 | 4294967295 | "
+             "shorter -00"},
     {"$1,000.00", "higher $1,000.01 | lower $999.99 | negated -$1,000.00"},
     {"0.5 km/h", "higher 0.6 km/h | lower 0.4 km/h | negated -0.5 km/h"},
-    {"10 km", "higher 11 km | lower 9 km | negated -10 km | wrapped 266 km | 65546 km"},
+    {"10 km", "higher 11 km | lower 9 km | negated -10 km | wrapped 266 km | 65546 km | "
+              "shorter 0 km"},
     {"1.000,00 €", "higher 1.000,01 € | lower 999,99 € | negated -1.000,00 €"},
     {"Jan 31, 2026", "lower Jan 30, 2026 | higher Jan 31, 2027 | lower Jan 31, 2025 | "
-                     "higher Mar 31, 2026"},
+                     "higher Mar 31, 2026"
+                     " | shorter Jan 31, 202"},
     {"1 MAY 2026", "higher 2 MAY 2026 | 1 MAY 2027 | lower 1 MAY 2025 | higher 1 JUNE 2026 | "
-                   "lower 1 APRIL 2026"},
-    {"1:00 PM", "higher 2:00 PM | 1:01 PM | lower 1:00 AM"},
+                   "lower 1 APRIL 2026"
+                   " | shorter 1 MAY 202 |  MAY 2026"},
+    {"1:00 PM", "higher 2:00 PM | 1:01 PM | lower 1:00 AM"
+                " | shorter :00 PM"},
     {"#fa0", "shorter #fa | fa0 | longer #fa01 | 1#fa0 | altered #ea0 | #fb0 | #fa1"},
     {"Яд", "shorter Я | д | longer Ядx | xЯд | altered Эд | Яж | case яД"},
     {"1E3", "higher 2E3 | lower 0E3 | negated -1E3"},
     {"0x00", "higher 0x01 | wrapped 0x100 | 0x10000 | 0x100000000"},
-    {"0xaf", "higher 0xb0 | lower 0xae | wrapped 0x1af | 0x100af | 0x1000000af"},
+    {"0xaf", "higher 0xb0 | lower 0xae | wrapped 0x1af | 0x100af | 0x1000000af"
+             " | shorter 0xa"},
     {"TRUE", "other FALSE"},
     {"Off", "other On"},
     {"2024-02-29", "higher 2028-02-29 | lower 2020-02-29 | higher 2024-03-29 | lower 2024-01-29 | "
-                   "2024-02-28"},
-    {"23:10", "lower 22:10 | higher 23:11 | lower 23:09"},
+                   "2024-02-28"
+                   " | shorter 2024-02-2 | 024-02-29"},
+    {"23:10", "lower 22:10 | higher 23:11 | lower 23:09"
+              " | shorter 3:10"},
     {"10.0.0.255", "higher 11.0.0.255 | lower 9.0.0.255 | higher 10.1.0.255 | 10.0.1.255 | "
-                   "lower 10.0.0.254"},
-    {"v2.0.9", "higher v3.0.9 | lower v1.0.9 | higher v2.1.9 | v2.0.10 | lower v2.0.8"},
-    {"fe80::1", "higher fe81::1 | lower fe7f::1 | higher fe80::2 | lower fe80::0"},
+                   "lower 10.0.0.254"
+                   " | shorter 10.0.0.25 | 0.0.0.255"},
+    {"v2.0.9", "higher v3.0.9 | lower v1.0.9 | higher v2.1.9 | v2.0.10 | lower v2.0.8"
+               " | shorter v2.0."},
+    {"fe80::1", "higher fe81::1 | lower fe7f::1 | higher fe80::2 | lower fe80::0"
+                " | shorter fe80::"},
     {"00ff", "shorter 00 | longer 00fffe | 0100ff | altered 01ff | 00fe | reordered ff00"},
     {"DE AD", "shorter DE | AD | longer DE AD AE | DF DE AD | altered DF AD | DE AE | "
               "reordered AD DE"},
@@ -95,7 +107,7 @@ static const char *with_peers(const char *text, const char *peers, unsigned allo
 {
     struct aps_strings sorted = aps_split_list(&arena, aps_span_of(peers));
     aps_sort(sorted.items, sorted.count, sizeof *sorted.items, aps_compare_strings);
-    struct variant_request request = {text, &sorted, ALL_PROBES & ~allowed, .is_input = true};
+    struct variant_request request = {text, sorted, ALL_PROBES & ~allowed, .is_input = true};
     return described(list_variants(&arena, &request));
 }
 
@@ -113,8 +125,8 @@ END_TEST
 START_TEST(an_expectation_gets_no_peer_in_another_notation)
 {
     const char *peers[] = {"12:00", "12:00:00", "13:15", "720m"};
-    struct variant_request request = {"12:00", &(struct aps_strings){peers, APS_COUNT(peers)},
-                                      .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
+    struct variant_request request = {
+        "12:00", {peers, APS_COUNT(peers)}, .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
     ck_assert_str_eq(described(list_variants(&arena, &request)), "other 13:15");
 }
 END_TEST
@@ -323,10 +335,10 @@ END_TEST
 START_TEST(a_peer_in_another_order_is_tried_only_if_order_counts)
 {
     const char *lists[] = {"a, b", "b, a"}, *objects[] = {"{\"a\":1,\"b\":2}", "{\"b\":2,\"a\":1}"};
-    struct variant_request list = {lists[0], &(struct aps_strings){lists, 2},
-                                   .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
-    struct variant_request object = {objects[0], &(struct aps_strings){objects, 2},
-                                     .exempt = list.exempt & ~PROBE_BIT(PROBE_REORDERED)};
+    struct variant_request list = {
+        lists[0], {lists, 2}, .exempt = ALL_PROBES & ~PROBE_BIT(PROBE_OTHER)};
+    struct variant_request object = {
+        objects[0], {objects, 2}, .exempt = list.exempt & ~PROBE_BIT(PROBE_REORDERED)};
     ck_assert_uint_eq(list_variants(&arena, &list).count, 0);
     ck_assert_uint_eq(list_variants(&arena, &object).count, 0);
 }

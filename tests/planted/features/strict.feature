@@ -41,6 +41,46 @@ Feature: Strict checks
       | actual | expected |
       | 42     | 42       |
 
+  Scenario Outline: within most of one
+    Given the answer "<actual>"
+    Then the decimal is exactly <expected>
+
+    Examples:
+      | actual | expected |
+      | 5      | 5        |
+
+  Scenario Outline: within most of a tenth
+    Given the answer "<actual>"
+    Then the decimal is exactly <expected>
+
+    Examples:
+      | actual | expected |
+      | 2.5    | 2.5      |
+
+  Scenario Outline: within a million
+    Given the answer "<actual>"
+    Then the decimal is exactly <expected>
+
+    Examples:
+      | actual              | expected            |
+      | 1152921504606846976 | 1152921504606846976 |
+
+  Scenario Outline: digits somewhere
+    Given the answer "<actual>"
+    Then the text is exactly "<expected>"
+
+    Examples:
+      | actual | expected |
+      | 404    | 404      |
+
+  Scenario Outline: version somewhere
+    Given the answer "<actual>"
+    Then the version is exactly "<expected>"
+
+    Examples:
+      | actual | expected |
+      | 1.2.13 | 1.2.13   |
+
   Scenario Outline: whole part only
     Given the answer "<actual>"
     Then the decimal is exactly <expected>

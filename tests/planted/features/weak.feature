@@ -42,6 +42,46 @@ Feature: Weak checks
       | actual | expected |
       | 42     | 42       |
 
+  Scenario Outline: within most of one
+    Given the answer "<actual>"
+    Then the check for within most of one takes <expected>
+
+    Examples:
+      | actual | expected |
+      | 5      | 5        |
+
+  Scenario Outline: within most of a tenth
+    Given the answer "<actual>"
+    Then the check for within most of a tenth takes <expected>
+
+    Examples:
+      | actual | expected |
+      | 2.5    | 2.5      |
+
+  Scenario Outline: within a million
+    Given the answer "<actual>"
+    Then the check for within a million takes <expected>
+
+    Examples:
+      | actual              | expected            |
+      | 1152921504606846976 | 1152921504606846976 |
+
+  Scenario Outline: digits somewhere
+    Given the answer "<actual>"
+    Then the check for digits somewhere takes "<expected>"
+
+    Examples:
+      | actual | expected |
+      | 404    | 404      |
+
+  Scenario Outline: version somewhere
+    Given the answer "<actual>"
+    Then the check for version somewhere takes "<expected>"
+
+    Examples:
+      | actual | expected |
+      | 1.2.13 | 1.2.13   |
+
   Scenario Outline: whole part only
     Given the answer "<actual>"
     Then the check for whole part only takes <expected>

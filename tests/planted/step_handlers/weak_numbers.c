@@ -39,6 +39,31 @@ APS_STEP_EXPR("the check for within one takes {int}")
     ck_assert_int_le(llabs(integer_answer(step) - aps_i64(step, "$1")), 1);
 }
 
+APS_STEP_EXPR("the check for within most of one takes {float}")
+{
+    ck_assert_double_eq_tol(decimal_answer(step), aps_double(step, "$1"), 0.9);
+}
+
+APS_STEP_EXPR("the check for within most of a tenth takes {float}")
+{
+    ck_assert_double_eq_tol(decimal_answer(step), aps_double(step, "$1"), 0.09);
+}
+
+APS_STEP_EXPR("the check for within a million takes {float}")
+{
+    ck_assert_double_eq_tol(decimal_answer(step), aps_double(step, "$1"), 1e6);
+}
+
+APS_STEP_EXPR("the check for digits somewhere takes {string}")
+{
+    ck_assert_ptr_nonnull(strstr(answer(step), expected(step)));
+}
+
+APS_STEP_EXPR("the check for version somewhere takes {string}")
+{
+    ck_assert_ptr_nonnull(strstr(answer(step), expected(step)));
+}
+
 APS_STEP_EXPR("the check for whole part only takes {float}")
 {
     ck_assert_int_eq((int64_t)decimal_answer(step), (int64_t)aps_double(step, "$1"));
