@@ -109,16 +109,6 @@ bool id_named(char letter, const char *name, size_t *id)
     return true;
 }
 
-bool mutation_id_named(const char *name, size_t *id)
-{
-    return id_named('m', name, id);
-}
-
-bool probed_id_named(const char *name, size_t *id)
-{
-    return id_named('p', name, id);
-}
-
 /* Whether each comma has one space after it, and none before. */
 static bool has_portable_spacing(const char *list)
 {

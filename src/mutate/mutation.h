@@ -62,10 +62,4 @@ const char *mutation_description(struct aps_arena *arena, const struct mutation 
 /* Reads an ID that starts with the letter. */
 bool id_named(char letter, const char *name, size_t *id);
 
-/* Reads an ID such as "m17". */
-bool mutation_id_named(const char *name, size_t *id);
-
-/* Reads an ID such as "p17". */
-bool probed_id_named(const char *name, size_t *id);
-
 #endif

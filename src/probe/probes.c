@@ -233,20 +233,17 @@ struct value_list values_to_borrow(struct aps_arena *arena, const struct probed_
     return values;
 }
 
-static struct probe_outcome not_yet_run(enum probe_kind kind, const char *value)
-{
-    return (struct probe_outcome){.kind = kind, .name = probe_name(kind), .value = value};
-}
-
 struct probe_outcomes planned_probes(struct aps_arena *arena, const struct probed_value *value)
 {
     struct probe_outcomes planned = {0};
     struct variants variants = variants_of(arena, value, false);
     for (size_t i = 0; i < variants.count; i++)
-        *APS_APPEND(arena, planned) = not_yet_run(variants.items[i].kind, variants.items[i].text);
+        *APS_APPEND(arena, planned) =
+            (struct probe_outcome){variants.items[i].kind, .value = variants.items[i].text};
     struct probes omissions =
         value->role == ROLE_SCENARIO ? omissions_of(arena, value) : (struct probes){0};
     for (size_t i = 0; i < omissions.count; i++)
-        *APS_APPEND(arena, planned) = not_yet_run(PROBE_OMITTED, omissions.items[i].value);
+        *APS_APPEND(arena, planned) =
+            (struct probe_outcome){PROBE_OMITTED, .value = omissions.items[i].value};
     return planned;
 }

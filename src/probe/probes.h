@@ -20,10 +20,10 @@ struct probe {
 };
 
 struct probe_outcome {
-    const char *name, *value;
+    enum probe_kind kind;
+    const char *value;
     enum aps_status status;
     enum aps_reason reason;
-    enum probe_kind kind;
 };
 
 struct probe_outcomes {

@@ -273,8 +273,8 @@ struct probed_result probing_conclude(struct probing *probing, struct aps_arena 
     name_handler(&result, probing->value, decision.run);
     for (size_t i = 0; i < probing->runs.count; i++) {
         const struct probe_run *run = &probing->runs.items[i];
-        result.probes.items[i] = (struct probe_outcome){
-            probe_name(run->kind), keep(arena, run->value), run->status, run->reason, run->kind};
+        result.probes.items[i] =
+            (struct probe_outcome){run->kind, keep(arena, run->value), run->status, run->reason};
         if (run == decision.run)
             result.mutated = result.probes.items[i].value;
     }

@@ -122,7 +122,7 @@ START_TEST(some_values_are_skipped)
     ck_assert_int_eq(value_at(TOTAL, NULL)->mutation.skip, NOT_SKIPPED);
 
     use(0, 3, TOTAL, "total", "higher, lower, negated");
-    ck_assert_str_eq(planned_probes(&arena, value_at(TOTAL, NULL)).items[0].name, "wrapped");
+    ck_assert_int_eq(planned_probes(&arena, value_at(TOTAL, NULL)).items[0].kind, PROBE_WRAPPED);
     use(0, 3, TOTAL, "total", "wrapped");
     ck_assert_int_eq(value_at(TOTAL, NULL)->mutation.skip, SKIPPED_AS_EXEMPT);
 
