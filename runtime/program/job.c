@@ -90,14 +90,16 @@ struct aps_failed_run aps_describe_failure(struct aps_arena *arena,
                                            const struct aps_outcome *outcome)
 {
     const struct aps_part *part = outcome->culprit;
+    const struct aps_cause *cause = &outcome->cause;
     return (struct aps_failed_run){
         .status = outcome->status,
-        .name = "",
         .message = aps_copy(arena, aps_span_of(outcome->message)),
         .step = "",
         .handler = part && part->definition ? part->definition->id : 0,
-        .file = part && part->file ? aps_copy(arena, aps_span_of(part->file)) : "",
-        .line = part ? part->line : 0,
+        .cause = {aps_copy(arena, aps_span_of(cause->file ? cause->file : "")),
+                  cause->line,
+                  cause->step,
+                  {0}},
         .reached = outcome->reached_mutant,
     };
 }
@@ -136,18 +138,24 @@ static void take_failure(struct work *work, const struct aps_execution *executio
     failure.status = status;
     failure.scenario = execution->scenario_index;
     failure.row = execution->example_index;
-    failure.name = aps_execution_name(work->arena, execution);
-    failure.step_line = step ? step->at.line : execution->scenario->at.line;
     failure.follows_change = answer->reached_mutant && !holds_mutant(work->job, execution);
-    if (step && outcome->culprit->kind == APS_PART_STEP) {
-        const struct aps_part *part = outcome->culprit;
-        failure.step = aps_format(work->arena, "%s%s", part->keyword, part->text);
-        failure.in_then = aps_step_role(execution, part->step) == APS_KEYWORD_THEN;
+    const struct aps_part *part =
+        step && outcome->culprit->kind == APS_PART_STEP ? outcome->culprit : NULL;
+    failure.in_then = part && aps_step_role(execution, part->step) == APS_KEYWORD_THEN;
+    if (work->job->is_baseline) {
+        failure.step = part ? aps_format(work->arena, "%s%s", part->keyword, part->text) : "";
+        failure.step_line = step ? step->at.line : execution->scenario->at.line;
     }
+    struct aps_operands operands = outcome->cause.operands;
+    if (work->job->wants_operands && operands.type)
+        failure.cause.operands =
+            (struct aps_operands){operands.type, aps_copy(work->arena, aps_span_of(operands.left)),
+                                  aps_copy(work->arena, aps_span_of(operands.right))};
     *APS_APPEND(work->arena, answer->failures) = failure;
 
     if (aps_test_broke_down(status))
-        answer->error = aps_format(work->arena, "%s: %s", failure.name, failure.message);
+        answer->error = aps_format(work->arena, "%s: %s",
+                                   aps_execution_name(work->arena, execution), failure.message);
     if (aps_test_broke_down(status) || !answer->reason)
         answer->reason = aps_test_reason(status);
 }

@@ -147,13 +147,6 @@ static struct breakage breakage_for(const struct aps_feature *feature,
     };
 }
 
-/* An answer comes from another process, so its indexes are not taken on trust. */
-static bool has_execution(const struct aps_feature *feature, size_t scenario, size_t row)
-{
-    return scenario < feature->scenarios.count &&
-           row < aps_execution_count(&feature->scenarios.items[scenario]);
-}
-
 /* Once for each scenario. The output tells of them all, and goes with the first. */
 static bool report_scenarios(struct campaign *campaign, const struct trial *trial)
 {
@@ -162,7 +155,7 @@ static bool report_scenarios(struct campaign *campaign, const struct trial *tria
     const struct aps_failed_run *last = NULL;
     for (size_t i = 0; i < answer->failures.count; i++) {
         const struct aps_failed_run *failure = &answer->failures.items[i];
-        if (!has_execution(feature, failure->scenario, failure->row) ||
+        if (!aps_has_execution(feature, failure->scenario, failure->row) ||
             (last && last->scenario == failure->scenario))
             continue;
         struct breakage breakage = breakage_for(feature, failure);
@@ -201,7 +194,7 @@ static void report_failure(struct campaign *campaign, const struct trial *trial)
 static void mark_execution(const struct baseline *baseline, const struct aps_feature *feature,
                            size_t scenario, size_t row, enum unmutated ending)
 {
-    if (has_execution(feature, scenario, row))
+    if (aps_has_execution(feature, scenario, row))
         baseline->endings[baseline->first_execution[scenario] + row] = ending;
 }
 

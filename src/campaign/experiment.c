@@ -79,6 +79,7 @@ static struct trial *next_try(void *context, size_t worker)
     if (explorer->trials[worker] || !exploration->next(exploration->context, worker, &experiment))
         return explorer->trials[worker];
     struct trial *trial = explorer->trials[worker] = trial_for(explorer->campaign, &experiment);
+    trial->job.wants_operands = true;
     trial->job.id = aps_format(&trial->arena, "try-%zu", ++explorer->tried);
     runner_prepare(&explorer->campaign->runner, trial);
     return trial;

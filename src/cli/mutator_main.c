@@ -48,6 +48,7 @@ static bool print_reports(const struct mutator_options *options, struct results 
     bool written = aps_flush_stdout(options->command->name);
     for (size_t i = 0; i < options->reports.count; i++)
         written = save_report(options->arena, &options->reports.items[i], results) && written;
+    report_survivors(results);
     report_advice(stderr, results);
     return written && scores_enough(results, options->min_score);
 }

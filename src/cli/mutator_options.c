@@ -57,8 +57,9 @@ enum { FIRST_SHARED_OPTION = 256 };
 
 enum {
     REPLAYED = 1,   /* a replay of one mutation needs it too */
-    WITH_MERGE = 2, /* --merge can take it */
-    FOR_VALUES = 4, /* it has no meaning for mutants of C code */
+    BUILDS = 2,     /* but only if it builds the tests */
+    WITH_MERGE = 4, /* --merge can take it */
+    FOR_VALUES = 8, /* it has no meaning for mutants of C code */
 };
 
 static const struct {
@@ -77,7 +78,7 @@ static const struct {
     [ONLY] = {"only", required_argument, 0},
     [SHARD] = {"shard", required_argument, 0},
     [LIST] = {"list", no_argument, 0},
-    [HANDLERS] = {"handlers", required_argument, REPLAYED},
+    [HANDLERS] = {"handlers", required_argument, REPLAYED | BUILDS},
     [PROGRAM] = {"program", required_argument, REPLAYED},
     [WORK_DIR] = {"work-dir", required_argument, REPLAYED},
     [ENGINE] = {"engine", required_argument, FOR_VALUES},
@@ -322,7 +323,8 @@ static void note_option(struct mutator_options *options, const char *name, unsig
     if (!(traits & WITH_MERGE))
         options->run_option = word;
     if (traits & REPLAYED)
-        aps_strings_extend(options->arena, &options->replayed,
+        aps_strings_extend(options->arena,
+                           traits & BUILDS ? &options->replayed_to_build : &options->replayed,
                            (struct aps_strings){(const char *[]){word, value}, value ? 2 : 1});
 }
 

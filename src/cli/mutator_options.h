@@ -19,8 +19,9 @@ struct mutator_options {
     APS_LIST(struct report_file) reports;
     bool merge;
     struct aps_strings shard_reports;
-    struct aps_strings replayed; /* the options that a replay of one mutation needs too */
-    const char *run_option;      /* one that --merge has no use for */
+    struct aps_strings replayed;          /* the options that a replay of one mutation needs too */
+    struct aps_strings replayed_to_build; /* and these, unless there is a --program */
+    const char *run_option;               /* one that --merge has no use for */
 
     /* For make and CMake, and in no help. */
     const char *built;

@@ -87,15 +87,23 @@ void fill_in_defaults(struct mutator_options *options)
     runner->execution_limit = aps_later(APS_DEFAULT_TIMEOUT, run->mutation_timeout);
 }
 
+static void put_words(FILE *out, struct aps_strings words)
+{
+    for (size_t i = 0; i < words.count; i++) {
+        putc(' ', out);
+        aps_put_shell_word(out, words.items[i]);
+    }
+}
+
 const char *replay_command(const struct mutator_options *options)
 {
     struct aps_builder command;
     FILE *out = aps_builder_open(&command);
-    handover_put_settings(out);
+    if (!options->run.runner.program)
+        handover_put_settings(out);
     aps_put_shell_word(out, options->run.runner.argv0);
-    for (size_t i = 0; i < options->replayed.count; i++) {
-        putc(' ', out);
-        aps_put_shell_word(out, options->replayed.items[i]);
-    }
+    put_words(out, options->replayed);
+    if (!options->run.runner.program)
+        put_words(out, options->replayed_to_build);
     return aps_builder_close(&command, options->arena);
 }

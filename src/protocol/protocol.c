@@ -32,6 +32,12 @@ static void write_if_true(struct aps_json *json, const char *key, bool value)
         aps_json_bool(json, key, true);
 }
 
+static void write_if_any(struct aps_json *json, const char *key, size_t number)
+{
+    if (number)
+        aps_json_integer(json, key, (int64_t)number);
+}
+
 static void write_sites(struct aps_json *json, const char *key, const struct aps_site *sites,
                         size_t count)
 {
@@ -41,6 +47,12 @@ static void write_sites(struct aps_json *json, const char *key, const struct aps
     for (size_t i = 0; i < count; i++)
         aps_site_write(json, NULL, &sites[i]);
     aps_json_close(json, ']');
+}
+
+bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row)
+{
+    return scenario < feature->scenarios.count &&
+           row < aps_execution_count(&feature->scenarios.items[scenario]);
 }
 
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature)
@@ -76,12 +88,12 @@ void aps_job_write(FILE *out, const struct aps_job *job)
         aps_json_close(&json, ']');
     }
     write_if_true(&json, "for_hooks", job->is_for_hooks);
+    write_if_true(&json, "operands", job->wants_operands);
     write_if_true(&json, "baseline", job->is_baseline);
     write_if_true(&json, "survey", job->wants_survey);
     write_if_true(&json, "traces", job->wants_traces);
     write_if_true(&json, "features", job->wants_features);
-    if (job->feature)
-        aps_json_integer(&json, "feature", (int64_t)job->feature);
+    write_if_any(&json, "feature", job->feature);
     write_if_true(&json, "until_failure", job->until_failure);
     aps_json_close(&json, '}');
     aps_arena_release(&arena);
@@ -122,29 +134,38 @@ static void write_features(struct aps_json *json, const struct aps_answer *answe
     aps_json_close(json, ']');
 }
 
+static void write_failure(struct aps_json *json, const struct aps_failed_run *failure)
+{
+    const struct aps_cause *cause = &failure->cause;
+    aps_json_open(json, NULL, '{');
+    aps_json_integer(json, "status", failure->status);
+    write_if_any(json, "scenario", failure->scenario);
+    write_if_any(json, "row", failure->row);
+    aps_json_string(json, "message", failure->message);
+    aps_json_string(json, "file", cause->file);
+    write_if_any(json, "line", (size_t)cause->line);
+    write_if_any(json, "index", cause->step);
+    if (cause->operands.type) {
+        aps_json_integer(json, "type", cause->operands.type);
+        aps_json_string(json, "left", cause->operands.left);
+        aps_json_string(json, "right", cause->operands.right);
+    }
+    write_if_any(json, "handler", failure->handler);
+    write_if_true(json, "in_then", failure->in_then);
+    write_if_set(json, "step", *failure->step ? failure->step : NULL);
+    write_if_any(json, "step_line", (size_t)failure->step_line);
+    write_if_true(json, "reached", failure->reached);
+    write_if_true(json, "follows_change", failure->follows_change);
+    aps_json_close(json, '}');
+}
+
 static void write_failures(struct aps_json *json, const struct aps_answer *answer)
 {
     if (answer->failures.count == 0)
         return;
     aps_json_open(json, "failures", '[');
-    for (size_t i = 0; i < answer->failures.count; i++) {
-        const struct aps_failed_run *failure = &answer->failures.items[i];
-        aps_json_open(json, NULL, '{');
-        aps_json_integer(json, "status", failure->status);
-        aps_json_integer(json, "scenario", (int64_t)failure->scenario);
-        aps_json_integer(json, "row", (int64_t)failure->row);
-        aps_json_string(json, "name", failure->name);
-        aps_json_string(json, "message", failure->message);
-        aps_json_string(json, "step", failure->step);
-        aps_json_integer(json, "step_line", failure->step_line);
-        write_if_true(json, "in_then", failure->in_then);
-        aps_json_integer(json, "handler", (int64_t)failure->handler);
-        aps_json_string(json, "file", failure->file);
-        aps_json_integer(json, "line", failure->line);
-        write_if_true(json, "reached", failure->reached);
-        write_if_true(json, "follows_change", failure->follows_change);
-        aps_json_close(json, '}');
-    }
+    for (size_t i = 0; i < answer->failures.count; i++)
+        write_failure(json, &answer->failures.items[i]);
     aps_json_close(json, ']');
 }
 
@@ -222,6 +243,7 @@ static void read_job(const struct aps_node *root, void *message)
     job->only = read_if_set(root, "only");
     job->tags = read_if_set(root, "tags");
     job->is_for_hooks = read_flag(root, "for_hooks");
+    job->wants_operands = read_flag(root, "operands");
     job->is_baseline = read_flag(root, "baseline");
     job->wants_survey = read_flag(root, "survey");
     job->wants_traces = read_flag(root, "traces");
@@ -268,6 +290,22 @@ static void read_baseline_findings(const struct aps_node *root, struct aps_answe
         *APS_APPEND(arena, answer->traces) = aps_trace_read(&item);
 }
 
+static struct aps_cause read_cause(const struct aps_node *object)
+{
+    struct aps_cause cause = {
+        .file = aps_node_string(aps_required(object, "file")),
+        .line = (int)read_number(object, "line"),
+        .step = read_number(object, "index"),
+        .operands.type = (enum aps_operand_type)aps_node_natural(aps_optional(object, "type"),
+                                                                 APS_TEXT_OPERANDS),
+    };
+    if (cause.operands.type) {
+        cause.operands.left = aps_node_string(aps_required(object, "left"));
+        cause.operands.right = aps_node_string(aps_required(object, "right"));
+    }
+    return cause;
+}
+
 static struct aps_failed_run read_failure(const struct aps_node *object)
 {
     return (struct aps_failed_run){
@@ -275,14 +313,12 @@ static struct aps_failed_run read_failure(const struct aps_node *object)
                                                          APS_TEST_STATUS_COUNT - 1),
         .scenario = read_number(object, "scenario"),
         .row = read_number(object, "row"),
-        .name = aps_node_string(aps_required(object, "name")),
         .message = aps_node_string(aps_required(object, "message")),
-        .step = aps_node_string(aps_required(object, "step")),
-        .step_line = (int)read_number(object, "step_line"),
-        .in_then = read_flag(object, "in_then"),
+        .cause = read_cause(object),
         .handler = read_number(object, "handler"),
-        .file = aps_node_string(aps_required(object, "file")),
-        .line = (int)read_number(object, "line"),
+        .in_then = read_flag(object, "in_then"),
+        .step = aps_node_string(aps_optional(object, "step")),
+        .step_line = (int)read_number(object, "step_line"),
         .reached = read_flag(object, "reached"),
         .follows_change = read_flag(object, "follows_change"),
     };

@@ -7,6 +7,7 @@
 
 #include "os/clock.h"
 #include "protocol/change.h"
+#include "protocol/failure.h"
 #include "protocol/status.h"
 #include "protocol/trace.h"
 
@@ -38,9 +39,10 @@ struct aps_job {
     bool is_for_hooks;         /* leave out all, and run only the global hooks */
     struct aps_changes changes;
     bool until_failure; /* stop at the first failure that is no refusal of the value */
-    bool is_baseline;   /* answer with each execution's duration */
-    bool wants_survey;  /* in a baseline */
-    bool wants_traces;  /* in a baseline */
+    bool wants_operands;
+    bool is_baseline;  /* answer with each execution's duration */
+    bool wants_survey; /* in a baseline */
+    bool wants_traces; /* in a baseline */
 
     bool wants_features; /* run nothing, and answer with the features that are built in */
     size_t feature;      /* which of those to run, as an index into that answer */
@@ -58,19 +60,20 @@ struct aps_built_in_feature {
     const char *fingerprint; /* from aps_feature_fingerprint() */
 };
 
-/* An execution that failed, or the before-all hooks. */
+/* An execution that failed, or the before-all hooks. A text that is not known is "". */
 struct aps_failed_run {
     enum aps_test_status status;
     size_t scenario, row;
-    const char *name, *message;
-
-    const char *step; /* with its keyword; "" if the failure came outside the steps */
-    int step_line;    /* in the feature; else that of the scenario */
+    const char *message;
+    struct aps_cause cause; /* with operands only if the job wants them */
+    size_t handler;         /* the ID of the handler or hook that was running, or 0 */
     bool in_then;
-    size_t handler;   /* the ID of the handler or hook that was running, or 0 */
-    const char *file; /* of the assertion, or else of that handler; or "" */
-    int line;
 
+    /* In a baseline. */
+    const char *step; /* with its keyword */
+    int step_line;    /* in the feature; else that of the scenario */
+
+    /* With a change. */
     bool reached;        /* the changed value had been read or matched */
     bool follows_change; /* it does not hold that value, but an earlier execution reached it */
 };
@@ -114,6 +117,9 @@ struct aps_answer {
 
     APS_LIST(struct aps_built_in_feature) features;
 };
+
+/* An answer comes from another process, so its indexes are not taken on trust. */
+bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row);
 
 /* Equal for features that differ only in their `source`, in programs that speak the same protocol.
  */

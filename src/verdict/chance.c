@@ -10,10 +10,11 @@ enum { SECOND_LOOK = 2, REPEATS_IF_FLAKY = 5 };
 static struct assertion *assertion_of(struct track_record *record,
                                       const struct aps_failed_run *failure)
 {
-    static const struct aps_failed_run unknown = {.file = "", .message = ""};
+    static const struct aps_failed_run unknown = {.cause.file = "", .message = ""};
     failure = failure ? failure : &unknown;
     char place[256]; /* a long path is told apart well enough by its handler */
-    snprintf(place, sizeof place, "%zu %d %s", failure->handler, failure->line, failure->file);
+    snprintf(place, sizeof place, "%zu %d %s", failure->handler, failure->cause.line,
+             failure->cause.file);
     struct assertion *assertion = aps_map_get(&record->by_place, aps_span_of(place));
     if (assertion)
         return assertion;
@@ -21,8 +22,8 @@ static struct assertion *assertion_of(struct track_record *record,
     struct aps_arena *arena = &record->arena;
     assertion = APS_NEW(arena, struct assertion, 1);
     *assertion = (struct assertion){
-        .file = aps_copy(arena, aps_span_of(failure->file)),
-        .line = failure->line,
+        .file = aps_copy(arena, aps_span_of(failure->cause.file)),
+        .line = failure->cause.line,
         .handler = failure->handler,
         .message = aps_copy(arena, aps_span_of(failure->message)),
         .mark = UINT64_C(1) << (record->assertions.count % 64),

@@ -65,6 +65,15 @@ static enum aps_reason reason_for_passing(const struct aps_feature *feature,
     return is_named ? APS_UNREAD : APS_UNUSED_COLUMN;
 }
 
+static const char *name_of(struct aps_arena *arena, const struct aps_feature *feature,
+                           const struct aps_failed_run *failure)
+{
+    if (!aps_has_execution(feature, failure->scenario, failure->row))
+        return "the test";
+    struct aps_execution execution = aps_execution_at(feature, failure->scenario, failure->row);
+    return aps_execution_name(arena, &execution);
+}
+
 static void judge_changed_feature(struct aps_arena *arena, const struct aps_job *job,
                                   struct circumstances circumstances, struct aps_answer *answer)
 {
@@ -83,7 +92,7 @@ static void judge_changed_feature(struct aps_arena *arena, const struct aps_job 
         answer->reason = APS_UNRELATED;
         answer->error =
             aps_format(arena, "%s failed before the mutated value was read; " SHARED_STATE_HINT,
-                       failure->name);
+                       name_of(arena, circumstances.feature, failure));
     } else if (answer->reason == APS_TIMEOUT && answer->reached_mutant &&
                circumstances.kill_on_timeout) {
         make_kill(answer, APS_TIMEOUT);

@@ -12,13 +12,12 @@ static struct aps_answer pass(void)
 static struct aps_answer with_failure(struct aps_answer answer, enum aps_test_status status,
                                       bool reached)
 {
-    *APS_APPEND(&arena, answer.failures) = (struct aps_failed_run){.status = status,
-                                                                   .name = "S",
-                                                                   .message = "no",
-                                                                   .handler = 1,
-                                                                   .file = "a.c",
-                                                                   .line = 7,
-                                                                   .reached = reached};
+    *APS_APPEND(&arena, answer.failures) =
+        (struct aps_failed_run){.status = status,
+                                .message = "no",
+                                .handler = 1,
+                                .cause = {.file = "a.c", .line = 7},
+                                .reached = reached};
     if (!answer.reason || aps_test_broke_down(status))
         answer.reason = aps_test_reason(status);
     answer.status = aps_status_of(answer.reason);
