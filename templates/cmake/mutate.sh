@@ -111,6 +111,7 @@ mutate | probe)
 *)
     cmake=$1 generator=$2 source=$3 folder=$4 config=$5 target=$6 suite=$7
     shift 7
+    eval '"$@" --discard-reports' "$user_flags" >/dev/null 2>&1 || :
     build_variant instrumented || { cat "$tree.log" >&2 && exit 1; }
     set -- "$@" --program "$tree/$suite"
     if [ "$action" = suggest ]; then

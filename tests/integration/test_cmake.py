@@ -78,6 +78,10 @@ class SourceMutation(CMakeProject):
             self.assertEqual({result["Mutation"]["Path"] for result in results}, {"shop.c"})
             self.assertEqual({result["Status"] for result in results}, {"killed", "survived"})
             self.assertEqual(list((self.root / self.out).glob("CMakeFiles/lib.dir/**/*.o")), [], "the project's own tree was built")
+        self.write("shop.c", "no longer C")
+        self.assertIn("shop.c:1", self.call("cmake", "--build", self.out, "--target", "shop-mutate-source",
+                                            env={"MUTATE_FLAGS": f"--report json={report}"}, status=1).out)
+        self.assertFalse(report.exists())
 
 
 class NothingInstalled(CMakeProject):
