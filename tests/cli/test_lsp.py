@@ -175,6 +175,40 @@ class Suites(Served):
         self.make("acceptance-check")
 
 
+class Survivors(Served):
+    def marked(self, name, text):
+        self.editor.open(name, text)
+        found = [each for each in self.editor.problems(name) if each["severity"] == 2]
+        return [apply(text, [{**each, "newText": "HERE"}]).split("\n")[start_of(each) - 1].strip() for each in found]
+
+    def test_they_follow_their_lines_until_those_are_edited_or_killed(self):
+        text = "Feature: F\r\nScenario: S\r\nGiven 😀 and 7\r\nThen it is 7 and not 12\r\n"
+        self.feature(text.encode(), SHOP)
+        handlers = """
+            APS_STEP_EXPR("😀 and {int}") { *APS_WORLD(step, int) = aps_int(step, "$1"); }
+            APS_STEP_EXPR("it is {int} and not {int}") { ck_assert_int_eq(*APS_WORLD(step, int), aps_int(step, "$1")); %s; }"""
+        self.handlers(handlers % 'aps_int(step, "$2")')
+        self.serve()
+        self.make("probe", status=2)
+        self.assertEqual(self.marked(SHOP, text), ["Then it is 7 and not HERE"])
+        self.assertEqual(self.marked(SHOP, "# moved\r\n" + text), ["Then it is 7 and not HERE"])
+        self.assertEqual(self.marked(SHOP, text.replace("12", "13")), [])
+        self.handlers(handlers % 'ck_assert_int_eq(12, aps_int(step, "$2"))')
+        self.make("probe")
+        self.assertEqual(self.marked(SHOP, text), [])
+
+    def test_those_of_source_mutation_are_marked_in_the_c_file(self):
+        code = "int is_adult(int age)\n{\n    return age >= 18;\n}\n"
+        self.write("src/age.c", code)
+        self.write("Makefile", "ACCEPTANCE_SOURCES = src/age.c\ninclude $(shell pkg-config --variable=makefile acceptance)\n")
+        self.feature("Feature: F\nScenario: S\nThen 40 is adult")
+        self.handlers('int is_adult(int);\nAPS_STEP_EXPR("{int} is adult") { ck_assert(is_adult(aps_int(step, "$1"))); }')
+        if "libclang" in self.make("mutate-source", status=2).err:
+            self.skipTest("built without libclang")
+        self.serve()
+        self.assertEqual(set(self.marked("src/age.c", code)), {"return age HERE 18;", "return age >= HERE;"})
+
+
 class Text(Served):
     def test_columns_are_in_utf_16(self):
         self.serve()

@@ -72,6 +72,16 @@ class Slips(Project):
         self.assertEqual(self.first_errors(run), dict.fromkeys(files, "4"))
         self.call("gherkin-mutator", "--feature", self.write("prose.feature", f"Feature: F\n{GOOD}A remark\nand its end\nBut b"))
 
+    def test_a_tag_expression_that_would_select_wrongly_is_refused(self):
+        self.write_all([f"{GOOD}@slow @size(1,2)\nScenario: Bad\nThen 2 equals 3"])
+        for tags in ("not @slow", r"not @size\(1\,2\)"):
+            self.assertIn("1 passed, 0 failed", self.make("acceptance", f"TAGS={tags}").out)
+        for tags, cause in (("not slow", "'slow' does not"), ("not @slow,@other", "comma"), ("~@slow", "operators")):
+            for target in ("acceptance", "mutate"):
+                run = self.make(target, f"TAGS={tags}", status=2)
+                self.assertIn(cause, run.err)
+                self.assertNotIn("Good", run.out)
+
 
 class Lines(Project):
     # Each line, and the executions that it belongs to.
