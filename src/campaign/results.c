@@ -1,11 +1,10 @@
 #include "campaign/results.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "engine/workdir.h"
 
 /* Past this size the spool takes only the end of a kill's output, which tells of its failure. */
 enum { ROOMY_SPOOL = 1 << 30, END_OF_OUTPUT = 1024 };
@@ -41,17 +40,6 @@ bool result_is_undecided(const struct result *result)
     return result->status == APS_ERROR && result->reason == APS_NO_REASON;
 }
 
-static FILE *open_spool(struct aps_arena *arena, const char *folder)
-{
-    char *path = aps_format(arena, "%s/.output-XXXXXX", folder);
-    int file = mkstemp(path);
-    if (file < 0)
-        return NULL;
-    unlink(path);
-    fcntl(file, F_SETFD, FD_CLOEXEC);
-    return fdopen(file, "r+");
-}
-
 /* What a full disk refuses stays in memory. */
 void results_keep_output(struct aps_arena *arena, struct results *results, struct result *result)
 {
@@ -65,7 +53,7 @@ void results_keep_output(struct aps_arena *arena, struct results *results, struc
         output =
             aps_span_after(output, aps_utf8_boundary(output.start, output.length - END_OF_OUTPUT));
     if (!results->spool)
-        results->spool = open_spool(arena, results->work_dir);
+        results->spool = open_unnamed_file(results->work_dir);
     if (!results->spool || pwrite(fileno(results->spool), output.start, output.length,
                                   (off_t)results->spooled) != (ssize_t)output.length) {
         result->output = aps_copy(arena, output);

@@ -168,3 +168,16 @@ const char *workdir_claim(struct workdir *workdir, const char *relative, const c
                                         : strerror(errno));
     return NULL;
 }
+
+FILE *open_unnamed_file(const char *folder)
+{
+    struct aps_arena scratch = {0};
+    char *path = aps_format(&scratch, "%s/.unnamed-XXXXXX", folder);
+    int file = aps_make_folders(folder) ? mkstemp(path) : -1;
+    if (file >= 0) {
+        unlink(path);
+        fcntl(file, F_SETFD, FD_CLOEXEC);
+    }
+    aps_arena_release(&scratch);
+    return file < 0 ? NULL : fdopen(file, "r+");
+}

@@ -34,4 +34,7 @@ const char *workdir_claim(struct workdir *workdir, const char *relative, const c
 /* Whether this run has made the file or folder. */
 bool workdir_owns(const struct workdir *workdir, const char *real_path);
 
+/* For what is too large to hold in memory. It is gone once it is closed. NULL on failure. */
+FILE *open_unnamed_file(const char *folder);
+
 #endif

@@ -1,10 +1,14 @@
 #include "reuse/store.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/utf8.h"
+#include "engine/workdir.h"
 #include "os/files.h"
-#include "os/input.h"
 #include "os/output.h"
 
 #define HEADING "Verdicts of gherkin-mutator, version 1\n"
@@ -17,68 +21,88 @@ enum {
     MOST_OUTPUT = 8 * 1024,
 };
 
+static struct aps_span field(const char *line, size_t index)
+{
+    return (struct aps_span){line + index * DIGEST_FIELD, APS_DIGEST_LENGTH};
+}
+
+/* Takes a text that starts with a key. */
+static struct stored_answer index_entry(const char *key, size_t offset, size_t length)
+{
+    return (struct stored_answer){aps_map_hash(field(key, 0)), (uint32_t)offset, (uint32_t)length,
+                                  false};
+}
+
 static int by_key(const void *left, const void *right)
 {
-    const struct stored_line *const *a = left, *const *b = right;
-    return memcmp((*a)->text.start, (*b)->text.start, APS_DIGEST_LENGTH);
+    const struct stored_answer *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
 }
 
-static struct stored_line **sorted_by_key(struct aps_arena *arena, struct stored_lines lines)
+static int by_offset(const void *left, const void *right)
 {
-    struct stored_line **sorted = APS_NEW(arena, struct stored_line *, lines.count);
-    for (size_t i = 0; i < lines.count; i++)
-        sorted[i] = &lines.items[i];
-    aps_sort(sorted, lines.count, sizeof(struct stored_line *), by_key);
-    return sorted;
+    const struct stored_answer *a = left, *b = right;
+    return aps_compare_sizes(a->offset, b->offset);
 }
 
-static struct stored_line *line_with_key(struct stored_line **sorted, size_t count, const char *key)
+/* NULL if it cannot be read. */
+static char *read_line(struct aps_arena *arena, FILE *file, const struct stored_answer *entry)
 {
-    const struct stored_line *wanted = &(struct stored_line){.text.start = key};
-    struct stored_line **found =
-        aps_search(&wanted, sorted, count, sizeof(struct stored_line *), by_key);
-    return found ? *found : NULL;
+    char *line = APS_NEW(arena, char, entry->length + 1);
+    return pread(fileno(file), line, entry->length, entry->offset) == (ssize_t)entry->length ? line
+                                                                                             : NULL;
 }
 
-/* Returns NULL, or what is wrong with the text. */
-static const char *read_lines(struct store *store, struct aps_span text)
+static void index_line(struct store *store, struct aps_span line, size_t offset)
 {
-    if (!aps_span_starts(text, HEADING))
+    if (aps_span_starts(aps_span_after(line, ANSWER_OFFSET), LIST_LABEL))
+        aps_strings_add(&store->arena, &store->lists, aps_copy(&store->arena, line));
+    else
+        *APS_APPEND(&store->arena, store->earlier) = index_entry(line.start, offset, line.length);
+}
+
+/* Returns NULL, or what is wrong with the file. */
+static const char *index_file(struct store *store, FILE *file)
+{
+    char heading[sizeof HEADING];
+    if (!fgets(heading, sizeof heading, file) || strcmp(heading, HEADING) != 0)
         return "it is from another version or another program";
-    if (text.length < strlen(HEADING) + DIGEST_FIELD)
-        return "it is damaged";
-    struct aps_span body = {text.start, text.length - DIGEST_FIELD};
-    if (!aps_span_starts(aps_span_after(text, body.length), aps_digest_of(body).hex))
-        return "it is damaged";
+    struct aps_hasher hasher = {0};
+    aps_hash_bytes(&hasher, aps_span_of(HEADING));
 
-    struct aps_span rest = aps_span_after(body, strlen(HEADING)), line;
-    while (aps_span_cut(&rest, '\n', &line)) {
-        if (line.length <= ANSWER_OFFSET)
-            continue;
-        bool is_list = aps_span_starts(aps_span_after(line, ANSWER_OFFSET), LIST_LABEL);
-        struct stored_lines *lines = is_list ? &store->lists : &store->earlier;
-        APS_APPEND(&store->arena, *lines)->text = (struct aps_span){line.start, line.length + 1};
+    char *text = NULL;
+    size_t room = 0, offset = strlen(HEADING);
+    ssize_t length;
+    while ((length = getline(&text, &room, file)) > ANSWER_OFFSET) {
+        struct aps_span line = {text, (size_t)length};
+        aps_hash_bytes(&hasher, line);
+        index_line(store, line, offset);
+        offset += line.length;
     }
-    store->by_key = sorted_by_key(&store->arena, store->earlier);
-    return NULL;
+    bool is_whole = length == DIGEST_FIELD && getc(file) == EOF &&
+                    aps_span_is(field(text, 0), aps_hash_result(&hasher).hex);
+    free(text);
+    aps_sort(store->earlier.items, store->earlier.count, sizeof(struct stored_answer), by_key);
+    return is_whole ? NULL : "it is damaged";
 }
 
 void store_load(struct store *store, const char *path)
 {
     store->path = path;
-    if (!aps_exists(path))
+    struct stat status;
+    if (stat(path, &status) != 0)
         return;
-    struct aps_diagnostics diagnostics = {.path = path, .keeper = &store->arena};
-    const char *text = aps_read_text(&store->arena, &diagnostics, STORE_LIMIT_MIB);
-    const char *fault = text ? read_lines(store, aps_span_of(text)) : diagnostics.cause;
-    if (fault)
-        aps_note(&(struct aps_diagnostics){.path = path}, APS_NOWHERE,
-                 "the stored verdicts are ignored: %s", fault);
-}
-
-static struct aps_span field(const struct stored_line *line, size_t index)
-{
-    return (struct aps_span){line->text.start + index * DIGEST_FIELD, APS_DIGEST_LENGTH};
+    const char *fault = "it is from another version or another program";
+    if (S_ISREG(status.st_mode) && status.st_size <= STORE_LIMIT_MIB << 20) {
+        store->earlier.file = fopen(path, "re");
+        fault = store->earlier.file ? index_file(store, store->earlier.file) : strerror(errno);
+    }
+    if (!fault)
+        return;
+    store->earlier.count = 0;
+    store->lists = (struct aps_strings){0};
+    aps_note(&(struct aps_diagnostics){.path = path}, APS_NOWHERE,
+             "the stored verdicts are ignored: %s", fault);
 }
 
 void store_check_lists(struct store *store, const struct aps_digest *code,
@@ -86,8 +110,8 @@ void store_check_lists(struct store *store, const struct aps_digest *code,
                        void *asker)
 {
     for (size_t i = 0; i < store->lists.count; i++) {
-        const struct stored_line *line = &store->lists.items[i];
-        struct aps_span list = aps_span_after(line->text, ANSWER_OFFSET + strlen(LIST_LABEL));
+        const char *line = store->lists.items[i];
+        struct aps_span list = aps_span_of(line + ANSWER_OFFSET + strlen(LIST_LABEL));
         list.length--;
         if (aps_span_is(field(line, 1), code->hex) && holds(asker, list, field(line, 0)))
             aps_map_put(&store->arena, &store->contexts, aps_copy(&store->arena, field(line, 0)),
@@ -95,14 +119,21 @@ void store_check_lists(struct store *store, const struct aps_digest *code,
     }
 }
 
+static struct stored_answer *entry_like(struct stored_answers sorted, struct stored_answer wanted)
+{
+    return aps_search(&wanted, sorted.items, sorted.count, sizeof wanted, by_key);
+}
+
 bool store_find(struct store *store, const struct aps_digest *key, bool in_any_context,
                 struct aps_arena *arena, struct aps_answer *answer)
 {
-    struct stored_line *line = line_with_key(store->by_key, store->earlier.count, key->hex);
-    if (!line || !(in_any_context || aps_map_get(&store->contexts, field(line, 1))))
+    struct stored_answer *entry = entry_like(store->earlier, index_entry(key->hex, 0, 0));
+    const char *line = entry ? read_line(arena, store->earlier.file, entry) : NULL;
+    if (!line || !aps_span_is(field(line, 0), key->hex) ||
+        !(in_any_context || aps_map_get(&store->contexts, field(line, 1))))
         return false;
-    line->was_used = true;
-    return !aps_answer_read(arena, aps_span_after(line->text, ANSWER_OFFSET), answer) &&
+    entry->was_used = true;
+    return !aps_answer_read(arena, aps_span_of(line + ANSWER_OFFSET), answer) &&
            answer->status != APS_ERROR;
 }
 
@@ -118,12 +149,14 @@ static const char *shortened(struct aps_arena *arena, const char *output)
 
 void store_add(struct store *store, const struct aps_digest *key, const struct aps_answer *answer)
 {
-    if (store->added_bytes >= MOST_LINE_BYTES)
+    if (!store->added.file)
+        store->added.file = open_unnamed_file(aps_folder_of(&store->arena, store->path));
+    FILE *out = store->added.file;
+    if (!out || store->added_bytes >= MOST_LINE_BYTES)
         return;
     struct aps_arena scratch = {0};
-    struct aps_builder line;
-    FILE *out = aps_builder_open(&line);
-    fprintf(out, "%s %*s ", key->hex, APS_DIGEST_LENGTH, "");
+    fputs(key->hex, out);
+    fprintf(out, "%*s", DIGEST_FIELD + 1, "");
     aps_answer_write(out, &(struct aps_answer){
                               .id = "",
                               .status = answer->status,
@@ -134,9 +167,10 @@ void store_add(struct store *store, const struct aps_digest *key, const struct a
                               .reached_mutant = answer->reached_mutant,
                               .then_failed = answer->then_failed,
                           });
-    struct aps_span text = aps_span_of(aps_builder_close(&line, &store->arena));
-    APS_APPEND(&store->arena, store->added)->text = text;
-    store->added_bytes += text.length;
+    size_t end = (size_t)ftello(out);
+    *APS_APPEND(&store->arena, store->added) =
+        index_entry(key->hex, store->added_bytes, end - store->added_bytes);
+    store->added_bytes = end;
     aps_arena_release(&scratch);
 }
 
@@ -156,60 +190,76 @@ static void put_if_it_fits(struct writer *writer, struct aps_span text)
     fwrite(text.start, 1, text.length, writer->out);
 }
 
-/* A list goes before the first answer that needs it, and so is dropped with the last. */
-static void put_answer(struct writer *writer, const struct stored_line *line)
+/*
+ * A list goes before the first answer that needs it, and so is dropped with the last. `context` is
+ * NULL if the line has its own.
+ */
+static void put_answer(struct writer *writer, FILE *file, const struct stored_answer *entry,
+                       const char *context)
 {
-    struct stored_line *list = aps_map_get(&writer->lists, field(line, 1));
-    if (list && !list->was_used)
-        put_if_it_fits(writer, list->text);
-    if (list)
-        list->was_used = true;
-    put_if_it_fits(writer, line->text);
+    struct aps_arena scratch = {0};
+    char *line = entry->length <= writer->room ? read_line(&scratch, file, entry) : NULL;
+    if (line) {
+        if (context)
+            memcpy(line + DIGEST_FIELD, context, APS_DIGEST_LENGTH);
+        const char **list = aps_map_get(&writer->lists, field(line, 1));
+        if (list) {
+            put_if_it_fits(writer, aps_span_of(*list));
+            *list = "";
+        }
+        put_if_it_fits(writer, (struct aps_span){line, entry->length});
+    }
+    aps_arena_release(&scratch);
 }
 
-static void put_lines(struct store *store, struct writer *writer)
+static void put_lines(struct store *store, struct writer *writer, const char *context)
 {
     for (size_t i = 0; i < store->lists.count; i++)
         aps_map_put(&store->arena, &writer->lists,
-                    aps_copy(&store->arena, field(&store->lists.items[i], 0)),
-                    &store->lists.items[i]);
+                    aps_copy(&store->arena, field(store->lists.items[i], 0)),
+                    (void *)&store->lists.items[i]);
 
-    struct stored_line **added = sorted_by_key(&store->arena, store->added);
-    size_t count = store->added.count;
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || by_key(&added[i - 1], &added[i]) != 0)
-            put_answer(writer, added[i]);
+    struct stored_answers added = store->added, earlier = store->earlier;
+    aps_sort(added.items, added.count, sizeof *added.items, by_key);
+    for (size_t i = 0; i < added.count; i++)
+        if (i == 0 || added.items[i - 1].key != added.items[i].key)
+            put_answer(writer, added.file, &added.items[i], context);
 
+    aps_sort(earlier.items, earlier.count, sizeof *earlier.items, by_offset);
     const bool uses[] = {true, false};
-    for (size_t pass = 0; pass < APS_COUNT(uses); pass++) {
-        for (size_t i = 0; i < store->earlier.count; i++) {
-            const struct stored_line *line = &store->earlier.items[i];
-            if (line->was_used == uses[pass] && !line_with_key(added, count, line->text.start))
-                put_answer(writer, line);
-        }
-    }
+    for (size_t pass = 0; pass < APS_COUNT(uses); pass++)
+        for (size_t i = 0; i < earlier.count; i++)
+            if (earlier.items[i].was_used == uses[pass] && !entry_like(added, earlier.items[i]))
+                put_answer(writer, earlier.file, &earlier.items[i], NULL);
 }
 
 void store_save(struct store *store, const struct aps_digest *context,
                 const struct aps_digest *code, const char *list)
 {
     struct aps_output output;
+    if (fflush(store->added.file) != 0 || ferror(store->added.file)) {
+        aps_complain(store->path, "cannot write: %s", strerror(errno));
+        return;
+    }
     if (!aps_output_open(&output, store->path))
         return;
-    for (size_t i = 0; i < store->added.count; i++)
-        memcpy((char *)field(&store->added.items[i], 1).start, context->hex, APS_DIGEST_LENGTH);
     if (list)
-        APS_APPEND(&store->arena, store->lists)->text = aps_span_of(
+        aps_strings_add(
+            &store->arena, &store->lists,
             aps_format(&store->arena, "%s %s " LIST_LABEL "%s\n", context->hex, code->hex, list));
 
     struct writer writer = {.out = output.out, .room = MOST_LINE_BYTES + strlen(HEADING)};
     put_if_it_fits(&writer, aps_span_of(HEADING));
-    put_lines(store, &writer);
+    put_lines(store, &writer, context->hex);
     fprintf(output.out, "%s\n", aps_hash_result(&writer.hasher).hex);
     aps_output_commit(&output);
 }
 
 void store_release(struct store *store)
 {
+    if (store->earlier.file)
+        fclose(store->earlier.file);
+    if (store->added.file)
+        fclose(store->added.file);
     aps_arena_release(&store->arena);
 }

@@ -2,7 +2,7 @@
  * The file of stored answers. After a heading with its version, each line is a key, a context and
  * an answer as the worker protocol writes it. The last line is the digest of all the others, so a
  * file that was cut or edited is known for what it is. Newer answers come first, and the oldest
- * are dropped when the file reaches its bound.
+ * are dropped when the file reaches its bound. Answers stay on disk, and only an index is held.
  *
  * For each context that answers have, one more line says what it is made of: that context, the
  * digest of the code, the word "inputs", and the list that inputs.h describes.
@@ -16,13 +16,15 @@
 
 enum { STORE_LIMIT_MIB = 32 };
 
-struct stored_line {
-    struct aps_span text; /* with its line break */
-    bool was_used;        /* by this run */
+struct stored_answer {
+    uint64_t key;            /* its first bits */
+    uint32_t offset, length; /* of its line, with the line break */
+    bool was_used;           /* by this run */
 };
 
-struct stored_lines {
-    struct stored_line *items;
+struct stored_answers {
+    FILE *file;
+    struct stored_answer *items;
     size_t count;
 };
 
@@ -30,12 +32,11 @@ struct stored_lines {
 struct store {
     struct aps_arena arena;
     const char *path;
-    struct stored_lines earlier; /* in the order of the file */
-    struct stored_line **by_key; /* the same, sorted */
-    struct stored_lines lists;
-    struct aps_map contexts; /* that still hold */
-    struct stored_lines added;
+    struct stored_answers earlier; /* by key */
+    struct stored_answers added;   /* in a file with no name, and with no context yet */
     size_t added_bytes;
+    struct aps_strings lists; /* whole lines */
+    struct aps_map contexts;  /* that still hold */
 };
 
 /* A file that cannot be used counts as empty, with a note on stderr. */
@@ -55,7 +56,7 @@ void store_add(struct store *store, const struct aps_digest *key, const struct a
 
 /*
  * Gives the added answers their context, and writes the file whole or not at all. `list` may be
- * NULL. A failure is reported on stderr.
+ * NULL. A failure is reported on stderr. Nothing can be found afterwards.
  */
 void store_save(struct store *store, const struct aps_digest *context,
                 const struct aps_digest *code, const char *list);

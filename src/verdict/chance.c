@@ -1,11 +1,20 @@
 #include "verdict/chance.h"
 
+#include <string.h>
+
 /*
  * A test that fails one time in ten passes 20 times in a row in one run of 8, and 60 times in one
  * of 550. So each step below leaves about one false kill in a thousand values, or fewer.
  */
 enum { PASSES_FOR_ONE_REPEAT = 20, PASSES_FOR_NO_REPEAT = 60 };
 enum { SECOND_LOOK = 2, REPEATS_IF_FLAKY = 5 };
+
+static struct aps_span without_place(struct aps_arena *arena, const struct aps_failed_run *failure)
+{
+    struct aps_span message = aps_span_of(failure->message);
+    const char *place = aps_format(arena, "%s:%d: ", failure->cause.file, failure->cause.line);
+    return aps_span_starts(message, place) ? aps_span_after(message, strlen(place)) : message;
+}
 
 static struct assertion *assertion_of(struct track_record *record,
                                       const struct aps_failed_run *failure)
@@ -25,7 +34,7 @@ static struct assertion *assertion_of(struct track_record *record,
         .file = aps_copy(arena, aps_span_of(failure->cause.file)),
         .line = failure->cause.line,
         .handler = failure->handler,
-        .message = aps_copy(arena, aps_span_of(failure->message)),
+        .message = aps_copy(arena, without_place(arena, failure)),
         .mark = UINT64_C(1) << (record->assertions.count % 64),
     };
     *APS_APPEND(arena, record->assertions) = assertion;
