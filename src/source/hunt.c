@@ -135,10 +135,17 @@ static const struct execution_name *killer_in_feature(const struct reach *reach,
         if (compare_scopes(&failed, &reach->executions.items[i].scope) == 0)
             return &reach->executions.items[i].name;
     }
-    return &reach->hooks.name;
+    return &GLOBAL_HOOKS;
 }
 
-/* Where it was confined, another execution may still kill it. A skip fails nothing. */
+/* A skip fails nothing, and a mutant that passes now and then is not caught. */
+static bool got_past(const struct aps_answer *answer)
+{
+    return answer->status == APS_SURVIVED || answer->reason == APS_SKIPPED ||
+           (answer->reason == APS_FLAKY && answer->failures.count == 0);
+}
+
+/* Where it was confined, another execution may still kill it. */
 static void record(void *state, const struct aps_answer *answer)
 {
     struct attempt *attempt = state;
@@ -147,7 +154,7 @@ static void record(void *state, const struct aps_answer *answer)
     size_t job = attempt->jobs[attempt->done++];
     result->duration += answer->duration;
     attempt->has_differed |= answer->reason == APS_UNNOTICED;
-    if (answer->status == APS_SURVIVED || answer->reason == APS_SKIPPED)
+    if (got_past(answer))
         return;
 
     attempt->is_decided = answer->reason != APS_CONFINED;

@@ -2,6 +2,8 @@
 
 enum { DEPTH_BITS = 2, DEPTHS_IN_BYTE = 4 };
 
+const struct execution_name GLOBAL_HOOKS = {.name = "the global hooks"};
+
 struct recorder {
     struct reach *reach;
     const struct code *code;
@@ -117,7 +119,6 @@ bool reach_record(struct reach *reach, struct campaign *campaign, const struct c
         .all_executions = new_footprint(campaign->arena, code),
     };
     reach->hooks.scope = scope_of_hooks(0);
-    reach->hooks.name.name = "the global hooks";
     list_executions(reach, campaign, code);
 
     struct recorder recorder = {reach, code, tables,

@@ -15,7 +15,7 @@ enum depth { UNREACHED, REACHED, MAY_DIFFER, DIFFERS };
 /* The record of one job. */
 struct footprint {
     struct scope scope;
-    struct execution_name name;
+    struct execution_name name; /* of an execution */
     uint64_t passes;
     unsigned char *depths; /* two bits for each mutant */
 };
@@ -27,6 +27,9 @@ struct reach {
     struct footprint all_executions;
     bool has_resident; /* a server, say, runs the code and outlives the executions */
 };
+
+/* Stands where an execution would be named. */
+extern const struct execution_name GLOBAL_HOOKS;
 
 /* The tables must still hold the record of the baselines. False if the run was cut short. */
 bool reach_record(struct reach *reach, struct campaign *campaign, const struct code *code,

@@ -139,7 +139,7 @@ static void name_executions(struct source_run *run, struct result *result, size_
     }
     if (footprint_depth(&run->reach.hooks, mutant) &&
         result->reached_count++ < MOST_NAMED_EXECUTIONS)
-        *APS_APPEND(run->campaign.arena, result->reached_by) = &run->reach.hooks.name;
+        *APS_APPEND(run->campaign.arena, result->reached_by) = &GLOBAL_HOOKS;
 }
 
 static bool are_in_one_function(const struct code_mutant *left, const struct code_mutant *right)
