@@ -80,7 +80,7 @@ class SourceMutation(CMakeProject):
             self.assertEqual(list((self.root / self.out).glob("CMakeFiles/lib.dir/**/*.o")), [], "the project's own tree was built")
         self.write("shop.c", "no longer C")
         self.assertIn("shop.c:1", self.call("cmake", "--build", self.out, "--target", "shop-mutate-source",
-                                            env={"MUTATE_FLAGS": f"--report json={report}"}, status=1).out)
+                                            env={"MUTATE_FLAGS": f"--report json={report}"}, status=1).err)
         self.assertFalse(report.exists())
 
 
