@@ -7,7 +7,7 @@
 #include "os/platform.h"
 #include "os/usage.h"
 #include "runtime/core/if_linked.h"
-#include "runtime/execute/run.h"
+#include "runtime/execute/call.h"
 
 /* Linux has 64 signals, and valgrind keeps the last for itself. */
 enum { LAST_WATCHED_SIGNAL = 63 };
@@ -27,6 +27,7 @@ APS_IF_LINKED(void aps_check_for_leaks(void), "__lsan_do_leak_check");
 __asm__(".globl __gcov_reset_int");
 #endif
 
+static const atomic_bool *is_interrupted;
 static struct aps_log *reported_log;
 static pid_t reporting_process;
 static bool needs_whole_exit;
@@ -129,6 +130,21 @@ void aps_watch_signals(void)
             sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
             sigaction(number, &watching, NULL);
     }
+}
+
+static void heed_interrupt(int number)
+{
+    if (*is_interrupted)
+        aps_interrupt(number);
+}
+
+void aps_heed_interrupt(const atomic_bool *flag)
+{
+    const struct sigaction heeding = {.sa_handler = heed_interrupt, .sa_flags = SA_RESTART};
+    struct sigaction action;
+    is_interrupted = flag;
+    if (sigaction(APS_INTERRUPT_SIGNAL, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        sigaction(APS_INTERRUPT_SIGNAL, &heeding, NULL);
 }
 
 static void refuse_exit(void)

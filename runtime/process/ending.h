@@ -20,6 +20,7 @@ void aps_watch_signals(void);
  * hooks and cleanups follow. The signal means nothing by itself, so a stray one does no harm.
  */
 #define APS_INTERRUPT_SIGNAL SIGURG
+void aps_heed_interrupt(const atomic_bool *flag);
 
 /* The calling process reports both kinds of end to this log. */
 void aps_report_end_to(struct aps_log *log);

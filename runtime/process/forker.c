@@ -239,6 +239,7 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     aps_adopt_orphans();
     aps_part_from_parent();
     aps_watch_signals();
+    aps_heed_interrupt(&forker->exchange->is_interrupted);
     aps_guard_forks();
     aps_return_free_memory();
 
@@ -286,6 +287,7 @@ _Noreturn static void run_between_hooks(struct aps_forker *forker, pid_t test_pr
     signal(SIGTTOU, SIG_IGN);
     aps_adopt_orphans();
     aps_part_from_parent();
+    aps_heed_interrupt(&exchange->is_interrupted);
     size_t threads = aps_thread_count();
 
     aps_end_all_with_parent(test_program, true);

@@ -13,7 +13,7 @@
 #include "os/output.h"
 #include "os/platform.h"
 #include "protocol/protocol.h"
-#include "runtime/adapters/libraries.h"
+#include "runtime/execute/libraries.h"
 #include "runtime/process/ending.h"
 #include "runtime/program/options.h"
 

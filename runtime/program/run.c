@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "os/events.h"
 #include "os/usage.h"
-#include "runtime/adapters/libraries.h"
+#include "runtime/execute/libraries.h"
 #include "runtime/match/expand.h"
 #include "runtime/match/snippet.h"
 #include "runtime/program/failed.h"

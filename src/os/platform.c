@@ -15,7 +15,6 @@
 #include "os/files.h"
 
 #ifdef __linux__
-#include <link.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -166,44 +165,6 @@ size_t aps_thread_count(void)
     bool is_known = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 2;
     return is_known ? (size_t)tasks.st_nlink - 2 : 1;
 }
-
-/* It reads through the kernel, since a sanitizer forbids the gaps between variables. */
-static void visit_words(uintptr_t address, uintptr_t end, aps_word_visitor *visit)
-{
-    int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
-    if (memory < 0)
-        return;
-    uintptr_t words[1024];
-    ssize_t got;
-    while (address < end && (got = pread(memory, words, sizeof words, (off_t)address)) > 0)
-        for (size_t i = 0; i < (size_t)got / sizeof *words; i++, address += sizeof *words)
-            if (words[i] && address < end)
-                visit(address, words[i]);
-    close(memory);
-}
-
-/* The first object is the program itself. */
-static int take_program(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    struct dl_phdr_info *program = context;
-    program->dlpi_addr = object->dlpi_addr;
-    program->dlpi_phdr = object->dlpi_phdr;
-    program->dlpi_phnum = object->dlpi_phnum;
-    return 1;
-}
-
-void aps_visit_globals(aps_word_visitor *visit)
-{
-    struct dl_phdr_info program = {0};
-    dl_iterate_phdr(take_program, &program);
-    for (size_t i = 0; i < program.dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &program.dlpi_phdr[i];
-        uintptr_t start = program.dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W))
-            visit_words(start - start % sizeof start, start + segment->p_memsz, visit);
-    }
-}
 #else
 void aps_end_all_with_parent(pid_t parent, bool on)
 {
@@ -213,11 +174,6 @@ void aps_end_all_with_parent(pid_t parent, bool on)
 size_t aps_thread_count(void)
 {
     return 1;
-}
-
-void aps_visit_globals(aps_word_visitor *visit)
-{
-    (void)visit;
 }
 #endif
 

@@ -47,10 +47,6 @@ void aps_on_exit(void (*function)(int status));
 /* Whether a shared library, and not the program itself, offers the symbol. */
 bool aps_library_offers(const char *symbol);
 
-/* Shows each word of the program's own global variables that is not zero, with its address. */
-typedef void aps_word_visitor(uintptr_t address, uintptr_t word);
-void aps_visit_globals(aps_word_visitor *visit);
-
 /* The cores that this process may run on. */
 size_t aps_core_count(void);
 

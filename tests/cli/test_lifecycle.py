@@ -105,6 +105,43 @@ class GlobalHooks(Project):
             (self.root / "hanging").unlink()
 
 
+class Interruption(Project):
+    STEPS = """
+        #include <pthread.h>
+        static void say(void *what) { printf("=%s\\n", (char *)what); }
+        static void *idle(void *unused) { for (;;) pause(); return unused; }
+        static void hang_if(const char *where) {
+            if (!strstr(getenv("HANG"), where)) return;
+            if (strstr(getenv("HANG"), "thread")) pthread_create(&(pthread_t){0}, NULL, idle, NULL);
+            dprintf(creat("hanging", 0600), "now");
+            for (;;) sleep(1);
+        }
+        APS_BEFORE_ALL() { aps_defer(step, say, "last cleanup"); hang_if("start"); }
+        APS_AFTER_ALL() { say("after all"); }
+        APS_AFTER("") { say("after"); hang_if("hook"); }
+        APS_STEP("a") { aps_defer(step, say, "cleanup"); hang_if("step"); }
+        APS_STEP("b") { say("b"); }"""
+
+    def interrupt(self, hang, number):
+        process = self.start("./program", "--report=junit=j.xml", env={"HANG": hang})
+        self.wait_for("hanging")
+        process.send_signal(number)
+        out = process.communicate(timeout=60)[0]
+        (self.root / "hanging").unlink()
+        self.assertEqual(process.returncode, -number)
+        self.assertNotIn("PASS", out)
+        self.assertIn("interrupted", xml.fromstring(self.read("j.xml")).find(".//error").get("message"))
+        return printed(out)
+
+    def test_after_hooks_and_cleanups_still_run_within_a_limit(self):
+        self.build("Feature: F" + outline(["a", "b"], "n", "1", "2"), self.STEPS)
+        last = ["after all", "last cleanup"]
+        self.assertEqual(self.interrupt("step", signal.SIGINT), ["after", "cleanup", *last])
+        self.assertEqual(self.interrupt("step thread", signal.SIGTERM), ["after", "cleanup", *last])
+        self.assertEqual(self.interrupt("start", signal.SIGINT), last)
+        self.assertEqual(self.interrupt("step hook", signal.SIGINT), ["after", *last])
+
+
 class StepHooks(Project):
     def test_they_surround_each_step_that_runs(self):
         program = self.build("Feature: F\n@watched\nScenario: S\nGiven a\nThen b\nAnd a\nScenario: T\nGiven a", """

@@ -48,7 +48,7 @@ class Tools(Project):
     def test_coverage_counts_every_execution(self):
         self.sums()
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
-        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_body_1:\n +2\b")
+        self.assertRegex(self.call("sh", "-c", "gcov -t build/acceptance/1-*.gcda").out, r"aps_step_at_line_\w+:\n +2\b")
 
     def test_coverage_counts_what_ran_before_the_forks_once(self):
         self.write("step_handlers/steps.c", """
