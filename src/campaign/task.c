@@ -172,7 +172,7 @@ static void set_up(struct task_context *context, struct task *task, struct exper
         trial->job.id = aps_format(&trial->arena, "%s-%zu", trial->job.id, work->answers + 1);
     work->scope = experiment.scope;
     work->key = key_of(context, work);
-    work->repeats = (struct repeats){0};
+    work->repeats = (struct repeats){.is_of_code = context->campaign->results->of_source};
 }
 
 static void advance(struct task_context *context, struct task *task)

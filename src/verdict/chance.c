@@ -117,23 +117,31 @@ static size_t repeats_needed(const struct track_record *record, struct repeats *
     return needed;
 }
 
-/* Among many executions some may fail by chance each time, so it has to be the same one. */
-static bool contradicts(const struct repeats *repeats, const struct aps_failed_run *failure,
-                        const struct aps_answer *answer)
+/*
+ * The assertion that failed by chance, if this run does not bear out the last. Among many
+ * executions some may fail by chance each time, so the same one has to fail first.
+ */
+static struct assertion *contradicted(struct track_record *record, const struct repeats *repeats,
+                                      const struct aps_failed_run *failure, enum aps_status status)
 {
-    if (answer->status == APS_KILLED && failure)
-        return failure->scenario != repeats->scenario || failure->row != repeats->row;
-    return answer->status == APS_SURVIVED;
+    if (repeats->kills == 0 || status != APS_KILLED || !failure)
+        return status == APS_SURVIVED ? repeats->assertion : NULL;
+    int order = aps_compare_sizes(failure->scenario, repeats->scenario);
+    if (order == 0)
+        order = aps_compare_sizes(failure->row, repeats->row);
+    if (order == 0)
+        return NULL;
+    return order < 0 ? assertion_of(record, failure) : repeats->assertion;
 }
 
 bool settle_run(struct track_record *record, struct repeats *repeats, size_t least_repeats,
                 const struct aps_failed_run *failure, struct aps_answer *answer)
 {
-    if (repeats->kills && contradicts(repeats, failure, answer)) {
-        bool fails_sooner = failure && (failure->scenario != repeats->scenario
-                                            ? failure->scenario < repeats->scenario
-                                            : failure->row < repeats->row);
-        find_flaky(record, fails_sooner ? assertion_of(record, failure) : repeats->assertion);
+    struct assertion *by_chance = contradicted(record, repeats, failure, answer->status);
+    bool is_to_blame = by_chance && (!repeats->is_of_code || by_chance->failed_unmutated);
+    if (is_to_blame)
+        find_flaky(record, by_chance);
+    if (is_to_blame || (by_chance && answer->status == APS_SURVIVED)) {
         answer->error = failure ? "the test failed, but in another place each time that it ran"
                                 : "the test failed, and then passed with the same mutation";
         answer->status = APS_ERROR;

@@ -38,6 +38,7 @@ void note_control(struct track_record *record, const struct aps_answer *answer);
 
 /* The runs of one mutant so far. A zeroed struct is that of one which has not run. */
 struct repeats {
+    bool is_of_code; /* which may be undefined now, and fail at random under a sound assertion */
     size_t kills;
     struct assertion *assertion; /* of the last kill, and where it came */
     size_t scenario, row;

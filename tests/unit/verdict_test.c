@@ -191,8 +191,24 @@ START_TEST(a_repeat_must_fail_in_the_same_execution)
 }
 END_TEST
 
+START_TEST(changed_code_that_fails_at_random_blames_no_assertion)
+{
+    struct track_record record = {0};
+    struct repeats repeats = {.is_of_code = true};
+    struct aps_answer runs[] = {failing(APS_TEST_FAILED, true), failing(APS_TEST_FAILED, true),
+                                pass()};
+    runs[1].failures.items->row = 1;
+    for (size_t i = 0; i < APS_COUNT(runs); i++)
+        ck_assert(settle_run(&record, &repeats, 0, runs[i].failures.items, &runs[i]) == (i == 2));
+    ck_assert_str_eq(in_words(runs[2]), "error flaky");
+    ck_assert_uint_eq(record.flaky_marks, 0);
+    track_record_release(&record);
+}
+END_TEST
+
 UNIT_TESTS(tests)
 {
+    tcase_add_test(tests, changed_code_that_fails_at_random_blames_no_assertion);
     tcase_add_test(tests, a_failure_kills_only_after_the_value_was_reached);
     tcase_add_test(tests, a_pass_says_how_far_the_value_got);
     tcase_add_test(tests, the_first_failure_decides_unless_a_better_one_was_asked_for);
