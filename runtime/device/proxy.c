@@ -21,7 +21,7 @@ struct aps_proxy {
 };
 
 /* As after a crash on the host, no hook and no cleanup can run any more. */
-_Noreturn static void give_up(struct aps_run *run)
+_Noreturn static void give_up(struct aps_executor *run)
 {
     struct aps_link *link = &run->proxy->link;
     aps_note_stop(run, (struct aps_stop){.status = link->status, .message = link->fault});
@@ -30,21 +30,21 @@ _Noreturn static void give_up(struct aps_run *run)
     aps_port_leave();
 }
 
-static struct aps_frame *exchange(struct aps_run *run, struct aps_order order)
+static struct aps_frame *exchange(struct aps_executor *run, struct aps_order order)
 {
     if (!aps_link_exchange(&run->proxy->link, &order))
         give_up(run);
     return &run->proxy->link.frame;
 }
 
-static void check_frame(struct aps_run *run, bool made_sense)
+static void check_frame(struct aps_executor *run, bool made_sense)
 {
     if (!aps_link_check_frame(&run->proxy->link, made_sense))
         give_up(run);
 }
 
 /* A handler may read one value many times, and the device has little room. */
-static struct aps_order order_for_reply(struct aps_run *run, struct aps_reply reply)
+static struct aps_order order_for_reply(struct aps_executor *run, struct aps_reply reply)
 {
     struct aps_proxy *proxy = run->proxy;
     if (!reply.text)
@@ -59,7 +59,7 @@ static struct aps_order order_for_reply(struct aps_run *run, struct aps_reply re
         APS_ORDER_TEXT, 3, {reply.number, depth, reply.size}, {reply.text, reply.size}};
 }
 
-static void note_text_sent(struct aps_run *run, struct aps_span bytes)
+static void note_text_sent(struct aps_executor *run, struct aps_span bytes)
 {
     struct aps_proxy *proxy = run->proxy;
     proxy->text_bytes += bytes.length;
@@ -86,7 +86,7 @@ static bool is_complete(const struct aps_request *request)
     }
 }
 
-static struct aps_order answer_request(struct aps_run *run, struct aps_frame *frame)
+static struct aps_order answer_request(struct aps_executor *run, struct aps_frame *frame)
 {
     uint64_t kind = aps_take_number(frame);
     struct aps_request request = {.kind = (enum aps_request_kind)kind};
@@ -99,7 +99,7 @@ static struct aps_order answer_request(struct aps_run *run, struct aps_frame *fr
     return order_for_reply(run, aps_port_ask(&request));
 }
 
-static struct aps_order take_attachment(struct aps_run *run, struct aps_frame *frame)
+static struct aps_order take_attachment(struct aps_executor *run, struct aps_frame *frame)
 {
     const char *name = aps_take_text(frame);
     const char *media_type = aps_take_text(frame);
@@ -118,7 +118,7 @@ static void report(enum aps_stop_kind kind, const char *file, int line, const ch
     va_end(arguments);
 }
 
-_Noreturn static void take_stop(struct aps_run *run, struct aps_frame *frame)
+_Noreturn static void take_stop(struct aps_executor *run, struct aps_frame *frame)
 {
     struct aps_device_stop stop = aps_take_stop(frame);
     check_frame(run, stop.kind < APS_STOP_KIND_COUNT);
@@ -127,7 +127,7 @@ _Noreturn static void take_stop(struct aps_run *run, struct aps_frame *frame)
 }
 
 /* The code under test has done nothing wrong, so this must never count as a kill. */
-_Noreturn static void take_lack_of_room(struct aps_run *run, struct aps_frame *frame)
+_Noreturn static void take_lack_of_room(struct aps_executor *run, struct aps_frame *frame)
 {
     uint64_t wanted = aps_take_number(frame);
     uint64_t left = aps_take_number(frame);
@@ -140,7 +140,7 @@ _Noreturn static void take_lack_of_room(struct aps_run *run, struct aps_frame *f
 }
 
 /* Returns when the device has carried the order out, and leaves the handler if it has not. */
-static void carry_out(struct aps_run *run, struct aps_order order)
+static void carry_out(struct aps_executor *run, struct aps_order order)
 {
     struct aps_proxy *proxy = run->proxy;
     if (proxy->device_awaits_reply)
@@ -173,7 +173,7 @@ static void carry_out(struct aps_run *run, struct aps_order order)
 /* It defers itself first, so that a cleanup which fails on the device spares the others. */
 static void clean_up_device(void *context)
 {
-    struct aps_run *run = context;
+    struct aps_executor *run = context;
     if (!run->proxy->link.is_open)
         return;
     aps_defer(&run->step, clean_up_device, run);
@@ -183,7 +183,7 @@ static void clean_up_device(void *context)
 
 void aps_start_device(aps_step *step)
 {
-    struct aps_run *run = aps_running;
+    struct aps_executor *run = aps_running;
     const struct aps_device *device = run->host->device;
     run->proxy = APS_NEW(&run->arena, struct aps_proxy, 1);
     struct aps_link *link = &run->proxy->link;
@@ -199,7 +199,7 @@ void aps_start_device(aps_step *step)
 void aps_run_on_device(aps_step *step)
 {
     (void)step;
-    struct aps_run *run = aps_running;
+    struct aps_executor *run = aps_running;
     size_t place = run->host->registry->by_id.count - run->called->id;
     carry_out(run, (struct aps_order){APS_ORDER_CALL, 1, .numbers = {place}});
 }

@@ -46,7 +46,7 @@ static const char *sentence_for(struct aps_arena *arena, const char *call)
 }
 
 /* A call does not say when it is over, so this waits for the next one, or the scenario's end. */
-void aps_end_c_step(struct aps_run *run)
+void aps_end_c_step(struct aps_executor *run)
 {
     struct aps_definitions hooks = run->host->registry->after_step;
     const char *sentence = run->open_c_step;
@@ -55,7 +55,7 @@ void aps_end_c_step(struct aps_run *run)
         aps_run_hook(run, &hooks.items[i - 1], run->c_steps_begun - 1, sentence);
 }
 
-static void run_hooks_between(struct aps_run *run, const char *sentence)
+static void run_hooks_between(struct aps_executor *run, const char *sentence)
 {
     struct aps_definitions hooks = run->host->registry->before_step;
     run->is_in_c_scenario = false;
@@ -73,7 +73,7 @@ void aps_announce_(aps_step *step, const char *keyword, const char *call, const 
                    int line)
 {
     (void)step;
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     const char *sentence = sentence_for(&run->arena, call);
     const char *name = aps_format(&run->arena, "%s ", keyword);
     aps_port_unlock();

@@ -5,6 +5,6 @@
 #include "runtime/execute/run.h"
 
 /* Runs the after-step hooks that are still due. */
-void aps_end_c_step(struct aps_run *run);
+void aps_end_c_step(struct aps_executor *run);
 
 #endif

@@ -55,7 +55,7 @@ void aps_stop(enum aps_test_status status, const char *format, ...)
     aps_port_leave();
 }
 
-static bool is_on_handlers_thread(const struct aps_run *run)
+static bool is_on_handlers_thread(const struct aps_executor *run)
 {
     return run && run->way_out && pthread_equal(pthread_self(), run->thread);
 }
@@ -63,7 +63,7 @@ static bool is_on_handlers_thread(const struct aps_run *run)
 /* The stop is in the log already, so a forked child or another thread has only to end. */
 void aps_port_leave(void)
 {
-    struct aps_run *run = aps_running;
+    struct aps_executor *run = aps_running;
     aps_unlock_fully();
     if (getpid() != run->process) {
         fflush(stdout);
@@ -111,7 +111,7 @@ void aps_abandon_handler_(void)
 
 void aps_interrupt(int signal)
 {
-    struct aps_run *run = aps_running;
+    struct aps_executor *run = aps_running;
     if (!run || getpid() != run->process)
         return;
     if (!pthread_equal(pthread_self(), run->thread)) {
@@ -142,7 +142,7 @@ static void call_guarded(void *function)
     aps_running->way_out = NULL;
 }
 
-void aps_call(struct aps_run *run, void (*function)(aps_step *))
+void aps_call(struct aps_executor *run, void (*function)(aps_step *))
 {
     jmp_buf *outer = run->way_out;
     aps_call_under_libraries(call_guarded, &function);
@@ -157,7 +157,7 @@ void aps_call(struct aps_run *run, void (*function)(aps_step *))
     fflush(stdout);
 }
 
-void aps_run_body(struct aps_run *run, const struct aps_definition *definition, size_t step,
+void aps_run_body(struct aps_executor *run, const struct aps_definition *definition, size_t step,
                   const char *sentence)
 {
     aps_set_current(run, (struct aps_current){.step_index = APS_NO_STEP, .sentence = sentence});
@@ -166,7 +166,7 @@ void aps_run_body(struct aps_run *run, const struct aps_definition *definition, 
     aps_call(run, definition->body);
 }
 
-void aps_run_hook(struct aps_run *run, const struct aps_definition *hook, size_t step,
+void aps_run_hook(struct aps_executor *run, const struct aps_definition *hook, size_t step,
                   const char *sentence)
 {
     if (!run->task || aps_execution_matches(&run->task->execution, hook->tags))

@@ -5,14 +5,14 @@
 #include "runtime/execute/run.h"
 
 /* Returns also when the function fails, throws or skips. */
-void aps_call(struct aps_run *run, void (*function)(aps_step *));
+void aps_call(struct aps_executor *run, void (*function)(aps_step *));
 
 /* Of a hook or a scenario in C. `sentence` is what aps_text() gives it. */
-void aps_run_body(struct aps_run *run, const struct aps_definition *definition, size_t step,
+void aps_run_body(struct aps_executor *run, const struct aps_definition *definition, size_t step,
                   const char *sentence);
 
 /* The same, unless the hook's tags leave this execution out. */
-void aps_run_hook(struct aps_run *run, const struct aps_definition *hook, size_t step,
+void aps_run_hook(struct aps_executor *run, const struct aps_definition *hook, size_t step,
                   const char *sentence);
 
 /* Notes the stop, and leaves the handler as a failed assertion does. */

@@ -36,7 +36,7 @@ struct changed_text {
  * its own runner, and the list is then taken up again where it was left.
  */
 struct sequence {
-    struct aps_run *run;
+    struct aps_executor *run;
     APS_LIST(struct move) moves;
     size_t next;
     const char *name; /* of the execution, for its hooks */
@@ -59,7 +59,7 @@ static bool is_shown_to(const struct aps_change *change, const struct aps_execut
 /* A change for Then steps alone is put in and taken out as the steps go by. */
 static void show_changes(struct sequence *sequence, size_t step)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     for (size_t i = 0; i < sequence->texts.count; i++) {
         const struct changed_text *text = &sequence->texts.items[i];
         bool shown = is_shown_to(text->change, &run->task->execution, step);
@@ -73,7 +73,7 @@ static void show_changes(struct sequence *sequence, size_t step)
 
 static void change_value(struct sequence *sequence, const struct aps_change *change)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     const struct aps_feature *feature = run->task->execution.feature;
     bool is_watched = change == run->task->changes.items;
     if (change->site.kind == APS_SITE_TABLE) {
@@ -105,7 +105,7 @@ static bool is_left_out(const struct aps_task *task, size_t step)
 
 static void begin_step(struct sequence *sequence, size_t step)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     const struct aps_binding *binding = &sequence->binding;
     aps_set_current(run, (struct aps_current){.binding = *binding, .step_index = step});
     aps_begin_part(run,
@@ -121,7 +121,7 @@ static void begin_step(struct sequence *sequence, size_t step)
 
 static void bind_step(struct sequence *sequence, size_t step)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     const struct aps_execution *execution = &run->task->execution;
     if (is_left_out(run->task, step)) {
         aps_note_mutant_read(run);
@@ -142,7 +142,7 @@ static void bind_step(struct sequence *sequence, size_t step)
 
 static void run_step(struct sequence *sequence, size_t step)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     const struct aps_feature_step *written = sequence->binding.step;
     begin_step(sequence, step);
     run->called = sequence->binding.handler;
@@ -162,7 +162,7 @@ static void run_step(struct sequence *sequence, size_t step)
 
 static void run_c_scenario(struct sequence *sequence, const struct aps_definition *scenario)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     run->is_in_c_scenario = true;
     aps_run_body(run, scenario, APS_NO_STEP, sequence->name);
 }
@@ -170,7 +170,7 @@ static void run_c_scenario(struct sequence *sequence, const struct aps_definitio
 /* It stays the next move until no cleanup is left, so that one that fails spares the others. */
 static void clean_up(struct sequence *sequence)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     sequence->next--;
     aps_set_current(run, (struct aps_current){.step_index = APS_NO_STEP, .sentence = ""});
     aps_begin_part(run, (struct aps_event){.part = {APS_PART_CLEANUPS, 0, APS_NO_STEP}});
@@ -205,7 +205,7 @@ static bool is_due(const struct sequence *sequence, const struct move *move)
 
 static void make_move(struct sequence *sequence, const struct move *move)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     run->is_tearing_down = tears_down(move->action);
     switch (move->action) {
     case SET_UP_LIBRARY:
@@ -252,7 +252,7 @@ static void make_moves(void *context)
 
 static void run_sequence(struct sequence *sequence)
 {
-    struct aps_run *run = sequence->run;
+    struct aps_executor *run = sequence->run;
     run->log->stage = APS_RUNNING;
     if (sequence->moves.count)
         aps_run_under_libraries(make_moves, sequence);
@@ -273,7 +273,7 @@ static void add_hooks(struct sequence *sequence, enum action action, struct aps_
         add_move(sequence, action, &hooks.items[in_reverse ? hooks.count - 1 - i : i], step);
 }
 
-void aps_execute(struct aps_run *run)
+void aps_execute(struct aps_executor *run)
 {
     const struct aps_task *task = run->task;
     const struct aps_registry *registry = run->host->registry;
@@ -310,7 +310,7 @@ void aps_execute(struct aps_run *run)
     aps_run_close(run);
 }
 
-void aps_run_before_all(struct aps_run *run)
+void aps_run_before_all(struct aps_executor *run)
 {
     struct sequence sequence = {.run = run, .name = ""};
     aps_run_open(run);
@@ -318,7 +318,7 @@ void aps_run_before_all(struct aps_run *run)
     run_sequence(&sequence);
 }
 
-void aps_run_after_all(struct aps_run *run)
+void aps_run_after_all(struct aps_executor *run)
 {
     struct sequence sequence = {.run = run, .name = ""};
     aps_run_open(run);

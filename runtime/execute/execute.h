@@ -8,10 +8,10 @@
  * Each takes a run whose `host`, `log` and `scratch_dir` are set, and whose other members are zero.
  * Only an execution has a `task`, whose feature it changes in place.
  */
-void aps_execute(struct aps_run *run);
+void aps_execute(struct aps_executor *run);
 
 /* Both take the same run, so what the first defers is cleaned up after the second. */
-void aps_run_before_all(struct aps_run *run);
-void aps_run_after_all(struct aps_run *run);
+void aps_run_before_all(struct aps_executor *run);
+void aps_run_after_all(struct aps_executor *run);
 
 #endif

@@ -12,7 +12,7 @@
 #define SCRATCH_NAME "work"
 
 /* The test program removes it, since this process may not live to. */
-static void make_private_folder(struct aps_run *run)
+static void make_private_folder(struct aps_executor *run)
 {
     char *path = aps_format(&run->arena, "%s/aps-scratch-XXXXXX", run->host->scratch_root);
     bool is_made = mkdtemp(path);
@@ -25,7 +25,7 @@ static void make_private_folder(struct aps_run *run)
 
 const char *aps_private_path(const char *name)
 {
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     if (!*run->scratch_dir)
         make_private_folder(run);
     const char *path = aps_format(&run->arena, "%s/%s", run->scratch_dir, name);
@@ -43,7 +43,7 @@ void aps_attach(aps_step *step, const char *name, const char *media_type, const 
                 size_t size)
 {
     (void)step;
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     struct aps_event event = {
         .kind = APS_ATTACHED,
         .time = aps_now(),
@@ -62,7 +62,7 @@ void aps_attach(aps_step *step, const char *name, const char *media_type, const 
 void aps_attach_on_failure(aps_step *step, const char *path)
 {
     (void)step;
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     char folder[PATH_MAX];
     if (path[0] != '/' && getcwd(folder, sizeof folder))
         path = aps_format(&run->arena, "%s/%s", folder, path);

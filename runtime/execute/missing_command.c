@@ -30,7 +30,7 @@ static bool speaks_of(const char *text, const char *status)
 }
 
 /* The first step from the current one on that does, whoever wrote its handler; or APS_NO_STEP. */
-static size_t step_that_expects(struct aps_run *run, const char *status)
+static size_t step_that_expects(struct aps_executor *run, const char *status)
 {
     const struct aps_feature_step *step;
     for (size_t i = run->current.step_index;
@@ -52,7 +52,7 @@ _Noreturn static void refuse(const aps_run_result *result)
              result->status == CANNOT_RUN ? CANNOT_RUN : NOT_FOUND);
 }
 
-static void check_result(struct aps_run *run, const aps_run_result *result)
+static void check_result(struct aps_executor *run, const aps_run_result *result)
 {
     /* The step that was to check the last command would now check this one. */
     if (run->missing_command && run->current.step_index <= run->step_expecting_it)
@@ -72,7 +72,7 @@ static void check_result(struct aps_run *run, const aps_run_result *result)
 /* A change may be to the very 127 that expects it, and only a check may kill that mutant. */
 void aps_refuse_missing_command(const aps_run_result *result)
 {
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     if (!run->task || !run->task->changes.count)
         check_result(run, result);
     aps_port_unlock();

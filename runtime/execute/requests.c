@@ -11,7 +11,7 @@
 
 #define NO_COLUMN SIZE_MAX
 
-static struct aps_table current_table(const struct aps_run *run)
+static struct aps_table current_table(const struct aps_executor *run)
 {
     const struct aps_feature_step *step = run->current.binding.step;
     return step ? step->table : (struct aps_table){0};
@@ -26,7 +26,7 @@ static const struct aps_argument *take_numbered(struct aps_arguments arguments,
 }
 
 /* "$2" is the second argument, and "$2.1" the first group inside its parameter type. */
-static const struct aps_argument *argument_named(const struct aps_run *run, const char *name,
+static const struct aps_argument *argument_named(const struct aps_executor *run, const char *name,
                                                  size_t *index)
 {
     struct aps_arguments arguments = run->current.binding.arguments;
@@ -42,7 +42,7 @@ static const struct aps_argument *argument_named(const struct aps_run *run, cons
 }
 
 /* A cell that names others. */
-static const char *label(struct aps_run *run, size_t row, size_t column)
+static const char *label(struct aps_executor *run, size_t row, size_t column)
 {
     const char *text = current_table(run).items[row].items[column].text;
     return strchr(text, '<')
@@ -50,7 +50,7 @@ static const char *label(struct aps_run *run, size_t row, size_t column)
                : text;
 }
 
-static size_t column_named(struct aps_run *run, const char *name)
+static size_t column_named(struct aps_executor *run, const char *name)
 {
     struct aps_table table = current_table(run);
     size_t found = NO_COLUMN;
@@ -64,7 +64,7 @@ static size_t column_named(struct aps_run *run, const char *name)
     return found;
 }
 
-static const struct aps_cell *example_cell(const struct aps_run *run, const char *name)
+static const struct aps_cell *example_cell(const struct aps_executor *run, const char *name)
 {
     return run->task ? aps_example_value(run->task->execution.example, aps_span_of(name)) : NULL;
 }
@@ -73,13 +73,13 @@ struct named_row {
     size_t row, count;
 };
 
-static bool may_have_named_rows(const struct aps_run *run)
+static bool may_have_named_rows(const struct aps_executor *run)
 {
     struct aps_table table = current_table(run);
     return table.count > 0 && table.items[0].count == 2 && !run->current.used_header;
 }
 
-static void index_names(struct aps_run *run)
+static void index_names(struct aps_executor *run)
 {
     for (size_t row = 0; row < current_table(run).count; row++) {
         struct named_row *named = APS_MAP_ENTRY(&run->arena, &run->current.named_rows,
@@ -89,7 +89,7 @@ static void index_names(struct aps_run *run)
 }
 
 /* Its names and its rows are no values: they are not a list, and another name is another field. */
-static void take_as_names_and_values(struct aps_run *run)
+static void take_as_names_and_values(struct aps_executor *run)
 {
     struct aps_table table = current_table(run);
     run->current.asked_for_table = run->current.has_named_rows = true;
@@ -100,7 +100,7 @@ static void take_as_names_and_values(struct aps_run *run)
 }
 
 /* In a table of two columns and no header, the value beside the name. */
-static bool find_named_row(struct aps_run *run, const char *name, struct aps_value *value)
+static bool find_named_row(struct aps_executor *run, const char *name, struct aps_value *value)
 {
     if (!may_have_named_rows(run))
         return false;
@@ -116,7 +116,7 @@ static bool find_named_row(struct aps_run *run, const char *name, struct aps_val
 }
 
 /* An argument comes first, then the row under the cursor, the example, and a named row. */
-static bool find_value(struct aps_run *run, const char *name, struct aps_value *value)
+static bool find_value(struct aps_executor *run, const char *name, struct aps_value *value)
 {
     size_t index;
     const struct aps_argument *argument = argument_named(run, name, &index);
@@ -142,7 +142,7 @@ static enum aps_reading reading_of(enum aps_request_kind kind)
     return kind == APS_ASK_DOUBLE ? APS_AS_DOUBLE : APS_AS_TEXT;
 }
 
-static struct aps_reply read_named(struct aps_run *run, const struct aps_request *request)
+static struct aps_reply read_named(struct aps_executor *run, const struct aps_request *request)
 {
     struct aps_value value;
     if (!find_value(run, request->name, &value))
@@ -157,7 +157,7 @@ static struct aps_reply read_named(struct aps_run *run, const struct aps_request
     return reply;
 }
 
-static size_t count_rows(struct aps_run *run)
+static size_t count_rows(struct aps_executor *run)
 {
     run->current.asked_for_table = true;
     if (run->current.binding.step)
@@ -165,12 +165,12 @@ static size_t count_rows(struct aps_run *run)
     return current_table(run).count;
 }
 
-static size_t count_columns(struct aps_run *run)
+static size_t count_columns(struct aps_executor *run)
 {
     return count_rows(run) ? current_table(run).items[0].count : 0;
 }
 
-static const char *read_cell(struct aps_run *run, size_t row, size_t column)
+static const char *read_cell(struct aps_executor *run, size_t row, size_t column)
 {
     size_t rows = count_rows(run), columns = count_columns(run);
     if (row >= rows || column >= columns)
@@ -181,7 +181,7 @@ static const char *read_cell(struct aps_run *run, size_t row, size_t column)
 }
 
 /* After the last row the cursor is off the table, and a second loop starts from the top. */
-static bool next_row(struct aps_run *run)
+static bool next_row(struct aps_executor *run)
 {
     struct aps_current *current = &run->current;
     size_t rows = count_rows(run);
@@ -194,12 +194,12 @@ static bool next_row(struct aps_run *run)
     return current->row > 0;
 }
 
-static bool has_doc_string(const struct aps_run *run)
+static bool has_doc_string(const struct aps_executor *run)
 {
     return run->current.binding.step && run->current.binding.step->doc_string.text;
 }
 
-static bool has(struct aps_run *run, const char *name)
+static bool has(struct aps_executor *run, const char *name)
 {
     const struct aps_feature_step *step = run->current.binding.step;
     if (strcmp(name, APS_DOC_LINES_) == 0)
@@ -208,7 +208,7 @@ static bool has(struct aps_run *run, const char *name)
     return find_value(run, name, &unused);
 }
 
-static const char *read_doc_string(struct aps_run *run)
+static const char *read_doc_string(struct aps_executor *run)
 {
     run->current.asked_for_doc_string = true;
     return has_doc_string(run) ? aps_read_value(run, aps_doc_string_value(run), "$doc", APS_AS_TEXT)
@@ -225,8 +225,8 @@ static void check_probe_names(const char *probes)
                      APS_SPAN_ARGS(aps_trim(probe)));
 }
 
-static void exempt_cells(struct aps_run *run, size_t first_row, size_t column, const char *name,
-                         const char *probes)
+static void exempt_cells(struct aps_executor *run, size_t first_row, size_t column,
+                         const char *name, const char *probes)
 {
     /* A handler may say the same in each turn of its loop over the rows. */
     if (!aps_wants_exemptions(run) || !aps_is_new_exemption(run, column, name, probes))
@@ -235,7 +235,7 @@ static void exempt_cells(struct aps_run *run, size_t first_row, size_t column, c
         aps_exempt_value(run, aps_table_cell_value(run, row, column), name, probes);
 }
 
-static void exempt_table(struct aps_run *run, const char *probes)
+static void exempt_table(struct aps_executor *run, const char *probes)
 {
     struct aps_table table = current_table(run);
     if (table.count == 0)
@@ -246,14 +246,15 @@ static void exempt_table(struct aps_run *run, const char *probes)
 }
 
 /* In every row, wherever the cursor is. What looks like a heading may yet name the first row. */
-static void exempt_column(struct aps_run *run, size_t column, const char *name, const char *probes)
+static void exempt_column(struct aps_executor *run, size_t column, const char *name,
+                          const char *probes)
 {
     exempt_cells(run, 1, column, name, probes);
     if (column == 0 && may_have_named_rows(run))
         aps_exempt_value(run, aps_table_cell_value(run, 0, 1), name, probes);
 }
 
-static void exempt_named(struct aps_run *run, const char *name, const char *probes)
+static void exempt_named(struct aps_executor *run, const char *name, const char *probes)
 {
     size_t index, column = column_named(run, name);
     const struct aps_argument *argument = argument_named(run, name, &index);
@@ -271,7 +272,7 @@ static void exempt_named(struct aps_run *run, const char *name, const char *prob
         aps_stop(APS_TEST_REJECTED, "aps_exempt: this step has no value named '%s'", name);
 }
 
-static void exempt(struct aps_run *run, const char *name, const char *probes)
+static void exempt(struct aps_executor *run, const char *name, const char *probes)
 {
     check_probe_names(probes);
     if (strcmp(name, "$table") == 0)
@@ -283,7 +284,7 @@ static void exempt(struct aps_run *run, const char *name, const char *probes)
 }
 
 /* The test program compares the sizes, since they may come from different executions. */
-static void note_world(struct aps_run *run, const struct aps_request *request)
+static void note_world(struct aps_executor *run, const struct aps_request *request)
 {
     aps_log_add(run->log, &(struct aps_event){
                               .kind = APS_WORLD_MADE,
@@ -294,7 +295,7 @@ static void note_world(struct aps_run *run, const struct aps_request *request)
                           });
 }
 
-static void compare_texts(struct aps_run *run, const char *actual, const char *expected)
+static void compare_texts(struct aps_executor *run, const char *actual, const char *expected)
 {
     if (!actual || !expected)
         aps_stop(APS_TEST_FAILED, "the %s text is NULL", actual ? "expected" : "actual");
@@ -313,7 +314,7 @@ static struct aps_reply text_reply(const char *text)
     return (struct aps_reply){.text = text, .size = text ? strlen(text) + 1 : 0};
 }
 
-static struct aps_reply answer(struct aps_run *run, const struct aps_request *request)
+static struct aps_reply answer(struct aps_executor *run, const struct aps_request *request)
 {
     switch (request->kind) {
     case APS_ASK_HAS:

@@ -10,7 +10,7 @@
 
 enum { LONGEST_LOGGED_STEP = 1000, LONGEST_OPERAND = 1 << 16 };
 
-struct aps_run *aps_running;
+struct aps_executor *aps_running;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local unsigned lock_depth;
@@ -56,7 +56,7 @@ void aps_guard_forks(void)
     is_guarding = true;
 }
 
-void aps_run_open(struct aps_run *run)
+void aps_run_open(struct aps_executor *run)
 {
     aps_guard_forks();
     has_opened_run = true;
@@ -66,7 +66,7 @@ void aps_run_open(struct aps_run *run)
     aps_running = run;
 }
 
-void aps_run_close(struct aps_run *run)
+void aps_run_close(struct aps_executor *run)
 {
     aps_port_lock();
     aps_running = NULL;
@@ -77,7 +77,7 @@ void aps_run_close(struct aps_run *run)
 }
 
 /* Whatever is asked outside an execution cannot be answered, and must not pass. */
-struct aps_run *aps_lock_run(void)
+struct aps_executor *aps_lock_run(void)
 {
     aps_port_lock();
     if (aps_running)
@@ -89,7 +89,7 @@ struct aps_run *aps_lock_run(void)
 /* Each is an allocation of its own, so that a sanitizer sees a world's overruns and leaks. */
 void *aps_port_allocate(size_t size, size_t alignment)
 {
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     void *memory;
     if (posix_memalign(&memory, alignment > sizeof memory ? alignment : sizeof memory,
                        size ? size : 1) != 0)
@@ -99,7 +99,7 @@ void *aps_port_allocate(size_t size, size_t alignment)
     return memset(memory, 0, size);
 }
 
-void aps_begin_part(struct aps_run *run, struct aps_event event)
+void aps_begin_part(struct aps_executor *run, struct aps_event event)
 {
     char shortened[LONGEST_LOGGED_STEP + sizeof "..."];
     if (event.text.length > LONGEST_LOGGED_STEP) {
@@ -112,7 +112,7 @@ void aps_begin_part(struct aps_run *run, struct aps_event event)
     aps_log_add(run->log, &event);
 }
 
-void aps_set_current(struct aps_run *run, struct aps_current current)
+void aps_set_current(struct aps_executor *run, struct aps_current current)
 {
     aps_port_lock();
     run->current = current;
@@ -130,7 +130,7 @@ static struct aps_span bytes_of(enum aps_operand_ type, const void *operand)
 }
 
 /* It takes no lock and no memory, since an assertion may fail in a signal handler. */
-void aps_note_stop(struct aps_run *run, struct aps_stop stop)
+void aps_note_stop(struct aps_executor *run, struct aps_stop stop)
 {
     if (!run) {
         fprintf(stderr, "%s:%d: error: outside any execution: %s\n", stop.file ? stop.file : "",

@@ -22,7 +22,7 @@ struct aps_current {
     bool asked_for_table, asked_for_doc_string, used_header, has_named_rows;
 };
 
-struct aps_run {
+struct aps_executor {
     aps_step step;
     struct aps_arena arena;
     const struct aps_host *host;
@@ -56,21 +56,21 @@ struct aps_run {
 };
 
 /* NULL outside executions and hooks. Assertions are given no `step` to find it by. */
-extern struct aps_run *aps_running;
+extern struct aps_executor *aps_running;
 
 /* Keeps a fork from copying the lock while another thread holds it. Opening a run does this too. */
 void aps_guard_forks(void);
 
-void aps_run_open(struct aps_run *run);
-void aps_run_close(struct aps_run *run);
+void aps_run_open(struct aps_executor *run);
+void aps_run_close(struct aps_executor *run);
 
 /* Returns the run with the port's lock taken. */
-struct aps_run *aps_lock_run(void);
+struct aps_executor *aps_lock_run(void);
 void aps_unlock_fully(void);
 
 /* Takes the event's `part` and its texts. */
-void aps_begin_part(struct aps_run *run, struct aps_event event);
-void aps_set_current(struct aps_run *run, struct aps_current current);
+void aps_begin_part(struct aps_executor *run, struct aps_event event);
+void aps_set_current(struct aps_executor *run, struct aps_current current);
 
 struct aps_stop {
     enum aps_test_status status;
@@ -82,6 +82,6 @@ struct aps_stop {
 };
 
 /* With no run, it ends the program. */
-void aps_note_stop(struct aps_run *run, struct aps_stop stop);
+void aps_note_stop(struct aps_executor *run, struct aps_stop stop);
 
 #endif

@@ -185,7 +185,7 @@ static const char *close_stream(const struct stream *stream)
 
 static aps_run_result *begin_result(aps_step *step, const char *command)
 {
-    struct aps_run *run = aps_lock_run();
+    struct aps_executor *run = aps_lock_run();
     if (!run->last_command) {
         aps_attach_on_failure(step, aps_private_path("stdout"));
         aps_attach_on_failure(step, aps_private_path("stderr"));

@@ -12,14 +12,14 @@ struct usage {
     enum aps_reading reading;
 };
 
-static struct aps_site site_in_step(const struct aps_run *run, enum aps_site_kind kind)
+static struct aps_site site_in_step(const struct aps_executor *run, enum aps_site_kind kind)
 {
     struct aps_site site = aps_site_of_step(&run->task->execution, run->current.step_index);
     site.kind = kind;
     return site;
 }
 
-static struct aps_value whole_text(struct aps_run *run, struct aps_site site,
+static struct aps_value whole_text(struct aps_executor *run, struct aps_site site,
                                    const char *const *template)
 {
     struct aps_expansion expansion = {.template = template, .text = *template};
@@ -28,7 +28,7 @@ static struct aps_value whole_text(struct aps_run *run, struct aps_site site,
     return (struct aps_value){site, expansion, aps_span_of(expansion.text), expansion.text};
 }
 
-struct aps_value aps_argument_value(const struct aps_run *run, size_t index,
+struct aps_value aps_argument_value(const struct aps_executor *run, size_t index,
                                     const struct aps_argument *argument)
 {
     struct aps_value value = {site_in_step(run, APS_SITE_ARGUMENT), run->current.binding.expansion,
@@ -37,7 +37,7 @@ struct aps_value aps_argument_value(const struct aps_run *run, size_t index,
     return value;
 }
 
-struct aps_value aps_example_cell_value(const struct aps_run *run, const struct aps_cell *cell)
+struct aps_value aps_example_cell_value(const struct aps_executor *run, const struct aps_cell *cell)
 {
     const struct aps_execution *execution = &run->task->execution;
     struct aps_site site = {
@@ -50,7 +50,7 @@ struct aps_value aps_example_cell_value(const struct aps_run *run, const struct 
     return (struct aps_value){site, itself, aps_span_of(cell->text), cell->text};
 }
 
-struct aps_value aps_table_cell_value(struct aps_run *run, size_t row, size_t column)
+struct aps_value aps_table_cell_value(struct aps_executor *run, size_t row, size_t column)
 {
     struct aps_site site = site_in_step(run, APS_SITE_TABLE_CELL);
     site.row = row;
@@ -58,13 +58,13 @@ struct aps_value aps_table_cell_value(struct aps_run *run, size_t row, size_t co
     return whole_text(run, site, &run->current.binding.step->table.items[row].items[column].text);
 }
 
-struct aps_value aps_doc_string_value(struct aps_run *run)
+struct aps_value aps_doc_string_value(struct aps_executor *run)
 {
     return whole_text(run, site_in_step(run, APS_SITE_DOC_STRING),
                       &run->current.binding.step->doc_string.text);
 }
 
-static bool is_first_time(struct aps_run *run, const struct aps_site *site, struct usage usage)
+static bool is_first_time(struct aps_executor *run, const struct aps_site *site, struct usage usage)
 {
     char key[LONGEST_KEY];
     snprintf(key, sizeof key, "%d %d %d %zu %zu %zu %s\n%s\n%s", (int)usage.kind,
@@ -77,17 +77,17 @@ static bool is_first_time(struct aps_run *run, const struct aps_site *site, stru
     return true;
 }
 
-bool aps_wants_exemptions(const struct aps_run *run)
+bool aps_wants_exemptions(const struct aps_executor *run)
 {
     return run->task->wants_trace || !run->task->changes.count;
 }
 
-static bool is_wanted(const struct aps_run *run, struct usage usage)
+static bool is_wanted(const struct aps_executor *run, struct usage usage)
 {
     return usage.kind == APS_USE_EXEMPTED ? aps_wants_exemptions(run) : run->task->wants_trace;
 }
 
-static void log_use(struct aps_run *run, struct aps_site site, struct usage usage)
+static void log_use(struct aps_executor *run, struct aps_site site, struct usage usage)
 {
     if (!is_wanted(run, usage) || !is_first_time(run, &site, usage))
         return;
@@ -100,7 +100,7 @@ static void log_use(struct aps_run *run, struct aps_site site, struct usage usag
                           });
 }
 
-static void log_placeholders(struct aps_run *run, const struct aps_expansion *expansion,
+static void log_placeholders(struct aps_executor *run, const struct aps_expansion *expansion,
                              struct aps_span part, struct usage usage)
 {
     for (size_t i = 0; i < expansion->substitutions.count; i++) {
@@ -111,7 +111,7 @@ static void log_placeholders(struct aps_run *run, const struct aps_expansion *ex
 }
 
 /* An argument is a value of its own only if no placeholder made any of it. */
-static void log_value(struct aps_run *run, struct aps_value value, struct usage usage)
+static void log_value(struct aps_executor *run, struct aps_value value, struct usage usage)
 {
     if (!is_wanted(run, usage))
         return;
@@ -125,7 +125,7 @@ static void log_value(struct aps_run *run, struct aps_value value, struct usage 
     log_use(run, value.site, usage);
 }
 
-void aps_note_mutant_read(struct aps_run *run)
+void aps_note_mutant_read(struct aps_executor *run)
 {
     if (run->logged_mutant_read)
         return;
@@ -134,7 +134,7 @@ void aps_note_mutant_read(struct aps_run *run)
     aps_log_add(run->log, &(struct aps_event){.kind = APS_MUTANT_READ});
 }
 
-const char *aps_read_value(struct aps_run *run, struct aps_value value, const char *name,
+const char *aps_read_value(struct aps_executor *run, struct aps_value value, const char *name,
                            enum aps_reading reading)
 {
     if (aps_expansion_shows(&value.expansion, value.part, &run->watch))
@@ -143,7 +143,7 @@ const char *aps_read_value(struct aps_run *run, struct aps_value value, const ch
     return value.text;
 }
 
-const char *aps_read_step_text(struct aps_run *run)
+const char *aps_read_step_text(struct aps_executor *run)
 {
     const struct aps_binding *binding = &run->current.binding;
     struct aps_span text = aps_span_of(binding->expansion.text);
@@ -157,7 +157,7 @@ const char *aps_read_step_text(struct aps_run *run)
     return text.start;
 }
 
-void aps_note_rows_read(struct aps_run *run)
+void aps_note_rows_read(struct aps_executor *run)
 {
     const struct aps_feature_step *step = run->current.binding.step;
     if (step == run->watched_table)
@@ -167,7 +167,7 @@ void aps_note_rows_read(struct aps_run *run)
                 (struct usage){APS_USE_READ, "$table", "", APS_AS_TEXT});
 }
 
-void aps_note_binding(struct aps_run *run)
+void aps_note_binding(struct aps_executor *run)
 {
     const struct aps_binding *binding = &run->current.binding;
     const struct aps_expansion *expansion = &binding->expansion;
@@ -182,20 +182,21 @@ void aps_note_binding(struct aps_run *run)
                                      APS_AS_TEXT});
 }
 
-bool aps_is_new_exemption(struct aps_run *run, size_t column, const char *name, const char *probes)
+bool aps_is_new_exemption(struct aps_executor *run, size_t column, const char *name,
+                          const char *probes)
 {
     struct aps_site all_rows = {.kind = APS_SITE_TABLE_CELL, .row = SIZE_MAX, .column = column};
     return is_first_time(run, &all_rows,
                          (struct usage){APS_USE_EXEMPTED, name, probes, APS_AS_TEXT});
 }
 
-void aps_exempt_value(struct aps_run *run, struct aps_value value, const char *name,
+void aps_exempt_value(struct aps_executor *run, struct aps_value value, const char *name,
                       const char *probes)
 {
     log_value(run, value, (struct usage){APS_USE_EXEMPTED, name, probes, APS_AS_TEXT});
 }
 
-void aps_exempt_rows(struct aps_run *run, const char *probes)
+void aps_exempt_rows(struct aps_executor *run, const char *probes)
 {
     log_use(run, site_in_step(run, APS_SITE_TABLE),
             (struct usage){APS_USE_EXEMPTED, "$table", probes, APS_AS_TEXT});

@@ -149,7 +149,7 @@ void aps_heed_interrupt(const atomic_bool *flag)
 
 static void refuse_exit(void)
 {
-    struct aps_run *run = aps_running;
+    struct aps_executor *run = aps_running;
     if (!run || getpid() != run->process)
         return;
     fprintf(stderr, "%s failed: exit() was called before the execution's end\n",

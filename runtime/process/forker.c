@@ -113,10 +113,10 @@ _Noreturn static void become_execution(struct server *server, int gate)
         _exit(0);
 
     struct aps_task task = forker->exchange->task;
-    aps_execute(&(struct aps_run){.host = &forker->host,
-                                  .task = &task,
-                                  .log = forker->log,
-                                  .scratch_dir = forker->exchange->scratch_dir});
+    aps_execute(&(struct aps_executor){.host = &forker->host,
+                                       .task = &task,
+                                       .log = forker->log,
+                                       .scratch_dir = forker->exchange->scratch_dir});
     exit(0);
 }
 
@@ -282,7 +282,7 @@ static bool run_forker(struct aps_forker *forker)
 _Noreturn static void run_between_hooks(struct aps_forker *forker, pid_t test_program)
 {
     struct aps_exchange *exchange = forker->exchange;
-    struct aps_run hooks = {
+    struct aps_executor hooks = {
         .host = &forker->host, .log = forker->log, .scratch_dir = exchange->hooks_scratch_dir};
     signal(SIGTTOU, SIG_IGN);
     aps_adopt_orphans();

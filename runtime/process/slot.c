@@ -140,9 +140,9 @@ void aps_slot_open(struct aps_slot *slot, int64_t limit, void (*leave_behind)(vo
     fflush(NULL);
     if (slot->no_fork) {
         set_worker_variable(forker->host.worker);
-        slot->hooks = (struct aps_run){.host = &forker->host,
-                                       .log = forker->log,
-                                       .scratch_dir = forker->exchange->hooks_scratch_dir};
+        slot->hooks = (struct aps_executor){.host = &forker->host,
+                                            .log = forker->log,
+                                            .scratch_dir = forker->exchange->hooks_scratch_dir};
         aps_run_before_all(&slot->hooks);
         return;
     }
@@ -231,10 +231,10 @@ void aps_slot_start(struct aps_slot *slot, const struct aps_task *task, int64_t 
     const struct aps_forker *forker = &slot->forker;
     begin(slot, APS_SLOT_BUSY, deadline, limit);
     if (slot->no_fork)
-        aps_execute(&(struct aps_run){.host = &forker->host,
-                                      .task = task,
-                                      .log = forker->log,
-                                      .scratch_dir = forker->exchange->scratch_dir});
+        aps_execute(&(struct aps_executor){.host = &forker->host,
+                                           .task = task,
+                                           .log = forker->log,
+                                           .scratch_dir = forker->exchange->scratch_dir});
     else if (share_task(forker, *task))
         send_message(slot, APS_PLEASE_RUN);
     else

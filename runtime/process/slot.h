@@ -19,9 +19,9 @@ enum aps_slot_state {
 };
 
 struct aps_slot {
-    struct aps_forker forker; /* with our end of the socket */
-    bool no_fork;             /* all runs in this process, inside the call that starts it */
-    struct aps_run hooks;     /* only then */
+    struct aps_forker forker;  /* with our end of the socket */
+    bool no_fork;              /* all runs in this process, inside the call that starts it */
+    struct aps_executor hooks; /* only then */
     FILE *hooks_out; /* if set, their output is captured, and then shown here and on stderr */
     struct aps_streams hooks_streams;
 

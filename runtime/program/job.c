@@ -276,11 +276,11 @@ static const char *describe_task(struct work *work, enum aps_reason *reason)
     return NULL;
 }
 
-struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
+struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_loop *loop,
                              const struct aps_job *job)
 {
     int64_t start = aps_now();
-    const struct aps_program *program = runner->settings.program;
+    const struct aps_program *program = loop->settings.program;
     struct work work = {
         .arena = arena, .program = program, .job = job, .answer = {.id = job->id, .error = ""}};
     enum aps_reason reason;
@@ -306,7 +306,7 @@ struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
         (struct aps_surveyor){arena, &program->registry, work.feature, job, .answer = &work.answer};
     if (job->is_baseline)
         aps_survey_begin(&work.surveyor);
-    aps_runner_run(runner, &batch);
+    aps_loop_run(loop, &batch);
     size_t heard = work.tally.passed + work.tally.failed + work.tally.skipped;
     if (heard < batch.executions.count && !work.is_over)
         work.answer = aps_refuse_job(job, APS_INTERRUPTED, "the job was cut short");

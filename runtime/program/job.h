@@ -3,10 +3,10 @@
 #define APS_RUNTIME_PROGRAM_JOB_H
 
 #include "protocol/protocol.h"
-#include "runtime/program/runner.h"
+#include "runtime/program/loop.h"
 
-/* The runner must be set up. */
-struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_runner *runner,
+/* The loop must be set up. */
+struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_loop *loop,
                              const struct aps_job *job);
 
 /* All that the outcome alone tells. */

@@ -2,7 +2,7 @@
  * A test program, from its command line to its exit status. It holds one feature with a main() of
  * its own, or a suite of any number of features and scenarios in C. It selects executions
  * (selection.c), and then lists them, binds them (dry_run.c), runs them (run.c) or serves a
- * mutator (worker.c). The last two share one loop (runner.c).
+ * mutator (worker.c). The last two share one loop (loop.c).
  */
 #ifndef APS_RUNTIME_PROGRAM_PROGRAM_H
 #define APS_RUNTIME_PROGRAM_PROGRAM_H

@@ -8,8 +8,8 @@
 #include "runtime/match/expand.h"
 #include "runtime/match/snippet.h"
 #include "runtime/program/failed.h"
+#include "runtime/program/loop.h"
 #include "runtime/program/reports.h"
-#include "runtime/program/runner.h"
 
 enum { MOST_FAILURES_LISTED = 20 };
 
@@ -122,30 +122,30 @@ static void run_all(struct run *run, struct aps_executions executions)
 {
     const struct aps_options *options = &run->program->options;
     size_t slots = options->jobs < executions.count ? options->jobs : executions.count;
-    struct aps_runner runner;
-    const char *fault = aps_runner_open(&runner, (struct aps_runner_settings){
-                                                     .program = run->program,
-                                                     .slots = slots,
-                                                     .route = choose_route(run, slots),
-                                                     .hooks_out = hooks_out(run),
-                                                     .job_pipe = -1,
-                                                     .answer_pipe = -1,
-                                                     .hooks_done = hooks_done,
-                                                     .context = run,
-                                                 });
+    struct aps_loop loop;
+    const char *fault = aps_loop_open(&loop, (struct aps_loop_settings){
+                                                 .program = run->program,
+                                                 .slots = slots,
+                                                 .route = choose_route(run, slots),
+                                                 .hooks_out = hooks_out(run),
+                                                 .job_pipe = -1,
+                                                 .answer_pipe = -1,
+                                                 .hooks_done = hooks_done,
+                                                 .context = run,
+                                             });
     if (fault)
         stop_with(run, fault);
-    else if (aps_runner_set_up(&runner))
-        aps_runner_run(&runner, &(struct aps_batch){.executions = executions,
-                                                    .limit = options->timeout,
-                                                    .retries = options->retries,
-                                                    .fail_fast = options->fail_fast,
-                                                    .is_next = is_next,
-                                                    .done = done,
-                                                    .context = run});
+    else if (aps_loop_set_up(&loop))
+        aps_loop_run(&loop, &(struct aps_batch){.executions = executions,
+                                                .limit = options->timeout,
+                                                .retries = options->retries,
+                                                .fail_fast = options->fail_fast,
+                                                .is_next = is_next,
+                                                .done = done,
+                                                .context = run});
     change_feature(run, NULL);
     fflush(run->program->out);
-    aps_runner_close(&runner);
+    aps_loop_close(&loop);
     if (aps_stop_signal() && !run->error)
         run->error = "the run was interrupted";
 }

@@ -17,7 +17,7 @@ enum { LONGEST_FOREIGN_ANSWER = 64 * 1024 - 1 };
 
 struct worker {
     struct aps_program *program;
-    struct aps_runner runner;
+    struct aps_loop loop;
     struct aps_failed_run set_up_failure; /* of the before-all hooks */
     const char *set_up_output;
     bool has_listed_features;
@@ -58,7 +58,7 @@ static struct aps_answer list_features(struct aps_arena *arena, const struct aps
 static struct aps_answer answer_job(struct aps_arena *arena, struct worker *worker,
                                     const struct aps_job *job)
 {
-    struct aps_runner *runner = &worker->runner;
+    struct aps_loop *loop = &worker->loop;
     worker->has_listed_features |= job->wants_features;
     if (job->wants_features)
         return list_features(arena, worker->program, job);
@@ -66,9 +66,9 @@ static struct aps_answer answer_job(struct aps_arena *arena, struct worker *work
         return aps_refuse_job(job, APS_WORKER, ONLY_C);
 
     struct aps_answer answer;
-    if (aps_runner_set_up(runner))
-        answer = aps_do_job(arena, runner, job);
-    if (runner->set_up_failed) {
+    if (aps_loop_set_up(loop))
+        answer = aps_do_job(arena, loop, job);
+    if (loop->set_up_failed) {
         answer = aps_refuse_job(
             job, aps_stop_signal() ? APS_INTERRUPTED : APS_START,
             aps_format(arena, "before-all hooks failed: %s", worker->set_up_failure.message));
@@ -76,8 +76,8 @@ static struct aps_answer answer_job(struct aps_arena *arena, struct worker *work
         answer.set_up_failed = true;
         *APS_APPEND(arena, answer.failures) = worker->set_up_failure;
     }
-    answer.set_up_time = runner->set_up_time;
-    runner->set_up_time = 0;
+    answer.set_up_time = loop->set_up_time;
+    loop->set_up_time = 0;
     return answer;
 }
 
@@ -133,7 +133,7 @@ static bool is_blank(struct aps_span line)
 
 static bool serve(struct worker *worker)
 {
-    int *job_pipe = &worker->runner.settings.job_pipe;
+    int *job_pipe = &worker->loop.settings.job_pipe;
     struct aps_lines jobs = {0};
     bool heard = true;
     while (heard && *job_pipe >= 0 && !aps_stop_signal()) {
@@ -164,16 +164,16 @@ int aps_serve(struct aps_program *program)
 {
     struct worker worker = {.program = program};
     const char *fault =
-        aps_runner_open(&worker.runner, (struct aps_runner_settings){
-                                            .program = program,
-                                            .slots = 1,
-                                            .first_worker = given_worker_number(),
-                                            .route = APS_CAPTURE_OUTPUT,
-                                            .job_pipe = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0),
-                                            .answer_pipe = fileno(program->out),
-                                            .hooks_done = hooks_done,
-                                            .context = &worker,
-                                        });
+        aps_loop_open(&worker.loop, (struct aps_loop_settings){
+                                        .program = program,
+                                        .slots = 1,
+                                        .first_worker = given_worker_number(),
+                                        .route = APS_CAPTURE_OUTPUT,
+                                        .job_pipe = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0),
+                                        .answer_pipe = fileno(program->out),
+                                        .hooks_done = hooks_done,
+                                        .context = &worker,
+                                    });
     bool served = !fault && serve(&worker);
 
     /* A mutator that has seen the empty list says for itself that there is nothing to mutate. */
@@ -181,5 +181,5 @@ int aps_serve(struct aps_program *program)
         fault = ONLY_C;
     if (fault)
         served = aps_complain(program->options.program, "%s", fault);
-    return aps_runner_close(&worker.runner) && served ? APS_EXIT_SUCCESS : APS_EXIT_CANNOT_RUN;
+    return aps_loop_close(&worker.loop) && served ? APS_EXIT_SUCCESS : APS_EXIT_CANNOT_RUN;
 }

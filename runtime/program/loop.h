@@ -2,14 +2,14 @@
  * The one loop over executions. It keeps each slot busy, and hands on the outcomes in the order of
  * a serial run. An ordinary run is one batch, and so is each job of a worker.
  */
-#ifndef APS_RUNTIME_PROGRAM_RUNNER_H
-#define APS_RUNTIME_PROGRAM_RUNNER_H
+#ifndef APS_RUNTIME_PROGRAM_LOOP_H
+#define APS_RUNTIME_PROGRAM_LOOP_H
 
 #include "runtime/format/format.h"
 #include "runtime/process/slot.h"
 #include "runtime/program/program.h"
 
-struct aps_runner_settings {
+struct aps_loop_settings {
     const struct aps_program *program;
     size_t slots;
     int first_worker;
@@ -22,8 +22,8 @@ struct aps_runner_settings {
     void *context;
 };
 
-struct aps_runner {
-    struct aps_runner_settings settings;
+struct aps_loop {
+    struct aps_loop_settings settings;
     struct aps_arena arena;
     struct aps_slot *slots;
     struct pollfd *watched;
@@ -53,15 +53,15 @@ struct aps_batch {
 };
 
 /* Returns NULL, or why the tests cannot be run. Close it either way. */
-const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_settings settings);
+const char *aps_loop_open(struct aps_loop *loop, struct aps_loop_settings settings);
 
 /* Runs the before-all hooks of each slot that has not run them. False if some have failed. */
-bool aps_runner_set_up(struct aps_runner *runner);
+bool aps_loop_set_up(struct aps_loop *loop);
 
 /* A stop signal ends it early, and so does a failure to set up a slot again. */
-void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch);
+void aps_loop_run(struct aps_loop *loop, const struct aps_batch *batch);
 
 /* Runs the after-all hooks. False if some failed. */
-bool aps_runner_close(struct aps_runner *runner);
+bool aps_loop_close(struct aps_loop *loop);
 
 #endif

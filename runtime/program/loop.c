@@ -1,4 +1,4 @@
-#include "runtime/program/runner.h"
+#include "runtime/program/loop.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -23,7 +23,7 @@ struct entry {
 };
 
 struct progress {
-    struct aps_runner *runner;
+    struct aps_loop *loop;
     const struct aps_batch *batch;
     int64_t deadline; /* if the limit is shared */
     struct entry *entries;
@@ -35,72 +35,72 @@ struct progress {
 
 static void forward_pause(int signal, void *context)
 {
-    const struct aps_runner *runner = context;
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        aps_slot_signal(&runner->slots[i], signal == SIGTSTP ? SIGSTOP : signal);
+    const struct aps_loop *loop = context;
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        aps_slot_signal(&loop->slots[i], signal == SIGTSTP ? SIGSTOP : signal);
 }
 
-const char *aps_runner_open(struct aps_runner *runner, struct aps_runner_settings settings)
+const char *aps_loop_open(struct aps_loop *loop, struct aps_loop_settings settings)
 {
     const struct aps_program *program = settings.program;
     size_t slots = settings.slots;
-    *runner = (struct aps_runner){.settings = settings};
-    runner->settings.slots = 0;
-    runner->slots = APS_NEW(&runner->arena, struct aps_slot, slots);
-    runner->watched = APS_NEW(&runner->arena, struct pollfd, slots * APS_SLOT_WATCHES + 2);
+    *loop = (struct aps_loop){.settings = settings};
+    loop->settings.slots = 0;
+    loop->slots = APS_NEW(&loop->arena, struct aps_slot, slots);
+    loop->watched = APS_NEW(&loop->arena, struct pollfd, slots * APS_SLOT_WATCHES + 2);
 
     struct aps_host host = {.registry = &program->registry,
                             .device = program->device.command ? &program->device : NULL};
-    const char *fault = aps_prepare_process(&runner->arena, program->options.no_fork, &host);
+    const char *fault = aps_prepare_process(&loop->arena, program->options.no_fork, &host);
     for (size_t i = 0; !fault && i < slots; i++) {
         host.worker = settings.first_worker + (int)i;
-        runner->settings.slots++;
-        if (!aps_slot_init(&runner->slots[i], host, settings.route, program->options.no_fork))
-            fault = aps_cannot_set_up(&runner->arena);
-        runner->slots[i].hooks_out = settings.hooks_out;
+        loop->settings.slots++;
+        if (!aps_slot_init(&loop->slots[i], host, settings.route, program->options.no_fork))
+            fault = aps_cannot_set_up(&loop->arena);
+        loop->slots[i].hooks_out = settings.hooks_out;
     }
     if (!fault && !program->options.no_fork)
-        aps_events_on_pause(forward_pause, runner);
+        aps_events_on_pause(forward_pause, loop);
     return fault;
 }
 
-static void wait_for_slots(struct aps_runner *runner)
+static void wait_for_slots(struct aps_loop *loop)
 {
-    size_t slots = runner->settings.slots, count = slots * APS_SLOT_WATCHES;
+    size_t slots = loop->settings.slots, count = slots * APS_SLOT_WATCHES;
     int64_t deadline = APS_NEVER;
     for (size_t i = 0; i < slots; i++)
         deadline = aps_earlier(
-            deadline, aps_slot_watch(&runner->slots[i], &runner->watched[i * APS_SLOT_WATCHES]));
-    runner->watched[count] = (struct pollfd){.fd = runner->settings.answer_pipe};
-    aps_events_wait(runner->watched, count + 1, deadline);
-    if (runner->watched[count].revents) {
-        runner->settings.answer_pipe = -1;
-        runner->is_deserted = true;
+            deadline, aps_slot_watch(&loop->slots[i], &loop->watched[i * APS_SLOT_WATCHES]));
+    loop->watched[count] = (struct pollfd){.fd = loop->settings.answer_pipe};
+    aps_events_wait(loop->watched, count + 1, deadline);
+    if (loop->watched[count].revents) {
+        loop->settings.answer_pipe = -1;
+        loop->is_deserted = true;
     }
     for (size_t i = 0; i < slots; i++)
-        aps_slot_check(&runner->slots[i], &runner->watched[i * APS_SLOT_WATCHES]);
+        aps_slot_check(&loop->slots[i], &loop->watched[i * APS_SLOT_WATCHES]);
 }
 
-static void interrupt_all(struct aps_runner *runner)
+static void interrupt_all(struct aps_loop *loop)
 {
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        aps_slot_interrupt(&runner->slots[i]);
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        aps_slot_interrupt(&loop->slots[i]);
 }
 
 /* The same spelling with two sizes means two types, whose users would overwrite each other. */
-static void check_worlds(struct aps_runner *runner, struct aps_arena *arena,
+static void check_worlds(struct aps_loop *loop, struct aps_arena *arena,
                          struct aps_outcome *outcome)
 {
     for (size_t i = 0; i < outcome->worlds.count; i++) {
         struct aps_world_type made = outcome->worlds.items[i];
-        const struct aps_world_type *known = runner->worlds.items;
-        size_t left = runner->worlds.count;
+        const struct aps_world_type *known = loop->worlds.items;
+        size_t left = loop->worlds.count;
         for (; left && strcmp(known->spelling, made.spelling) != 0; left--)
             known++;
         if (!left) {
-            made.spelling = aps_copy(&runner->arena, aps_span_of(made.spelling));
-            made.file = aps_copy(&runner->arena, aps_span_of(made.file));
-            *APS_APPEND(&runner->arena, runner->worlds) = made;
+            made.spelling = aps_copy(&loop->arena, aps_span_of(made.spelling));
+            made.file = aps_copy(&loop->arena, aps_span_of(made.file));
+            *APS_APPEND(&loop->arena, loop->worlds) = made;
         } else if (known->size != made.size) {
             outcome->status = APS_TEST_NOT_STARTED;
             outcome->message = aps_format(
@@ -112,50 +112,50 @@ static void check_worlds(struct aps_runner *runner, struct aps_arena *arena,
 }
 
 /* Waits for the slot's global hooks, and passes on how they went. */
-static struct aps_outcome finish_hooks(struct aps_runner *runner, struct aps_slot *slot,
+static struct aps_outcome finish_hooks(struct aps_loop *loop, struct aps_slot *slot,
                                        struct aps_arena *arena)
 {
     enum aps_global_hooks which =
         slot->state == APS_SLOT_OPENING ? APS_BEFORE_ALL_HOOKS : APS_AFTER_ALL_HOOKS;
     while (!slot->has_ended) {
-        if (aps_stop_signal() || runner->is_deserted)
-            interrupt_all(runner);
-        wait_for_slots(runner);
+        if (aps_stop_signal() || loop->is_deserted)
+            interrupt_all(loop);
+        wait_for_slots(loop);
     }
     struct aps_outcome outcome = aps_slot_finish(slot, arena);
     if (outcome.parts.count || aps_test_fails(outcome.status))
-        runner->settings.hooks_done(runner->settings.context, which, &outcome);
+        loop->settings.hooks_done(loop->settings.context, which, &outcome);
     return outcome;
 }
 
 static void leave_behind(void *context)
 {
-    struct aps_runner *runner = context;
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        aps_slot_leave_behind(&runner->slots[i]);
-    aps_close(&runner->settings.job_pipe);
+    struct aps_loop *loop = context;
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        aps_slot_leave_behind(&loop->slots[i]);
+    aps_close(&loop->settings.job_pipe);
     aps_leave_stdout_behind();
 }
 
-bool aps_runner_set_up(struct aps_runner *runner)
+bool aps_loop_set_up(struct aps_loop *loop)
 {
-    for (size_t i = 0; i < runner->settings.slots && !runner->set_up_failed; i++)
-        if (runner->slots[i].state == APS_SLOT_CLOSED)
-            aps_slot_open(&runner->slots[i], runner->settings.program->options.timeout,
-                          leave_behind, runner);
+    for (size_t i = 0; i < loop->settings.slots && !loop->set_up_failed; i++)
+        if (loop->slots[i].state == APS_SLOT_CLOSED)
+            aps_slot_open(&loop->slots[i], loop->settings.program->options.timeout, leave_behind,
+                          loop);
 
-    for (size_t i = 0; i < runner->settings.slots; i++) {
-        if (runner->slots[i].state != APS_SLOT_OPENING)
+    for (size_t i = 0; i < loop->settings.slots; i++) {
+        if (loop->slots[i].state != APS_SLOT_OPENING)
             continue;
         struct aps_arena arena = {0};
-        struct aps_outcome outcome = finish_hooks(runner, &runner->slots[i], &arena);
-        runner->set_up_failed |= aps_test_fails(outcome.status);
-        runner->set_up_time += outcome.parts.count ? outcome.duration : 0;
+        struct aps_outcome outcome = finish_hooks(loop, &loop->slots[i], &arena);
+        loop->set_up_failed |= aps_test_fails(outcome.status);
+        loop->set_up_time += outcome.parts.count ? outcome.duration : 0;
         if (outcome.status == APS_TEST_SKIPPED)
-            runner->skip_reason = aps_copy(&runner->arena, aps_span_of(outcome.message));
+            loop->skip_reason = aps_copy(&loop->arena, aps_span_of(outcome.message));
         aps_arena_release(&arena);
     }
-    return !runner->set_up_failed;
+    return !loop->set_up_failed;
 }
 
 static void start_entry(struct progress *progress, size_t slot, size_t index)
@@ -163,14 +163,14 @@ static void start_entry(struct progress *progress, size_t slot, size_t index)
     const struct aps_batch *batch = progress->batch;
     struct aps_task task = batch->task;
     task.execution = batch->executions.items[index];
-    task.c_scenario = aps_c_scenario_of(progress->runner->settings.program, &task.execution);
+    task.c_scenario = aps_c_scenario_of(progress->loop->settings.program, &task.execution);
     if (batch->is_next && index == progress->first_open)
         batch->is_next(batch->context, &batch->executions.items[index]);
 
     progress->entry_in_slot[slot] = index;
     int64_t deadline =
         batch->limit_is_shared ? progress->deadline : aps_time_sum(aps_now(), batch->limit);
-    aps_slot_start(&progress->runner->slots[slot], &task, deadline, batch->limit);
+    aps_slot_start(&progress->loop->slots[slot], &task, deadline, batch->limit);
 }
 
 /* A step that is missing or not written would only fail again. */
@@ -203,11 +203,11 @@ static void hand_on(struct progress *progress)
 
 static void finish_attempt(struct progress *progress, size_t slot_index)
 {
-    struct aps_slot *slot = &progress->runner->slots[slot_index];
+    struct aps_slot *slot = &progress->loop->slots[slot_index];
     size_t index = progress->entry_in_slot[slot_index];
     struct entry *entry = &progress->entries[index];
     struct aps_outcome outcome = aps_slot_finish(slot, &entry->arena);
-    check_worlds(progress->runner, &entry->arena, &outcome);
+    check_worlds(progress->loop, &entry->arena, &outcome);
     outcome.attempt = entry->attempts.count;
     outcome.will_retry = outcome.attempt < progress->batch->retries && !progress->is_stopping &&
                          is_worth_retrying(outcome.status) && slot->state == APS_SLOT_IDLE;
@@ -224,7 +224,7 @@ static void skip_next(struct progress *progress)
     struct entry *entry = &progress->entries[progress->started++];
     APS_APPEND(&entry->arena, entry->attempts)->outcome = (struct aps_outcome){
         .status = APS_TEST_SKIPPED,
-        .message = progress->runner->skip_reason,
+        .message = progress->loop->skip_reason,
         .output = "",
         .started = aps_now(),
     };
@@ -238,30 +238,30 @@ static bool has_more_to_start(const struct progress *progress)
            !(progress->batch->fail_fast && progress->has_failed);
 }
 
-static bool have_all_skipped(const struct aps_runner *runner)
+static bool have_all_skipped(const struct aps_loop *loop)
 {
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        if (!runner->slots[i].has_skipped)
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        if (!loop->slots[i].has_skipped)
             return false;
     return true;
 }
 
 static bool is_next_serial(const struct progress *progress)
 {
-    return progress->runner->settings.slots > 1 &&
+    return progress->loop->settings.slots > 1 &&
            aps_execution_matches(&progress->batch->executions.items[progress->started], "@serial");
 }
 
 /* A slot whose before-all hooks skipped leaves its share to the others. */
 static void start_more(struct progress *progress)
 {
-    struct aps_runner *runner = progress->runner;
-    if (has_more_to_start(progress) && !aps_runner_set_up(runner))
+    struct aps_loop *loop = progress->loop;
+    if (has_more_to_start(progress) && !aps_loop_set_up(loop))
         progress->is_stopping = true;
-    while (has_more_to_start(progress) && have_all_skipped(runner))
+    while (has_more_to_start(progress) && have_all_skipped(loop))
         skip_next(progress);
-    for (size_t i = 0; i < runner->settings.slots && has_more_to_start(progress); i++) {
-        if (runner->slots[i].state != APS_SLOT_IDLE || runner->slots[i].has_skipped)
+    for (size_t i = 0; i < loop->settings.slots && has_more_to_start(progress); i++) {
+        if (loop->slots[i].state != APS_SLOT_IDLE || loop->slots[i].has_skipped)
             continue;
         bool is_serial = is_next_serial(progress);
         if ((is_serial || progress->runs_serial) && progress->first_open < progress->started)
@@ -271,58 +271,58 @@ static void start_more(struct progress *progress)
     }
 }
 
-static bool has_ended_attempt(const struct aps_runner *runner)
+static bool has_ended_attempt(const struct aps_loop *loop)
 {
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        if (runner->slots[i].state == APS_SLOT_BUSY && runner->slots[i].has_ended)
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        if (loop->slots[i].state == APS_SLOT_BUSY && loop->slots[i].has_ended)
             return true;
     return false;
 }
 
-void aps_runner_run(struct aps_runner *runner, const struct aps_batch *batch)
+void aps_loop_run(struct aps_loop *loop, const struct aps_batch *batch)
 {
     struct aps_arena arena = {0};
     struct progress progress = {
-        .runner = runner,
+        .loop = loop,
         .batch = batch,
         .deadline = aps_time_sum(aps_now(), batch->limit),
         .entries = APS_NEW(&arena, struct entry, batch->executions.count),
-        .entry_in_slot = APS_NEW(&arena, size_t, runner->settings.slots),
-        .is_stopping = runner->set_up_failed || runner->is_deserted || aps_stop_signal(),
+        .entry_in_slot = APS_NEW(&arena, size_t, loop->settings.slots),
+        .is_stopping = loop->set_up_failed || loop->is_deserted || aps_stop_signal(),
     };
     for (start_more(&progress); progress.first_open < progress.started; start_more(&progress)) {
-        if (!has_ended_attempt(runner))
-            wait_for_slots(runner);
-        if (aps_stop_signal() || runner->is_deserted)
+        if (!has_ended_attempt(loop))
+            wait_for_slots(loop);
+        if (aps_stop_signal() || loop->is_deserted)
             progress.is_stopping = true;
-        for (size_t i = 0; i < runner->settings.slots; i++)
-            if (runner->slots[i].state == APS_SLOT_BUSY && runner->slots[i].has_ended)
+        for (size_t i = 0; i < loop->settings.slots; i++)
+            if (loop->slots[i].state == APS_SLOT_BUSY && loop->slots[i].has_ended)
                 finish_attempt(&progress, i);
         if (progress.is_stopping)
-            interrupt_all(runner);
+            interrupt_all(loop);
     }
     aps_arena_release(&arena);
 }
 
-bool aps_runner_close(struct aps_runner *runner)
+bool aps_loop_close(struct aps_loop *loop)
 {
-    const struct aps_options *options = &runner->settings.program->options;
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        if (runner->slots[i].state == APS_SLOT_IDLE)
-            aps_slot_close(&runner->slots[i], options->timeout);
+    const struct aps_options *options = &loop->settings.program->options;
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        if (loop->slots[i].state == APS_SLOT_IDLE)
+            aps_slot_close(&loop->slots[i], options->timeout);
 
     bool passed = true;
-    for (size_t i = 0; i < runner->settings.slots; i++) {
+    for (size_t i = 0; i < loop->settings.slots; i++) {
         struct aps_arena arena = {0};
-        if (runner->slots[i].state == APS_SLOT_CLOSING)
-            passed &= !aps_test_fails(finish_hooks(runner, &runner->slots[i], &arena).status);
+        if (loop->slots[i].state == APS_SLOT_CLOSING)
+            passed &= !aps_test_fails(finish_hooks(loop, &loop->slots[i], &arena).status);
         aps_arena_release(&arena);
     }
-    for (size_t i = 0; i < runner->settings.slots; i++)
-        aps_slot_release(&runner->slots[i]);
-    if (runner->settings.slots)
+    for (size_t i = 0; i < loop->settings.slots; i++)
+        aps_slot_release(&loop->slots[i]);
+    if (loop->settings.slots)
         aps_kill_orphans();
-    runner->settings.slots = 0;
-    aps_arena_release(&runner->arena);
+    loop->settings.slots = 0;
+    aps_arena_release(&loop->arena);
     return passed;
 }
