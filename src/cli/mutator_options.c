@@ -262,13 +262,14 @@ static const char *take_size(struct aps_arena *arena, uint64_t *setting, const c
     double bytes = 0;
     if (aps_scan_decimal(digits, &number))
         aps_to_double(digits, &bytes);
-    for (size_t i = 0; i < APS_COUNT(units); i++, bytes *= 1024) {
+    for (size_t i = 0; i < APS_COUNT(units); i++) {
         for (size_t j = 0; j < APS_COUNT(units[i]); j++) {
             if (aps_span_is_any_case(unit, units[i][j]) && bytes >= 1 && bytes < 0x1p62) {
                 *setting = (uint64_t)bytes;
                 return NULL;
             }
         }
+        bytes *= 1024;
     }
     return "use a size such as 512M or 2G";
 }

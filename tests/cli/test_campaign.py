@@ -133,6 +133,14 @@ class ReadyMadePrograms(Suite):
             self.assertEqual(run.out, "")
             self.assertIn(cause, run.err)
 
+    def test_a_build_systems_program_serves_unless_the_options_need_another(self):
+        built = self.program("Feature: F" + outline(["<a>"], "a", "1"), 'APS_STEP("<a>") {}').replace("--program", "--built")
+        self.mutate(built, "--handlers=step_handlers", env={"CC": "false"}, status=1)
+        self.assertIn("\n  gherkin-mutator --program ./suite --only m1\n", self.diagnostics)
+        self.mutate(built, "--engine=compile", "--mutation-disk=1g", status=1)
+        self.assertIn(" gherkin-mutator --mutation-disk 1g --only m1\n", self.diagnostics)
+        self.assertTrue(self.exists("build/acceptance-mutation/m1"))
+
     def test_scenarios_in_c_leave_nothing_to_mutate(self):
         self.handlers('APS_SCENARIO("in C", "", "") {}')
         for option in (self.suite(), "--no-features"):
@@ -148,6 +156,19 @@ class Guards(Suite):
             APS_STEP("stall <v>") { if (access("failed", F_OK) == 0 && mkdir("stalled", 0700) == 0) pause(); }""")
         report = self.mutate(program, "--unconfined", "--kill-on-timeout", "--mutation-timeout=700ms", status=1)
         self.assertEqual(verdicts(report), [("killed", "assertion"), ("error", "flaky"), ("killed", "timeout"), ("error", "timeout")])
+
+    def test_a_confined_value_is_skipped_never_stored_and_adds_up_in_shards(self):
+        program = self.program("Feature: F" + outline(["<a> <b>"], "a | b", "100 | 100", "100 | 100"), """APS_STEP("<a> <b>") {
+            ck_assert_int_eq(aps_int(step, "a"), 100);
+            ck_assert(aps_int(step, "b") == 100 || unlink("precious") == 0);
+        }""")
+        self.write("precious", "data")
+        for index in (1, 2):
+            self.mutate(program, f"--shard={index}/2", f"--report=json={index}.json", status=0)
+        for options in ((program, "--level=soft"), ("--merge", "1.json", "2.json")):
+            report = self.mutate(*options, status=0)
+            self.assertEqual((verdicts(report), report["summary"]["Skipped"]), ([("killed", "assertion")] * 2, 2))
+            self.assertRegex(self.diagnostics, r"a-feature.feature:6:9: .*m2 .*tried to remove precious")
 
     def test_a_control_meets_what_its_own_worker_holds(self):
         program = self.program("Feature: F" + outline(["<a> <b> <c> <d> <e> <f>"], "a | b | c | d | e | f", " | ".join("5" * 6)), """

@@ -40,7 +40,8 @@ class Selection(Project):
                         "--mutation-timeout=", "--engine=x", "--scope=x", "--shard=0/2", "--shard=3/2", "--shard=1",
                         "--min-score=101", "--report=pdf=x", "--report=html", "--merge", "--merge a --only=m1", "stray",
                         "--runner-worker=x --scope=all", "--generated-dir=x", "--work-dir=", "--only=p1", "--confirm=-1",
-                        "--level=x", "--status-interval=x", "--probe --dialect=portable", "--probe --runner-worker=x",
+                        "--level=x", "--mutation-memory=0", "--mutation-disk=1X", "--mutation-disk=9999999T", "--unconfined --mutation-memory=1.5GiB",
+                        "--status-interval=x", "--probe --dialect=portable", "--probe --runner-worker=x",
                         "--program=x --engine=compile", "--kill-on-timeout --runner-worker=x", "--merge a --level=hard"):
             with self.subTest(options):
                 self.assertEqual(self.call("gherkin-mutator", *options.split(), status=2).out, "")
