@@ -12,9 +12,9 @@ enum { MOST_PARTS = 15, MOST_PARTS_OF_A_FUNCTION = 3, LONGEST_LINE_OF_CODE = 160
 static void put_finding(FILE *out, const struct finding *finding)
 {
     const struct mutation *mutation = finding->result->mutation;
-    (finding->is_edge ? aps_note
-                      : aps_warn)(&(struct aps_diagnostics){.path = mutation->source, .out = out},
-                                  mutation->at, "%s", finding->text);
+    aps_diagnose(&(struct aps_diagnostics){.path = mutation->source, .out = out},
+                 finding->is_edge ? APS_AS_NOTE : APS_AS_WARNING, mutation->at, "%s",
+                 finding->text);
 }
 
 static void put_part(FILE *out, const struct finding *part)

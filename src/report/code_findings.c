@@ -28,6 +28,12 @@ static const struct execution_name *nearest_to(const struct result *result)
     return result->killed_by && result->killed_by->source ? result->killed_by : NULL;
 }
 
+/* A missing check is worse than a missing row, and `<=` for `<` says more than `if (0)` does. */
+static int weight_of(const struct result *result)
+{
+    return 2 * (result->reason == APS_UNNOTICED) + !fixes_a_condition(result->mutation);
+}
+
 static void add_survivor(struct aps_arena *arena, struct finding *function,
                          const struct result *result, const struct execution_name *nearest)
 {
@@ -36,7 +42,7 @@ static void add_survivor(struct aps_arena *arena, struct finding *function,
         APS_APPEND(arena, *parts);
     struct finding *part = &parts->items[parts->count - 1];
     if (!part->result ||
-        (result->reason == APS_UNNOTICED && part->result->reason != APS_UNNOTICED)) {
+        (result->reason != APS_UNREACHED && weight_of(result) > weight_of(part->result))) {
         part->result = result;
         part->nearest = nearest;
     }
@@ -53,8 +59,10 @@ static const char *changed_line(struct aps_arena *arena, const struct listing *l
     struct aps_span before = aps_trim_left(aps_span_between(line.start, mark.written.start));
     struct aps_span after =
         aps_span_between(mark.written.start + mark.written.length, line.start + line.length);
-    return aps_format(arena, "%.*s%s%.*s", APS_SPAN_ARGS(before), result->mutation->mutated,
-                      APS_SPAN_ARGS(after));
+    const char *change = result->mutation->mutated;
+    if (removes_a_statement(result->mutation))
+        change = aps_format(arena, "/* %.*s */", APS_SPAN_ARGS(mark.written));
+    return aps_format(arena, "%.*s%s%.*s", APS_SPAN_ARGS(before), change, APS_SPAN_ARGS(after));
 }
 
 static void word_part(struct aps_arena *arena, const struct results *results, struct finding *part)

@@ -173,6 +173,18 @@ static const char *explain_probed(struct aps_arena *arena, const struct result *
                                   : explain_input(arena, result));
 }
 
+static const char *change_in_words(struct aps_arena *arena, const struct mutation *mutation)
+{
+    const char *original = quote_text(arena, mutation->original);
+    if (!*mutation->mutated || removes_a_statement(mutation))
+        return aps_format(arena, "without %s", original);
+    if (fixes_a_condition(mutation))
+        return aps_format(arena, "with %s always %s", original,
+                          *mutation->mutated == '0' ? "false" : "true");
+    return aps_format(arena, "with %s in place of %s", quote_text(arena, mutation->mutated),
+                      original);
+}
+
 static const char *explain_code(struct aps_arena *arena, const struct result *result)
 {
     const struct mutation *mutation = result->mutation;
@@ -181,16 +193,15 @@ static const char *explain_code(struct aps_arena *arena, const struct result *re
     if (result->reason == APS_UNREACHED)
         return "no scenario reaches this code; add one that does";
 
-    const char *original = quote_text(arena, mutation->original);
-    const char *change =
-        aps_format(arena, "%s for %s", quote_text(arena, mutation->mutated), original);
-    if (!*mutation->mutated || aps_span_starts(aps_span_of(mutation->kind), "removed"))
-        change = aps_format(arena, "leaving out %s", original);
+    const char *change = change_in_words(arena, mutation);
     if (result->reason == APS_SAME_VALUE)
-        return aps_format(
-            arena, "%s gives the same value in every row; add a row where it would not", change);
-    return aps_format(arena, "%s makes a difference that no step notices; add a check of it",
-                      change);
+        return aps_format(arena, "%s, no row gets another value here; add a row that would",
+                          change);
+    return aps_format(
+        arena,
+        "%s, a value differs and no step notices; add a check of it, or a row in which it "
+        "changes the result",
+        change);
 }
 
 const char *explain(struct aps_arena *arena, const struct results *results,

@@ -162,8 +162,8 @@ static bool is_vague(enum cause cause)
 static const struct result *most_telling(struct result_list members)
 {
     size_t counts[CAUSE_COUNT] = {0};
-    const struct result *first[CAUSE_COUNT] = {0}, *best = members.items[0];
-    size_t most = 0;
+    size_t first[CAUSE_COUNT] = {0}, most = 0;
+    const struct result *best = members.items[0];
     for (size_t i = 0; i < members.count; i++) {
         const struct result *member = members.items[i];
         if (member->role == ROLE_SCENARIO && best->role == ROLE_INPUT)
@@ -172,11 +172,11 @@ static const struct result *most_telling(struct result_list members)
             continue;
         enum cause cause = diagnose(member).cause;
         if (counts[cause]++ == 0)
-            first[cause] = member;
+            first[cause] = i;
         size_t weight = is_vague(cause) ? 1 : counts[cause] + 1;
         if (weight > most) {
             most = weight;
-            best = first[cause];
+            best = members.items[first[cause]];
         }
     }
     return best;

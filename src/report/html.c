@@ -3,6 +3,8 @@
  * templates/report.html has its style and its script. All else is markup that is written here, so
  * no user's text ever becomes part of that script.
  */
+#include <string.h>
+
 #include "generate/generate.h"
 #include "generate/templates.h"
 #include "report/findings.h"
@@ -14,6 +16,7 @@
 enum {
     FINDINGS_OPEN = 3,
     FINDINGS_IN_SIGHT = 10,
+    PARTS_IN_SIGHT = 3,
     MOST_LINKS = 20,
     CAVEATS_IN_SIGHT = 5,
     LONGEST_OUTPUT = 8000,
@@ -116,6 +119,9 @@ static void put_result_link(FILE *out, struct aps_arena *arena, const struct res
 static void put_parts(const struct page *page, struct aps_arena *arena, struct findings parts)
 {
     for (const struct finding *part = parts.items; part < parts.items + parts.count; part++) {
+        if (part - parts.items == PARTS_IN_SIGHT)
+            fprintf(page->out, "<details><summary>%zu more</summary>",
+                    parts.count - PARTS_IN_SIGHT);
         fputs("<div class=\"part\"><p>", page->out);
         put_result_link(page->out, arena, part->result, NULL);
         html_text(page->out, "", part->text, "</p>");
@@ -124,14 +130,18 @@ static void put_parts(const struct page *page, struct aps_arena *arena, struct f
             html_execution(page, "Nearest scenario:", part->nearest);
         fputs("</div>\n", page->out);
     }
+    fputs(parts.count > PARTS_IN_SIGHT ? "</details>" : "", page->out);
 }
 
 static void put_members(FILE *out, struct aps_arena *arena, const struct finding *finding)
 {
     struct result_list members = finding->members;
+    const char *title = aps_format(arena, "%s: ", finding->title), *text = finding->text;
+    if (aps_span_starts(aps_span_of(text), title))
+        text += strlen(title);
     fputs("<p>", out);
     put_result_link(out, arena, finding->result, NULL);
-    html_text(out, "", finding->text, "</p><p>");
+    html_text(out, "", text, "</p><p>");
     for (size_t i = 0; members.count > 1 && i < members.count && i < MOST_LINKS; i++)
         put_result_link(out, arena, members.items[i],
                         mutation_id(arena, members.items[i]->mutation));

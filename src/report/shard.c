@@ -7,10 +7,76 @@
 #include "os/digest.h"
 #include "report/wording.h"
 
-static const char *const SKIP_KEYS[SKIP_CAUSE_COUNT] = {
-    [SKIPPED_AS_EQUIVALENT] = "Equivalent", [SKIPPED_AS_LABEL] = "Label",
-    [SKIPPED_AS_EXEMPT] = "Exempt",         [SKIPPED_WITH_EXECUTION] = "Execution",
-    [SKIPPED_AS_CONFINED] = "Confined",
+/* A member of a struct, and its key. One list of them serves for writing and for reading. */
+struct field {
+    const char *key; /* NULL ends the list */
+    enum { TEXT, FLAG, LINE, COUNT } type;
+    size_t offset;
+    struct aps_node (*find)(const struct aps_node *, const char *);
+};
+
+/* clang-format off */
+#define FIELD(find, owner, key, member) \
+    {key, _Generic(((struct owner *)0)->member, const char *: TEXT, bool: FLAG, int: LINE, \
+                   size_t: COUNT), offsetof(struct owner, member), find}
+/* clang-format on */
+#define REQUIRED(owner, key, member) FIELD(aps_required, owner, key, member)
+#define OPTIONAL(owner, key, member) FIELD(aps_optional, owner, key, member)
+
+static const struct field RUN[] = {
+    REQUIRED(results, "Index", shard.index),
+    REQUIRED(results, "Count", shard.count),
+    REQUIRED(results, "Selected", shard.selected),
+    REQUIRED(results, "Fingerprint", shard.fingerprint),
+    OPTIONAL(results, "LeftOut", shard.left_out),
+    OPTIONAL(results, "Code", shard.code),
+    OPTIONAL(results, "Probing", probing),
+    OPTIONAL(results, "OfSource", of_source),
+    OPTIONAL(results, "Tags", narrowing.tags),
+    OPTIONAL(results, "ByID", narrowing.by_id),
+    OPTIONAL(results, "ByLine", narrowing.by_line),
+    OPTIONAL(results, "BySource", narrowing.by_source),
+    OPTIONAL(results, "ChangedSince", narrowing.changed_since),
+    OPTIONAL(results, "Replay", replay),
+    {0},
+};
+
+static const struct field SKIPPED[] = {
+    OPTIONAL(results, "Equivalent", skipped_for[SKIPPED_AS_EQUIVALENT]),
+    OPTIONAL(results, "Label", skipped_for[SKIPPED_AS_LABEL]),
+    OPTIONAL(results, "Exempt", skipped_for[SKIPPED_AS_EXEMPT]),
+    OPTIONAL(results, "Execution", skipped_for[SKIPPED_WITH_EXECUTION]),
+    OPTIONAL(results, "Confined", skipped_for[SKIPPED_AS_CONFINED]),
+    {0},
+};
+
+static const struct field BREAKAGE[] = {
+    OPTIONAL(breakage, "Feature", source),
+    OPTIONAL(breakage, "Line", line),
+    OPTIONAL(breakage, "RowLine", row_line),
+    OPTIONAL(breakage, "Step", step),
+    OPTIONAL(breakage, "Message", message),
+    OPTIONAL(breakage, "Output", output),
+    {0},
+};
+
+static const struct field NOTICE[] = {
+    REQUIRED(notice, "File", source),      REQUIRED(notice, "Line", at.line),
+    REQUIRED(notice, "Column", at.column), OPTIONAL(notice, "ID", id),
+    REQUIRED(notice, "Text", text),        {0},
+};
+
+static const struct field RESULT[] = {
+    OPTIONAL(result, "HandlerName", handler_name),
+    OPTIONAL(result, "EdgeIsTested", edge_is_tested),
+    OPTIONAL(result, "FunctionIsReached", function_is_reached),
+    {0},
+};
+
+static const struct field MUTATION[] = {
+    OPTIONAL(mutation, "ColumnName", column),
+    OPTIONAL(mutation, "RoundTrip", is_round_trip),
+    {0},
 };
 
 static const char *const BREAKAGE_NAMES[BREAKAGE_KIND_COUNT] = {
@@ -20,84 +86,77 @@ static const char *const BREAKAGE_NAMES[BREAKAGE_KIND_COUNT] = {
     [BROKEN_AFTER_ALL] = "after-all",
 };
 
-static void write_if_known(struct aps_json *json, const char *key, const char *text)
+static void write_fields(struct aps_json *json, const struct field *field, const void *owner)
 {
-    if (text)
-        aps_json_string(json, key, text);
+    for (; field->key; field++) {
+        const void *member = (const char *)owner + field->offset;
+        if (field->type == TEXT && *(const char *const *)member)
+            aps_json_string(json, field->key, *(const char *const *)member);
+        else if (field->type == FLAG && *(const bool *)member)
+            aps_json_bool(json, field->key, true);
+        else if (field->type == LINE)
+            aps_json_integer(json, field->key, *(const int *)member);
+        else if (field->type == COUNT)
+            aps_json_integer(json, field->key, (int64_t)(*(const size_t *)member));
+    }
 }
 
-static const char *read_if_known(const struct aps_node *object, const char *key)
+/* A member whose key is absent is left as it is. */
+static void read_fields(const struct aps_node *object, const struct field *field, void *owner)
 {
-    return aps_node_string_or_null(aps_optional(object, key));
-}
-
-static size_t read_count(struct aps_node node)
-{
-    return (size_t)aps_node_natural(node, INT_MAX);
-}
-
-static bool read_flag(const struct aps_node *object, const char *key)
-{
-    return aps_node_bool(aps_optional(object, key));
-}
-
-static void write_breakage(struct aps_json *json, const struct breakage *breakage)
-{
-    aps_json_open(json, NULL, '{');
-    aps_json_string(json, "Kind", BREAKAGE_NAMES[breakage->kind]);
-    write_if_known(json, "Feature", breakage->source);
-    aps_json_integer(json, "Line", breakage->line);
-    aps_json_integer(json, "RowLine", breakage->row_line);
-    write_if_known(json, "Step", breakage->step);
-    write_if_known(json, "Message", breakage->message);
-    write_if_known(json, "Output", breakage->output);
-    aps_json_close(json, '}');
-}
-
-static struct breakage read_breakage(const struct aps_node *node)
-{
-    struct breakage breakage = {.kind = BROKEN_FEATURE};
-    const char *name = aps_node_string(aps_required(node, "Kind"));
-    for (enum breakage_kind kind = 0; kind < BREAKAGE_KIND_COUNT; kind++)
-        if (strcmp(name, BREAKAGE_NAMES[kind]) == 0)
-            breakage.kind = kind;
-    breakage.source = read_if_known(node, "Feature");
-    breakage.line = (int)read_count(aps_optional(node, "Line"));
-    breakage.row_line = (int)read_count(aps_optional(node, "RowLine"));
-    breakage.step = read_if_known(node, "Step");
-    breakage.message = read_if_known(node, "Message");
-    breakage.output = read_if_known(node, "Output");
-    return breakage;
+    for (; field->key; field++) {
+        void *member = (char *)owner + field->offset;
+        struct aps_node node = field->find(object, field->key);
+        if (node.value && field->type == TEXT)
+            *(const char **)member = aps_node_string(node);
+        else if (node.value && field->type == FLAG)
+            *(bool *)member = aps_node_bool(node);
+        else if (node.value && field->type == LINE)
+            *(int *)member = (int)aps_node_natural(node, INT_MAX);
+        else if (node.value)
+            *(size_t *)member = (size_t)aps_node_natural(node, INT_MAX);
+    }
 }
 
 static void write_notices(struct aps_json *json, const char *key, struct notices notices)
 {
     aps_json_open(json, key, '[');
     for (size_t i = 0; i < notices.count; i++) {
-        const struct notice *notice = &notices.items[i];
         aps_json_open(json, NULL, '{');
-        aps_json_string(json, "File", notice->source);
-        aps_json_integer(json, "Line", notice->at.line);
-        aps_json_integer(json, "Column", notice->at.column);
-        write_if_known(json, "ID", notice->id);
-        aps_json_string(json, "Text", notice->text);
+        write_fields(json, NOTICE, &notices.items[i]);
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
 }
 
-static struct notices read_notices(struct aps_node list)
+static void read_notices(struct aps_node list, struct notices *notices)
 {
-    struct notices notices = {0};
     APS_EACH (node, aps_elements(&list))
-        *APS_APPEND(list.document->arena, notices) = (struct notice){
-            .source = aps_node_string(aps_required(&node, "File")),
-            .at = {(int)read_count(aps_required(&node, "Line")),
-                   (int)read_count(aps_required(&node, "Column"))},
-            .id = read_if_known(&node, "ID"),
-            .text = aps_node_string(aps_required(&node, "Text")),
-        };
-    return notices;
+        read_fields(&node, NOTICE, APS_APPEND(list.document->arena, *notices));
+}
+
+static void write_breakages(struct aps_json *json, const struct results *results)
+{
+    aps_json_open(json, "Failures", '[');
+    for (size_t i = 0; i < results->breakages.count; i++) {
+        aps_json_open(json, NULL, '{');
+        aps_json_string(json, "Kind", BREAKAGE_NAMES[results->breakages.items[i].kind]);
+        write_fields(json, BREAKAGE, &results->breakages.items[i]);
+        aps_json_close(json, '}');
+    }
+    aps_json_close(json, ']');
+}
+
+static void read_breakages(struct aps_node list, struct results *results)
+{
+    APS_EACH (node, aps_elements(&list)) {
+        struct breakage *breakage = APS_APPEND(list.document->arena, results->breakages);
+        const char *name = aps_node_string(aps_required(&node, "Kind"));
+        for (enum breakage_kind kind = 0; kind < BREAKAGE_KIND_COUNT; kind++)
+            if (strcmp(name, BREAKAGE_NAMES[kind]) == 0)
+                breakage->kind = kind;
+        read_fields(&node, BREAKAGE, breakage);
+    }
 }
 
 static void write_sources(struct aps_json *json, const struct results *results)
@@ -121,7 +180,7 @@ static void read_sources(const struct aps_node *shard, struct results *results)
 {
     struct aps_strings paths = aps_node_strings(aps_required(shard, "Features"));
     struct aps_strings digests = aps_node_strings(aps_optional(shard, "Digests"));
-    size_t code_files = read_count(aps_optional(shard, "CodeFiles"));
+    size_t code_files = (size_t)aps_node_natural(aps_optional(shard, "CodeFiles"), INT_MAX);
     if (digests.count && digests.count != paths.count)
         aps_node_fault(shard, "needs as many Digests as Features");
     for (size_t i = 0; i < paths.count; i++)
@@ -131,74 +190,19 @@ static void read_sources(const struct aps_node *shard, struct results *results)
                             .is_code = i < code_files};
 }
 
-static void write_run(struct aps_json *json, const struct results *results)
-{
-    aps_json_bool(json, "FullDialect", results->dialect == APS_FULL);
-    aps_json_bool(json, "Probing", results->probing);
-    aps_json_bool(json, "OfSource", results->of_source);
-    aps_json_bool(json, "BySource", results->narrowing.by_source);
-    write_if_known(json, "ChangedSince", results->narrowing.changed_since);
-    write_if_known(json, "Tags", results->narrowing.tags);
-    aps_json_bool(json, "ByID", results->narrowing.by_id);
-    aps_json_bool(json, "ByLine", results->narrowing.by_line);
-    write_if_known(json, "Replay", results->replay);
-    aps_json_string(json, "Stop", aps_reason_name(results->stop));
-    aps_json_open(json, "Failures", '[');
-    for (size_t i = 0; i < results->breakages.count; i++)
-        write_breakage(json, &results->breakages.items[i]);
-    aps_json_close(json, ']');
-}
-
-static void read_run(const struct aps_node *shard, struct results *results)
-{
-    results->dialect = read_flag(shard, "FullDialect") ? APS_FULL : APS_PORTABLE;
-    results->probing = read_flag(shard, "Probing");
-    results->of_source = read_flag(shard, "OfSource");
-    results->narrowing.by_source = read_flag(shard, "BySource");
-    results->narrowing.changed_since = read_if_known(shard, "ChangedSince");
-    results->narrowing.tags = read_if_known(shard, "Tags");
-    results->narrowing.by_id = read_flag(shard, "ByID");
-    results->narrowing.by_line = read_flag(shard, "ByLine");
-    results->replay = read_if_known(shard, "Replay");
-    results->stop = aps_reason_named(aps_node_string(aps_optional(shard, "Stop")), APS_ERROR);
-    struct aps_node failures = aps_optional(shard, "Failures");
-    APS_EACH (node, aps_elements(&failures))
-        *APS_APPEND(shard->document->arena, results->breakages) = read_breakage(&node);
-}
-
-static void write_skipped(struct aps_json *json, const struct results *results)
-{
-    aps_json_open(json, "Skipped", '{');
-    for (size_t cause = 0; cause < SKIP_CAUSE_COUNT; cause++)
-        if (SKIP_KEYS[cause])
-            aps_json_integer(json, SKIP_KEYS[cause], (int64_t)results->skipped_for[cause]);
-    aps_json_close(json, '}');
-}
-
-/* The first release had only one cause, and did not name it. */
-static void read_skipped(const struct aps_node *shard, struct results *results)
-{
-    struct aps_node causes = aps_optional(shard, "Skipped");
-    results->skipped_for[SKIPPED_AS_EQUIVALENT] = results->skipped;
-    for (size_t cause = 0; causes.value && cause < SKIP_CAUSE_COUNT; cause++)
-        if (SKIP_KEYS[cause])
-            results->skipped_for[cause] = read_count(aps_optional(&causes, SKIP_KEYS[cause]));
-}
-
 void shard_write(struct aps_json *json, const struct results *results)
 {
     aps_json_open(json, "shard", '{');
-    aps_json_integer(json, "Index", (int64_t)results->shard.index);
-    aps_json_integer(json, "Count", (int64_t)results->shard.count);
-    aps_json_integer(json, "Selected", (int64_t)results->shard.selected);
-    aps_json_integer(json, "LeftOut", (int64_t)results->shard.left_out);
-    aps_json_string(json, "Fingerprint", results->shard.fingerprint);
-    write_if_known(json, "Code", results->shard.code);
+    write_fields(json, RUN, results);
+    aps_json_bool(json, "FullDialect", results->dialect == APS_FULL);
+    aps_json_string(json, "Stop", aps_reason_name(results->stop));
+    write_sources(json, results);
+    write_breakages(json, results);
     write_notices(json, "Confined", results->confined);
     write_notices(json, "Flaky", results->flaky);
-    write_sources(json, results);
-    write_run(json, results);
-    write_skipped(json, results);
+    aps_json_open(json, "Skipped", '{');
+    write_fields(json, SKIPPED, results);
+    aps_json_close(json, '}');
     aps_json_close(json, '}');
 }
 
@@ -207,41 +211,29 @@ void shard_read(const struct aps_node *root, struct results *results)
     struct aps_node node = aps_optional(root, "shard");
     if (!node.value)
         aps_node_fault(&node, "is missing; only the reports of --shard can be merged");
-    struct shard *shard = &results->shard;
-    shard->index = read_count(aps_required(&node, "Index"));
-    shard->count = read_count(aps_required(&node, "Count"));
-    shard->selected = read_count(aps_required(&node, "Selected"));
-    shard->left_out = read_count(aps_optional(&node, "LeftOut"));
-    shard->fingerprint = aps_node_string(aps_required(&node, "Fingerprint"));
-    shard->code = read_if_known(&node, "Code");
-    results->confined = read_notices(aps_optional(&node, "Confined"));
-    results->flaky = read_notices(aps_optional(&node, "Flaky"));
-    if (shard->index < 1 || shard->index > shard->count)
+    read_fields(&node, RUN, results);
+    if (results->shard.index < 1 || results->shard.index > results->shard.count)
         aps_node_fault(&node, "needs an Index from 1 to its Count");
+    results->dialect = aps_node_bool(aps_optional(&node, "FullDialect")) ? APS_FULL : APS_PORTABLE;
+    results->stop = aps_reason_named(aps_node_string(aps_optional(&node, "Stop")), APS_ERROR);
     read_sources(&node, results);
-    read_run(&node, results);
-    read_skipped(&node, results);
+    read_breakages(aps_optional(&node, "Failures"), results);
+    read_notices(aps_optional(&node, "Confined"), &results->confined);
+    read_notices(aps_optional(&node, "Flaky"), &results->flaky);
+
+    /* The first release had only one cause, and did not name it. */
+    struct aps_node causes = aps_optional(&node, "Skipped");
+    results->skipped_for[SKIPPED_AS_EQUIVALENT] = results->skipped;
+    read_fields(&causes, SKIPPED, results);
 }
 
 void shard_write_result(struct aps_json *json, struct aps_arena *arena, const struct result *result)
 {
-    const struct mutation *mutation = result->mutation;
-    const char *table_column = mutation->site.kind == APS_SITE_CELL ? NULL : mutation->column;
-    if (mutation->function && result->reason == APS_UNREACHED) {
-        aps_json_open(json, "Merge", '{');
-        aps_json_bool(json, "FunctionIsReached", result->function_is_reached);
-        if (result->reached_by.count)
-            aps_json_string(json, "Nearest",
-                            execution_in_words(arena, result->reached_by.items[0]));
-        aps_json_close(json, '}');
-    }
-    if (!table_column && !mutation->is_round_trip && !result->edge_is_tested && !result->handler)
-        return;
     aps_json_open(json, "Merge", '{');
-    write_if_known(json, "ColumnName", table_column);
-    write_if_known(json, "HandlerName", result->handler_name);
-    aps_json_bool(json, "RoundTrip", mutation->is_round_trip);
-    aps_json_bool(json, "EdgeIsTested", result->edge_is_tested);
+    write_fields(json, RESULT, result);
+    write_fields(json, MUTATION, result->mutation);
+    if (result->reached_by.count && result->reached_count == 0)
+        aps_json_string(json, "Nearest", execution_in_words(arena, result->reached_by.items[0]));
     aps_json_close(json, '}');
 }
 
@@ -266,12 +258,9 @@ void shard_read_result(const struct aps_node *node, struct result *result,
                        struct mutation *mutation)
 {
     struct aps_node merge = aps_optional(node, "Merge");
-    mutation->column =
-        mutation->site.key ? mutation->site.key : read_if_known(&merge, "ColumnName");
-    mutation->is_round_trip = read_flag(&merge, "RoundTrip");
-    result->handler_name = read_if_known(&merge, "HandlerName");
-    result->edge_is_tested = read_flag(&merge, "EdgeIsTested");
-    result->function_is_reached = read_flag(&merge, "FunctionIsReached");
+    mutation->column = mutation->site.key;
+    read_fields(&merge, RESULT, result);
+    read_fields(&merge, MUTATION, mutation);
     const struct execution_name *nearest = read_execution(aps_optional(&merge, "Nearest"));
     if (nearest)
         *APS_APPEND(node->document->arena, result->reached_by) = nearest;

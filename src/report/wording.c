@@ -18,6 +18,16 @@ const char *describe(struct aps_arena *arena, const struct mutation *mutation)
                       mutation->mutated);
 }
 
+bool removes_a_statement(const struct mutation *mutation)
+{
+    return aps_span_starts(aps_span_of(mutation->kind), "removed-");
+}
+
+bool fixes_a_condition(const struct mutation *mutation)
+{
+    return strcmp(mutation->kind, "condition") == 0;
+}
+
 const char *execution_in_words(struct aps_arena *arena, const struct execution_name *execution)
 {
     if (!execution->source)

@@ -17,6 +17,10 @@ const char *place_of(struct aps_arena *arena, const struct mutation *mutation);
 /* As mutation_description(), but a change of code has its line and column. */
 const char *describe(struct aps_arena *arena, const struct mutation *mutation);
 
+/* Whether a mutant of code leaves out a call or an assignment, or makes a test true or false. */
+bool removes_a_statement(const struct mutation *mutation);
+bool fixes_a_condition(const struct mutation *mutation);
+
 /* As in "features/a.feature:7: Title/example_2". */
 const char *execution_in_words(struct aps_arena *arena, const struct execution_name *execution);
 

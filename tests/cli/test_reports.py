@@ -138,7 +138,7 @@ class ProbingReports(Fines):
 
     def test_a_list_has_the_probes_that_are_planned(self):
         self.assertRegex(self.call("gherkin-mutator", "--probe", "--list").out,
-                         r"(?m)^p\d+ \S+\.fine: 1500 \(expectation: higher, lower, negated, wrapped\)$")
+                         r"(?m)^p\d+ \S+\.fine: 1500 \(expectation: higher, lower, negated, wrapped, shorter\)$")
         listed, = [each for each in self.mutate("--probe", "--list") if each["Original"] == "1500"]
         self.assertEqual(listed["Role"], "expectation")
         self.assertEqual(listed["Probes"][0], {"Name": "higher", "Value": "1501"})
@@ -216,6 +216,19 @@ class Confined(Project):
             for said in (self.diagnostics, self.read("page.html")):
                 self.assertRegex(said, r"features/a-feature.feature:6:3: note: m1 is skipped: .*tried to .*kept/file")
                 self.assertIn("1 mutation skipped for trying what confinement refuses", said)
+
+
+class ForEditors(Fines):
+    def test_the_last_runs_survivors_are_kept_until_there_are_none(self):
+        kept = "build/acceptance-mutation/metadata/survivors.json"
+        self.mutate("--probe", status=1)
+        _, fine = json.loads(self.read(kept))["survivors"]
+        self.assertEqual([fine[key] for key in ("path", "line", "column", "original", "lineText")],
+                         ["features/a-feature.feature", 11, 17, "1500", "      | 20    | 1500 | 3   |"])
+        self.assertIn("one-sided", fine["message"])
+        self.sums()
+        self.mutate("--probe", status=0)
+        self.assertFalse(self.exists(kept))
 
 
 class Sizes(Project):

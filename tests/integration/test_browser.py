@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from cli.test_reports import write_reports
+from cli.test_source_reports import mutate_code, needs_libclang, write_fares
 from harness import Project
 
 HERE = Path(__file__).resolve().parent
@@ -145,6 +146,27 @@ class Findings(Browser):
                 self.assertTrue(view["markInView"] and view["detailInView"])
                 self.assertRegex(view["details"][0], heading)
             self.assertNotIn("Scenario Outline: Strict 0", filtered["lines"])
+
+
+@needs_libclang
+class Code(Browser):
+    def test_a_finding_leads_to_its_mutant_and_that_to_its_scenario_and_back(self):
+        write_fares(self)
+        mutate_code(self, "--report=html=page.html")
+        for width in (DESKTOP, PHONE):
+            first, _, mutant, scenario_row, back, start, _, next_one = self.browse(
+                width, FILTER, "click=a:text-is('src/fare.c:10:16')", "click=.detail:not([hidden]) a", "back", "back",
+                "press=t", "press=Enter")
+            self.assertRegex(first["title"], r"^\d+\.\d% killed - Source mutation report$")
+            self.assertRegex(first["findings"][0]["summary"], r"^\d+ In function 'fare'")
+            self.assertEqual(first["overview"], ["src/fare.c"])
+            self.assertIn("return age < 18 ? 5 : 9;", first["lines"])
+            self.assertRegex(mutant["details"][0], r"(?s)^s\d+ survived \(same-value\) < → <= src/fare.c:10:16.*Reached by.*Killed by")
+            self.assertEqual(scenario_row["targetInView"], ["| 7   | 5    |"])
+            for view in (mutant, back, next_one):
+                self.assertTrue(view["markInView"] and view["detailInView"])
+                self.assertFalse(view["scrollsSideways"])
+            self.assertIn("finding-1", start["findingsInView"])
 
 
 class Broken(Browser):
