@@ -7,6 +7,9 @@ ACCEPTANCE_LDLIBS = -lsqlite3
 # The pull-request subset. Whoever tags one more scenario @critical has to raise this in review.
 MOST_CRITICAL = 2
 
+# No feature makes SQLite fail, or looks for leaks, so the bugs that would show there survive.
+mutate-source: MUTATE_FLAGS = --min-score 75
+
 .PHONY: check lint
 check: lint acceptance
 

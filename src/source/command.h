@@ -15,6 +15,7 @@ enum word_role {
     WORD_C_SOURCE = 64,
     WORD_CXX_SOURCE = 128,
     WORD_OTHER_INPUT = 256,
+    WORD_SIDE_FILES = 512, /* writes files beside the object */
 
     WORD_FLAGS = WORD_FLAG | WORD_PARSER_FLAG,
     WORD_SOURCES = WORD_C_SOURCE | WORD_CXX_SOURCE,

@@ -30,7 +30,7 @@ struct launch {
     struct pool pool;
     struct aps_strings arguments;
     struct compiler_command command;
-    bool links;
+    bool is_compiled_by_check;
     size_t source_count;
     const char *folder;                 /* a temporary one */
     APS_LIST(struct source_file) files; /* of the code under test */
@@ -71,11 +71,12 @@ static struct aps_strings words_of(struct launch *launch, unsigned roles)
     return words;
 }
 
+/* Without -c and -o, gcc would give the dependency file another name. */
 static int check_sources(struct launch *launch)
 {
-    if (launch->links)
+    if (launch->is_compiled_by_check)
         return run(launch, launch->arguments, INHERITED);
-    struct aps_strings words = words_of(launch, ~(unsigned)WORD_NO_LINK);
+    struct aps_strings words = words_of(launch, ~(unsigned)(WORD_NO_LINK | WORD_SIDE_FILES));
     aps_strings_add(&launch->arena, &words, "-fsyntax-only");
     return run(launch, words, INHERITED);
 }
@@ -290,7 +291,7 @@ static int build(struct launch *launch)
         is_built = compile_copies(launch);
     if (!is_built || launch->source_count > 1)
         name_refused_files(launch);
-    if (is_built || (launch->links && launch->files.count == 0))
+    if (is_built || (launch->is_compiled_by_check && launch->files.count == 0))
         return APS_EXIT_SUCCESS;
 
     int status = run(launch, launch->arguments, CAPTURED);
@@ -320,7 +321,8 @@ int launch_compiler(struct aps_strings arguments)
 {
     struct launch launch = {.arguments = arguments};
     launch.command = command_read(&launch.arena, arguments);
-    launch.links = words_of(&launch, WORD_NO_LINK).count == 0;
+    launch.is_compiled_by_check =
+        words_of(&launch, WORD_NO_LINK).count == 0 || words_of(&launch, WORD_OUTPUT).count == 0;
     launch.source_count = words_of(&launch, WORD_SOURCES).count;
     int status = launch.command.makes_code && launch.source_count ? check_and_build(&launch)
                                                                   : become_compiler(arguments);

@@ -374,12 +374,13 @@ class Launcher(SourceProject):
         self.write("a b/f.c", '#include "f.h"\nint f(int n) { int idle; return n + 1; }\n')
         self.write("flags", '-Wall -c "a b/f.c"')
         for compiler in COMPILERS:
-            for flags in (["-MMD", "-o", "out.o"], ["-Werror"], ["-E"], ["-Wp,-MD,out.d", "-std=c89", "-pedantic-errors"]):
+            for flags in (["-MMD", "-o", "out.o"], ["-Werror", "-oout.o"], ["-E"], ["-MD"], ["--coverage", "-o", "out.o"],
+                          ["-Wp,-MD,out.d", "-std=c89", "-pedantic-errors", "-o", "out.o"]):
                 seen = []
                 for launcher in ([], ["source-mutator-cc"]):
                     self.write("out.d", "")
                     run = self.call(*launcher, compiler, "@flags", *flags, status=None)
-                    seen.append((run.returncode, run.out, run.err, self.read("out.d")))
+                    seen.append((run.returncode, run.out, run.err, self.read("out.d"), sorted(self.root.glob("*.[dg]*"))))
                 self.assertEqual(seen[0], seen[1])
             for output in ("out.o", "f.o"):
                 self.assertIn(b"APS_MUTANTS", (self.root / output).read_bytes())

@@ -17,16 +17,22 @@ class Example(Project):
 class Ledger(Example):
     def test_it_passes_shuffled_and_every_mutant_dies(self):
         self.copy("ledger")
-        self.assertIn("9 passed, 0 failed", self.make("check", "ACCEPTANCE_FLAGS=--shuffle").out)
-        self.assertIn("4 passed, 0 failed", self.make("acceptance", "TAGS=@critical").out)
+        self.assertIn("11 passed, 0 failed", self.make("check", "ACCEPTANCE_FLAGS=--shuffle").out)
+        self.assertIn("5 passed, 0 failed", self.make("acceptance", "TAGS=@critical").out)
         for engine in ENGINES:
-            self.assertIn("total=16 killed=16", self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out)
+            self.assertIn("total=19 killed=19", self.make("mutate", f"MUTATE_FLAGS=--engine {engine}").out)
 
     def test_it_passes_probing_until_a_balance_is_checked_on_one_side(self):
         self.copy("ledger")
-        self.assertIn("total=58 killed=58", self.make("probe").out)
+        self.assertIn("total=69 killed=69", self.make("probe").out)
         self.edit("step_handlers/driver.c", "ck_assert_int_eq(balance, cents)", "ck_assert_int_ge(balance, cents)")
         self.assertIn("is the comparison one-sided?", self.make("probe", status=2).err)
+
+    def test_source_mutation_passes_until_a_scenario_goes(self):
+        self.copy("ledger")
+        self.assertRegex(self.make("mutate-source").out, r"total=119 killed=9\d survived=\d+ errors=0")
+        weaker = self.make("mutate-source", "TAGS=@critical", "MUTATE_FLAGS=--source src/ledger.c:119-136", status=2)
+        self.assertRegex(weaker.err, "ledger_statement.*\n.*no scenario")
 
     def test_a_planted_bug_fails_the_suite(self):
         self.copy("ledger")

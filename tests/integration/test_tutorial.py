@@ -6,8 +6,8 @@ from harness import ROOT, Project
 
 
 def as_pattern(excerpt):
-    """Whole lines that follow one another, where "..." stands for any that are left out."""
-    lines = [r"(?:.*\n)*" if line == "..." else re.escape(line) + r"\n" for line in excerpt.splitlines()]
+    """Whole lines that follow one another, where "..." stands for any that are left out, or for the rest of one."""
+    lines = [r"(?:.*\n)*" if line == "..." else re.escape(line).replace(r"\ \.\.\.", ".*") + r"\n" for line in excerpt.splitlines()]
     return re.compile("^" + "".join(lines), re.M)
 
 
@@ -21,4 +21,4 @@ class Tutorial(Project):
                 statuses.append(run.returncode)
             else:
                 self.assertRegex(run.out, as_pattern(body))
-        self.assertEqual(statuses, [0, 2, 0, 0, 0, 2, 2, 0])
+        self.assertEqual(statuses, [0, 2, 0, 0, 2, 2, 0, 2])

@@ -11,6 +11,16 @@ APS_STEP_EXPR("the request is refused as an overdraft of {long} cent(s)")
     the_shortfall_is(step, aps_i64(step, "$1"));
 }
 
+APS_STEP("the request is refused as a bad amount")
+{
+    the_request_ends_in(step, LEDGER_BAD_AMOUNT);
+}
+
+APS_STEP("the request is refused for an unknown account")
+{
+    the_request_ends_in(step, LEDGER_NO_SUCH_ACCOUNT);
+}
+
 APS_STEP_EXPR("the statement of {string} is:")
 {
     struct ledger_entry entries[64];

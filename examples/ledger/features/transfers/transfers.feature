@@ -17,6 +17,7 @@ Feature: Transfers
       | before | amount | after |
       | 1000   | 350    | 650   |
       | 1000   | 1000   | 0     |
+      | 1000   | 1      | 999   |
 
   @critical
   Scenario Outline: An account cannot be overdrawn
@@ -32,6 +33,19 @@ Feature: Transfers
       | before | amount | shortfall |
       | 1000   | 1001   | 1         |
       | 0      | 500    | 500       |
+
+  Scenario: A transfer needs an amount, and two accounts that exist
+    proves: case/transfer.bad-request-is-refused
+    equivalent: "wages", "rent" -- these requests are refused whatever the other account is
+
+    Given "wages" has 1000 cents
+    When 0 cents go from "wages" to "rent"
+    Then the request is refused as a bad amount
+    When 1000 cents go from "wages" to "holiday"
+    Then the request is refused for an unknown account
+    When 10 cents go from "holiday" to "wages"
+    Then the request is refused for an unknown account
+    And "wages" holds 1000 cents
 
   Scenario: A statement lists each entry with the balance after it
     proves: case/transfer.statement-lists-each-entry
