@@ -30,9 +30,11 @@ static void print_error(const char *text)
         fputs(text, stderr);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot stand in parentheses
 #define STAND_IN(declaration)          \
     __attribute__((weak)) declaration; \
     declaration
+// NOLINTEND(bugprone-macro-parentheses)
 
 STAND_IN(void g_test_set_nonfatal_assertions(void))
 {

@@ -65,7 +65,6 @@ struct aps_log {
     atomic_bool has_stopped, has_failed; /* a skip stops an execution, and does not fail it */
     atomic_bool overflowed;              /* events were left out, but none that decides a verdict */
     atomic_bool signalled_from_outside;
-    atomic_bool ran_alone; /* it is known to have started no program and loaded no library */
     atomic_size_t table_row;
     _Atomic int64_t link_overdue; /* from when a device's silence is no handler's doing; else 0 */
 

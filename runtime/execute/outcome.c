@@ -242,7 +242,6 @@ struct aps_outcome aps_fold_events(struct aps_arena *arena, const struct aps_reg
     outcome->output = ending->output;
     outcome->started = ending->started;
     outcome->duration = aps_now() - ending->started;
-    outcome->started_program = !log->ran_alone;
     outcome->is_incomplete = log->overflowed;
 
     struct aps_event event;

@@ -52,7 +52,6 @@ struct aps_outcome {
     bool will_retry;
 
     bool read_mutant, reached_mutant; /* before it stopped; reached: read, or matched */
-    bool started_program;
     bool is_incomplete; /* it had more events than the log holds */
     APS_LIST(struct aps_use) uses;
     APS_LIST(size_t) steps_with_header;
