@@ -68,14 +68,21 @@ static void explain_end(struct aps_link *link, enum phase phase)
         aps_link_fail(link, APS_TEST_CRASHED, "the device stopped: its command %s", ending);
 }
 
-/* An order takes a round trip for each byte. On a fast link, waking up would be most of that. */
+/*
+ * An order takes a round trip for each byte. On a fast link, waking up would be most of that. But
+ * where a yield is slow, others want this core, and sleeping is the quicker way to get it back.
+ */
 static void read_eagerly(struct aps_link *link)
 {
-    int64_t end = aps_now() + TIME_TO_STAY_AWAKE;
-    do {
+    int64_t now = aps_now(), end = now + TIME_TO_STAY_AWAKE;
+    while (!link->shares_core && link->unread.length == 0 && link->command.output >= 0 &&
+           now < end) {
+        int64_t before = now;
         sched_yield();
+        now = aps_now();
+        link->shares_core = now - before > TIME_TO_STAY_AWAKE;
         link->unread = aps_read_pipe(&link->command.output);
-    } while (link->unread.length == 0 && link->command.output >= 0 && aps_now() < end);
+    }
 }
 
 static bool await_bytes(struct aps_link *link, enum phase phase)

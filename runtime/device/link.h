@@ -24,7 +24,7 @@ struct aps_link {
     _Atomic int64_t *overdue;   /* see `link_overdue` in log.h; may be NULL */
 
     struct aps_device_command command;
-    bool is_open, was_greeted;
+    bool is_open, was_greeted, shares_core;
     uint64_t fingerprint;
 
     struct aps_span unread;

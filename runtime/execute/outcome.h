@@ -52,7 +52,7 @@ struct aps_outcome {
     bool will_retry;
 
     bool read_mutant, reached_mutant; /* before it stopped; reached: read, or matched */
-    bool is_incomplete; /* it had more events than the log holds */
+    bool is_incomplete;               /* it had more events than the log holds */
     APS_LIST(struct aps_use) uses;
     APS_LIST(size_t) steps_with_header;
     APS_LIST(struct aps_world_type) worlds;
