@@ -168,6 +168,17 @@ class Code(Browser):
                 self.assertFalse(view["scrollsSideways"])
             self.assertIn("finding-1", start["findingsInView"])
 
+    def test_a_link_shows_a_mutant_that_shares_its_mark_or_is_filtered_out(self):
+        write_fares(self, b"int fare(int age)\n{\n    return age < 18 ? 5 : 9;\n}\n")
+        mutate_code(self, "--report=html=page.html")
+        _, loaded = self.browse(PHONE, "reload=#s2")
+        self.assertRegex(loaded["details"][0], r"(?s)^s1 killed.*s2 killed")
+        mutate_code(self, "--only=s1", "--report=html=page.html", status=0)
+        _, filtered, linked = self.browse(PHONE, FILTER, "go=#s1")
+        self.assertEqual(filtered["lines"], [])
+        for view in (loaded, linked):
+            self.assertTrue(view["markInView"] and view["detailInView"])
+
 
 class Broken(Browser):
     def test_the_failing_row_is_marked(self):
