@@ -46,13 +46,10 @@ static const char *moved(const struct shape *shape, struct aps_arena *arena, int
 }
 
 /* The digits of a number that is `distance` away, with no sign and no point. */
-static uint64_t units_at(const struct shape *shape, struct aps_arena *arena, int64_t distance)
+static uint64_t units_at(const struct shape *shape, int64_t distance)
 {
-    struct numeral numeral = read_shape(arena, moved(shape, arena, distance)).numeral,
-                   zero = numeral;
     int64_t units;
-    zero.whole = zero.fraction = aps_span_of("");
-    return numeral_distance(&numeral, &zero, &units) ? (uint64_t)llabs(units) : 0;
+    return numeral_in_units(&shape->numeral, &units) ? (uint64_t)llabs(units + distance) : 0;
 }
 
 /* People write 18, 365, 1500, 1957 and 4096. Overflow and rounding give 46341 and 2147. */
@@ -86,12 +83,13 @@ static bool is_in_steps(struct aps_arena *arena, const struct edge_search *searc
     return false;
 }
 
-/* An edge at zero is where a sign or a divisor goes wrong, whatever the code is about. */
+/* Whatever the code is about, a sign or a divisor fails at zero, and rounding next to the value. */
 static bool is_a_limit(struct aps_arena *arena, const struct edge_search *search)
 {
-    uint64_t inside = units_at(&search->original, arena, search->passes);
-    uint64_t outside = units_at(&search->original, arena, search->fails);
-    return inside && outside &&
+    uint64_t inside = units_at(&search->original, search->passes);
+    uint64_t outside = units_at(&search->original, search->fails);
+    bool is_far = (uint64_t)llabs(search->passes) > inside / 200;
+    return inside && outside && is_far &&
            (looks_written(inside, search->wraps) || looks_written(outside, search->wraps)) &&
            !is_in_steps(arena, search, search->passes) &&
            !is_in_steps(arena, search, search->fails);

@@ -245,6 +245,11 @@ const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral,
     return numeral_next_double(arena, numeral, direction);
 }
 
+bool numeral_in_units(const struct numeral *numeral, int64_t *units)
+{
+    return count_units(numeral, numeral->fraction.length, units);
+}
+
 bool numeral_distance(const struct numeral *from, const struct numeral *to, int64_t *units)
 {
     int64_t start, end;

@@ -60,6 +60,9 @@ const char *numeral_next(struct aps_arena *arena, const struct numeral *numeral,
 const char *numeral_next_double(struct aps_arena *arena, const struct numeral *numeral,
                                 int direction);
 
+/* As a count of units of its last digit: 1250 for 12.50. False if that is too many. */
+bool numeral_in_units(const struct numeral *numeral, int64_t *units);
+
 /* How many units lead from one to the other, or just past it. False if that cannot be counted. */
 bool numeral_distance(const struct numeral *from, const struct numeral *to, int64_t *units);
 

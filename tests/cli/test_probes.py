@@ -187,13 +187,15 @@ class Decisions(Probed):
         results = self.probe(scenario("Given I add 1940", "Then it is unsigned and early"),
                              scenario("Given I add 300", "Then its square fits"),
                              scenario("Given I add 30", "Then it is positive"),
+                             scenario("Given I add 2000", "Then a tenth off leaves enough"),
                              scenario("Given I add 30", "Then it is below the bid of 75"), steps="""
             APS_STEP("it is unsigned and early") { ck_assert((unsigned)WORLD->number <= 1957); }
             APS_STEP("its square fits") { ck_assert(llabs(WORLD->number) <= 46340); }
+            APS_STEP("a tenth off leaves enough") { ck_assert(WORLD->number - WORLD->number / 10 >= 1800); }
             APS_STEP("it is positive") { ck_assert(WORLD->number > 0); }
             APS_STEP_EXPR("it is below the bid of {int}") { ck_assert(WORLD->number < aps_i64(step, "$1")); }""")
         inputs = [result for result in results.values() if result["Role"] == "input"]
-        self.assertEqual([(result["Status"], result.get("Edge") or None) for result in inputs], [("killed", "1957")] + [("killed", None)] * 3)
+        self.assertEqual([(result["Status"], result.get("Edge") or None) for result in inputs], [("killed", "1957")] + [("killed", None)] * 4)
 
     def test_the_one_row_that_differs_decides_however_many_others_there_are(self):
         rows = [f"| day{number:03} | open |" for number in range(100)] + ["| day050a | shut |"]
