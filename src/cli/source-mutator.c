@@ -1,8 +1,9 @@
 #include "base/diagnostics.h"
+#include "base/number.h"
 #include "cli/mutator_main.h"
 #include "config.h"
 #include "source/launcher.h"
-#include "source/run.h"
+#include "suggest/suggest.h"
 
 static const char HELP[] =
     "Usage: source-mutator [options]\n"
@@ -35,6 +36,14 @@ static const char HELP[] =
     "                               whose scenario and place are unchanged\n"
     "  --depends-on PATH            a file or a folder that the tests depend on unseen\n"
     "\n"
+    "What to suggest, in place of a report:\n"
+    "  --suggest FILE               search for rows that kill the survivors; write them as a "
+    "patch\n"
+    "  --search DURATION            how long to search (30s)\n"
+    "  --rows N                     the most rows to suggest (20)\n"
+    "  --seed N                     the same seed tries the same rows in the same order (1)\n"
+    "  --sanitized-program PATH     with --program: the same suite, built with sanitizers\n"
+    "\n"
     "What to report:\n"
     "  --json                       JSON on stdout, in place of text\n"
     "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
@@ -48,12 +57,28 @@ static const char HELP[] =
 
 #define NAME "source-mutator"
 
-enum { CODE = FIRST_OWN_OPTION, SOURCE = FIRST_UNREPLAYED_OPTION, CHANGED };
+enum {
+    CODE = FIRST_OWN_OPTION,
+    SOURCE = FIRST_UNREPLAYED_OPTION,
+    CHANGED,
+    SUGGEST,
+    SEARCH,
+    ROWS,
+    SEED,
+    SANITIZED_PROGRAM,
+    BLIND
+};
 
 static const struct option OPTIONS[] = {
     {"code", required_argument, NULL, CODE},
     {"source", required_argument, NULL, SOURCE},
     {"changed", required_argument, NULL, CHANGED},
+    {"suggest", required_argument, NULL, SUGGEST},
+    {"search", required_argument, NULL, SEARCH},
+    {"rows", required_argument, NULL, ROWS},
+    {"seed", required_argument, NULL, SEED},
+    {"sanitized-program", required_argument, NULL, SANITIZED_PROGRAM},
+    {"blind", no_argument, NULL, BLIND}, /* only for the benchmark, and so not in the help */
     {0},
 };
 
@@ -61,11 +86,40 @@ struct own_options {
     struct aps_arena arena;
     struct aps_strings code;
     struct filter filter;
+    struct suggest_settings suggest;
+    bool tunes_search;
 };
+
+static const char *take_search_option(struct suggest_settings *settings, int option,
+                                      const char *value)
+{
+    switch (option) {
+    case SUGGEST:
+        settings->patch = value;
+        return *value ? NULL : "name a file for the patch";
+    case SEARCH:
+        return aps_parse_limit(value, &settings->duration) ? NULL : APS_LIMIT_EXAMPLES;
+    case ROWS:
+        return aps_to_natural(aps_span_of(value), &settings->rows) && settings->rows
+                   ? NULL
+                   : "use a whole number from 1";
+    case SEED:
+        return aps_to_natural(aps_span_of(value), &settings->seed) ? NULL : "use a whole number";
+    case SANITIZED_PROGRAM:
+        settings->sanitized_program = value;
+        return NULL;
+    default:
+        settings->is_blind = true;
+        return NULL;
+    }
+}
 
 static const char *take_option(void *context, int option, const char *value)
 {
     struct own_options *own = context;
+    own->tunes_search |= option > SUGGEST;
+    if (option >= SUGGEST)
+        return take_search_option(&own->suggest, option, value);
     if (option == SOURCE)
         return filter_add_source(&own->arena, &own->filter, value);
     if (option == CHANGED)
@@ -82,6 +136,10 @@ static const char *find_refusal(const struct settings *settings, const struct ow
                "build the same code and handlers for the host, and mutate them there";
     if (settings->runner.program && own->code.count)
         return "--program compiles nothing, so build its code with " LAUNCHER ", and drop --code";
+    if (own->tunes_search && !own->suggest.patch)
+        return "--search, --rows, --seed and --sanitized-program need --suggest";
+    if (own->suggest.patch && settings->list)
+        return "--list runs no mutant, so --suggest would have no survivors to look at";
     return NULL;
 }
 
@@ -94,17 +152,22 @@ static int run(struct aps_arena *arena, const struct settings *settings, struct 
         aps_complain(NAME, "%s", refusal ? refusal : HOW_TO_GET_PARSER);
         return refusal ? APS_EXIT_USAGE : APS_EXIT_FAILURE;
     }
+    if (own->suggest.patch && !withdraw_patch(own->suggest.patch))
+        return APS_EXIT_USAGE;
     struct source_run source;
     int status = source_run_open(&source, arena, settings, own->code, results);
+    source.campaign.wants_traces = own->suggest.patch;
     if (status == APS_CARRY_ON)
         status = source_run_judge(&source, &own->filter);
+    if (status == APS_CARRY_ON && own->suggest.patch && !results->incomplete && !results->stop)
+        status = suggest(&own->suggest, &source);
     source_run_close(&source);
     return status;
 }
 
 int main(int argc, char **argv)
 {
-    struct own_options own = {0};
+    struct own_options own = {.suggest = {.duration = 30 * APS_SECOND, .rows = 20, .seed = 1}};
     const struct mutator_command command = {
         .name = NAME,
         .help = HELP,
