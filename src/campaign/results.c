@@ -9,20 +9,12 @@
 /* Past this size the spool takes only the end of a kill's output, which tells of its failure. */
 enum { ROOMY_SPOOL = 1 << 30, END_OF_OUTPUT = 1024 };
 
-bool result_is_from(const struct result *result, const struct source *source)
+struct totals results_totals(const struct results *results)
 {
-    return strcmp(result->mutation->source, source->path) == 0;
-}
-
-struct totals results_totals(const struct results *results, const struct source *source)
-{
-    struct totals totals = {0};
+    struct totals totals = {.all = results->count};
     for (size_t i = 0; i < results->count; i++) {
-        if (!source || result_is_from(&results->items[i], source)) {
-            totals.all++;
-            totals.of[results->items[i].status]++;
-            totals.reused += results->items[i].reused;
-        }
+        totals.of[results->items[i].status]++;
+        totals.reused += results->items[i].reused;
     }
     return totals;
 }

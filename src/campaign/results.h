@@ -128,9 +128,7 @@ struct totals {
     size_t reused;
 };
 
-/* Of one feature, or of all if `source` is NULL. */
-struct totals results_totals(const struct results *results, const struct source *source);
-bool result_is_from(const struct result *result, const struct source *source);
+struct totals results_totals(const struct results *results);
 
 /* Makes it undecided: an error with no reason. */
 void result_reset(struct result *result);

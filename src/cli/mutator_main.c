@@ -29,7 +29,7 @@ static bool save_report(struct aps_arena *arena, const struct report_file *repor
 static bool scores_enough(const struct results *results, double min_score)
 {
     const double rounding = 1e-9;
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     return totals.of[APS_ERROR] == 0 &&
            100.0 * (double)totals.of[APS_KILLED] + rounding >= min_score * (double)totals.all;
 }

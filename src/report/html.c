@@ -258,7 +258,7 @@ void report_html(FILE *out, const struct results *results)
 {
     struct aps_arena arena = {0};
     struct page page = {out, results, files_of(&arena, results)};
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     struct headline headline = headline_of(&arena, results, totals);
     const char *title = results->probing ? "Probing report" : "Mutation report";
     if (results->of_source)

@@ -90,7 +90,7 @@ static void write_result(struct aps_json *json, const struct results *results,
 
 static void write_summary(struct aps_json *json, const struct results *results)
 {
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     aps_json_open(json, "summary", '{');
     aps_json_integer(json, "Total", (int64_t)totals.all);
     aps_json_integer(json, "Killed", (int64_t)totals.of[APS_KILLED]);

@@ -91,7 +91,7 @@ void report_junit(FILE *out, const struct results *results)
 {
     static const struct breakage unexplained = {.kind = BROKEN_BUILD,
                                                 .message = "see the mutator's stderr"};
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     size_t broken = results->breakages.count;
     if (!broken && results->incomplete && !totals.of[APS_ERROR])
         broken = 1;

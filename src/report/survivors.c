@@ -51,7 +51,7 @@ void report_survivors(const struct results *results)
     struct aps_output output;
     const char *path = aps_format(&arena, "%s/metadata/%ssurvivors.json", results->work_dir,
                                   results->of_source ? "source-" : "");
-    if (results_totals(results, NULL).of[APS_SURVIVED] == 0) {
+    if (results_totals(results).of[APS_SURVIVED] == 0) {
         remove(path);
     } else if (aps_output_open(&output, path)) {
         write_survivors(output.out, &arena, results);

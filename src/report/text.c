@@ -56,7 +56,7 @@ static const bool *choose_detailed(struct aps_arena *arena, const struct results
 void report_text(FILE *out, const struct results *results)
 {
     struct aps_arena arena = {0};
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     fprintf(out, "total=%zu killed=%zu survived=%zu errors=%zu\n", totals.all,
             totals.of[APS_KILLED], totals.of[APS_SURVIVED], totals.of[APS_ERROR]);
 

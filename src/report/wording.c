@@ -186,7 +186,7 @@ struct aps_strings caveats(struct aps_arena *arena, const struct results *result
                             aps_format(arena, "%zu %s%s skipped %s", count, result_noun(results),
                                        aps_plural(count), causes[cause]));
     }
-    struct totals totals = results_totals(results, NULL);
+    struct totals totals = results_totals(results);
     if (totals.reused)
         aps_strings_add(arena, &lines,
                         aps_format(arena, "%zu of %zu verdicts reused from earlier runs",
