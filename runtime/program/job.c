@@ -215,6 +215,7 @@ static void conclude(struct work *work)
     struct aps_printer printer = {.out = aps_builder_open(&ending), .tally = &work->tally};
     aps_snippets_write(&work->snippets, &work->program->registry, printer.out);
     aps_pretty_format.close(&printer, NULL);
+    aps_arena_release(&printer.arena);
 
     struct aps_capture *kept = work->tally.failed ? &work->failures : &work->passes;
     aps_capture_add(kept, aps_span_of(aps_builder_close(&ending, work->arena)));
