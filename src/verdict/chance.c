@@ -112,7 +112,7 @@ static size_t repeats_needed(const struct track_record *record, struct repeats *
     if (reason == APS_TIMEOUT)
         return !failure || failure->status == APS_TEST_TIMED_OUT;
     size_t needed = repeats_for(record, repeats->assertion);
-    repeats->trusted = repeats->kills <= SECOND_LOOK ? repeats->assertion->mark : 0;
+    repeats->trusted = repeats->assertion->is_flaky ? 0 : repeats->assertion->mark;
     repeats->assertion->has_repeated |= repeats->kills > SECOND_LOOK;
     return needed;
 }

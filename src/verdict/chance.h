@@ -42,7 +42,7 @@ struct repeats {
     size_t kills;
     struct assertion *assertion; /* of the last kill, and where it came */
     size_t scenario, row;
-    uint64_t trusted; /* the mark of the assertion, if the kill stood for that one's good record */
+    uint64_t trusted; /* the mark of the assertion, unless it was known to be flaky */
 };
 
 /*
