@@ -83,6 +83,18 @@ class SourceMutation(CMakeProject):
                                             env={"MUTATE_FLAGS": f"--report json={report}"}, status=1).err)
         self.assertFalse(report.exists())
 
+    def test_suggested_rows_apply_and_a_sanitizer_checks_them(self):
+        self.project()
+        self.write("shop.c", "int shop(int a)\n{\n    return a == 4711 ? 1 << a : a == 815 ? 0 : a;\n}\n")
+        self.configure("-GNinja")
+        run = self.call("cmake", "--build", "out", "--target", "shop-suggest", env={"MUTATE_FLAGS": "--search 5s"})
+        self.assertIn("shift exponent 4711", run.err)
+        self.call("git", "apply", "out/shop.acceptance/suggested.patch")
+        self.assertIn("| 815 ", self.read("features/sums.feature"))
+        self.assertNotIn("| 4711 ", self.read("features/sums.feature"))
+        self.cmake_build()
+        self.ctest()
+
 
 class NothingInstalled(CMakeProject):
     def test_fetch_content_and_then_add_subdirectory(self):
