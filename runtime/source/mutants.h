@@ -69,7 +69,11 @@ struct aps_mutant_table {
 #define APS_MUTANT_QUOTED(text) #text
 #define APS_MUTANT_SYMBOL(prefix, name) __asm__(APS_MUTANT_QUOTED(prefix) name)
 #define APS_MUTANT_FROM_LIBC(name) APS_MUTANT_SYMBOL(__USER_LABEL_PREFIX__, name)
+#ifdef __clang__
 #define APS_MUTANT_CALLED static __attribute__((__noinline__, __unused__))
+#else /* an endless loop spends its time in these, so they are fast even under -O0 */
+#define APS_MUTANT_CALLED static __attribute__((__noinline__, __unused__, __optimize__("O1")))
+#endif
 #define APS_MUTANT_INLINED static __inline__ __attribute__((__always_inline__, __unused__))
 #define APS_MUTANT_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define APS_MUTANT_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)

@@ -244,7 +244,7 @@ class Truth(SourceProject):
         return [None if run.returncode in (-signal.SIGILL, -signal.SIGTRAP) else run.out for run in runs]
 
     def check(self, compiler):
-        text = (ROOT / "tests/source/awkward.c").read_text()
+        text = (ROOT / "tests/source/awkward.c.in").read_text()
         self.write("src/awkward.c", text.encode())
         self.call(compiler, "-c", self.write("main.c", self.MAIN))
         right = self.sums(compiler, text)
