@@ -21,4 +21,4 @@ class Tutorial(Project):
                 statuses.append(run.returncode)
             else:
                 self.assertRegex(run.out, as_pattern(body))
-        self.assertEqual(statuses, [0, 2, 0, 0, 2, 2, 0, 2])
+        self.assertEqual(statuses, [0, 2, 0, 0, 2, 2, 0, 2, 0, 2])
