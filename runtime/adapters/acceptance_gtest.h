@@ -10,8 +10,8 @@
 #ifdef __cplusplus
 #include <stdlib.h>
 
-template <typename UnitTest, typename Test, typename EmptyListener, typename Result, auto &filter,
-          auto &death_test_style, void (&initialize)(int *, char **)>
+template <typename UnitTest, typename Test, typename EmptyListener, typename Result, typename Flag,
+          Flag &filter, Flag &death_test_style, void (&initialize)(int *, char **)>
 struct aps_gtest_ {
     static inline void (*parts)(void);
 
@@ -89,7 +89,7 @@ struct aps_gtest_ {
     __attribute__((__constructor__)) static void APS_NAME_(aps_gtest_adopt_, number)()           \
     {                                                                                            \
         aps_gtest_<::testing::UnitTest, ::testing::Test, ::testing::EmptyTestEventListener,      \
-                   ::testing::TestPartResult, ::testing::GTEST_FLAG(filter),                     \
+                   ::testing::TestPartResult, std::string, ::testing::GTEST_FLAG(filter),        \
                    ::testing::GTEST_FLAG(death_test_style), ::testing::InitGoogleTest>::adopt(); \
     }
 #endif

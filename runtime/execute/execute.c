@@ -32,8 +32,8 @@ struct changed_text {
 };
 
 /*
- * All that is to run, as a list with a cursor. cmocka jumps out of a failed handler to
- * its own runner, and the list is then taken up again where it was left.
+ * All that is to run, as a list with a cursor. cmocka jumps out of a failed handler to its own
+ * runner, and the list is then taken up again where it was left.
  */
 struct sequence {
     struct aps_executor *run;

@@ -79,8 +79,8 @@ void aps_library_reports_(const char *name, enum aps_news_ news, const char *fil
         text[--end] = '\0';
 
     /* Only the first failure is reported, and these libraries let a handler go on after it. */
-    if (aps_running && aps_running->log->has_failed && message && news == APS_CHECK_FAILED_)
-        fprintf(stderr, "%s:%d: also %s\n", file ? file : "", line, text);
+    if (aps_running && aps_running->log->has_failed && file && news == APS_CHECK_FAILED_)
+        fprintf(stderr, "%s:%d: also %s\n", file, line, text);
     aps_note_stop(aps_running,
                   (struct aps_stop){statuses[news], text, file, line,
                                     .printed_by = message ? 0 : find_adapter(name) + 1});

@@ -69,11 +69,13 @@ static void check_result(struct aps_executor *run, const aps_run_result *result)
         run->missing_command = result;
 }
 
-/* A change may be to the very 127 that expects it, and only a check may kill that mutant. */
+/* A change of the feature may be to the very 127 that expects it, and only a check may kill that
+ * mutant. */
 void aps_refuse_missing_command(const aps_run_result *result)
 {
     struct aps_executor *run = aps_lock_run();
-    if (!run->task || !run->task->changes.count)
+    const struct aps_task *task = run->task;
+    if (!task || !task->changes.count || task->changes.items[0].kind == APS_CHANGE_SOURCE)
         check_result(run, result);
     aps_port_unlock();
 }

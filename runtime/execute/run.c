@@ -90,11 +90,10 @@ struct aps_executor *aps_lock_run(void)
 void *aps_port_allocate(size_t size, size_t alignment)
 {
     struct aps_executor *run = aps_lock_run();
-    void *memory;
-    if (posix_memalign(&memory, alignment > sizeof memory ? alignment : sizeof memory,
-                       size ? size : 1) != 0)
-        memory = NULL;
-    *APS_APPEND(&run->arena, run->allocations) = aps_allocated(memory);
+    void *memory = NULL;
+    size_t boundary = alignment > sizeof memory ? alignment : sizeof memory;
+    memory = aps_allocated(posix_memalign(&memory, boundary, size ? size : 1) == 0 ? memory : NULL);
+    *APS_APPEND(&run->arena, run->allocations) = memory;
     aps_port_unlock();
     return memset(memory, 0, size);
 }

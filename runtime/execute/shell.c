@@ -34,7 +34,7 @@ static char *project_folder;
 /* Before any hook can change the working directory. */
 __attribute__((constructor)) static void note_project_folder(void)
 {
-    project_folder = realpath(".", NULL);
+    project_folder = getcwd(NULL, 0);
 }
 
 /* The code under test has done nothing wrong, so this must never count as a kill. */

@@ -1,5 +1,6 @@
 """What acceptance.h offers to handlers."""
 
+import json
 import re
 
 from harness import BUILD, PRELUDE, Project, outline
@@ -237,6 +238,28 @@ class ScenariosInC(Project):
         self.assertIn("h1.c:2: error: an APS_SCENARIO belongs in a program of its own", run.err)
 
 
+class Operands(Project):
+    def test_a_failed_equality_keeps_its_place_and_its_values(self):
+        cases = {
+            "ck_assert_int_eq(INT64_MIN, 7)": ["-9223372036854775808", "7"],
+            "ck_assert_uint_eq(0, UINT64_MAX)": ["0", "18446744073709551615"],
+            "ck_assert_double_eq(0.1 + 0.2, 0.3)": ["0.30000000000000004", "0.3"],
+            "ck_assert_float_eq_tol(0.1f, 250, 1)": ["0.1", "250"],
+            r'''ck_assert_str_eq("a, \"b\"", "")''': ['a, "b"', ""],
+            'ck_assert_mem_eq("ab", "ac", 2)': ["6162", "6163"],
+            r'aps_assert_text(step, "one\n", "two\n")': ["one\n", "two\n"],
+            "ck_assert_int_le(2, 1)": [None, None],
+            'ck_assert_pstr_eq(NULL, "a")': [None, None],
+        }
+        program = self.build("Feature: F" + "".join(f"\nScenario: S{n}\nGiven -\nThen {n}" for n in range(len(cases))),
+                             "".join(f'APS_STEP("{n}") {{\n{code}; }} ' for n, code in enumerate(cases)) + 'APS_STEP("-") {}')
+        jobs = [{"id": "j", "built_in": True, "operands": True, "only": f"$.scenarios[{n}].examples[0]"} for n in range(len(cases))]
+        out = self.call(program, "--worker", stdin="".join(json.dumps(job) + "\n" for job in jobs)).out
+        failures = [json.loads(line)["failures"][0] for line in out.splitlines()]
+        self.assertEqual([[failure.get("left"), failure.get("right")] for failure in failures], list(cases.values()))
+        self.assertEqual([(failure["file"], failure["line"], failure["index"]) for failure in failures[:2]], [("h1.c", 2, 1), ("h1.c", 3, 1)])
+
+
 class Header(Project):
     def compile_cxx(self, code, status=0):
         flags = self.call("pkg-config", "--cflags", "acceptance").out.split()
@@ -266,7 +289,7 @@ class Header(Project):
                 ck_assert_str_eq(aps_str(step, "$1"), "red");
             }""")
         warnings = "-Wall -Wextra -pedantic -Wold-style-cast -Wzero-as-null-pointer-constant -Wshadow -Wconversion -Wcast-qual -Wundef"
-        self.call("c++", "-std=c++17", "-fsyntax-only", "-Werror", *warnings.split(), f"-I{BUILD}/include", source)
+        self.call("c++", "-std=c++14", "-fsyntax-only", "-Werror", *warnings.split(), f"-I{BUILD}/include", source)
 
     def test_a_build_by_hand_that_would_drop_asserts_is_refused(self):
         run = self.call("cc", "-DNDEBUG", "-fsyntax-only", f"-I{BUILD}/include", self.handlers(""), status=1)

@@ -1,6 +1,13 @@
 /* Writes frames and reads orders as they go by, so that neither needs a buffer. */
 #include "runtime/device/target/target.h"
 
+struct aps_target aps_target;
+
+void aps_port_leave(void)
+{
+    APS_JUMP(aps_target.way_out);
+}
+
 static int checked(int result)
 {
     if (result >= 0)

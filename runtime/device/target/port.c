@@ -6,13 +6,6 @@
 APS_IF_LINKED(void aps_unity_fail(void), "UnityFail");
 APS_IF_LINKED(void aps_gtest_report(void), "_ZN7testing8internal12AssertHelperD1Ev");
 
-struct aps_target aps_target;
-
-void aps_port_leave(void)
-{
-    APS_JUMP(aps_target.way_out);
-}
-
 /* Handlers have one thread here. */
 void aps_port_lock(void)
 {
