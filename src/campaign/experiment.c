@@ -3,9 +3,6 @@
 
 #define SHORTEST_LIMIT (10 * APS_SECOND)
 
-/* Changed code often hangs, and each hang costs the whole limit. */
-#define LEEWAY_FOR_CODE APS_SECOND
-
 struct schedule campaign_schedule(struct campaign *campaign)
 {
     return (struct schedule){
@@ -23,8 +20,6 @@ static int64_t usual_limit(const struct campaign *campaign, const struct scope *
     if (campaign->settings->mutation_timeout)
         return campaign->settings->mutation_timeout;
     int64_t limit = aps_time_times(unmutated_time(campaign, scope), 10);
-    if (campaign->results->of_source)
-        return aps_time_sum(limit, LEEWAY_FOR_CODE);
     return aps_later(SHORTEST_LIMIT, aps_time_sum(limit, APS_SECOND - 1) / APS_SECOND * APS_SECOND);
 }
 

@@ -103,14 +103,13 @@ static size_t repeats_for(const struct track_record *record, const struct assert
     return passes < PASSES_FOR_NO_REPEAT;
 }
 
-/* Neither a refusal nor a counted loop owes anything to chance. A busy machine can cause a hang. */
+/* A refusal owes nothing to chance. A hang is dear to repeat, and its control has the same limit.
+ */
 static size_t repeats_needed(const struct track_record *record, struct repeats *repeats,
-                             const struct aps_failed_run *failure, enum aps_reason reason)
+                             enum aps_reason reason)
 {
-    if (reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP)
+    if (reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP || reason == APS_TIMEOUT)
         return 0;
-    if (reason == APS_TIMEOUT)
-        return !failure || failure->status == APS_TEST_TIMED_OUT;
     size_t needed = repeats_for(record, repeats->assertion);
     repeats->trusted = repeats->assertion->is_flaky ? 0 : repeats->assertion->mark;
     repeats->assertion->has_repeated |= repeats->kills > SECOND_LOOK;
@@ -155,7 +154,7 @@ bool settle_run(struct track_record *record, struct repeats *repeats, size_t lea
     repeats->assertion = assertion_of(record, failure);
     repeats->scenario = failure ? failure->scenario : 0;
     repeats->row = failure ? failure->row : 0;
-    return repeats->kills > repeats_needed(record, repeats, failure, answer->reason) &&
+    return repeats->kills > repeats_needed(record, repeats, answer->reason) &&
            repeats->kills > least_repeats;
 }
 
