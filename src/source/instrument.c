@@ -157,9 +157,12 @@ void keep_sites_in_code(struct unit *unit, const char *preprocessed)
                 unit->sites.items[index].obstacle = "a macro, such as assert, makes a string of it";
         }
     }
-    for (size_t i = 0; i < unit->sites.count; i++)
-        if (!is_seen[i] && is_instrumented(&unit->sites.items[i]))
-            unit->sites.items[i].is_left_alone = true;
+    for (size_t i = 0; i < unit->sites.count; i++) {
+        struct site *site = &unit->sites.items[i];
+        site->is_left_alone |= !is_seen[i] && is_instrumented(site);
+        if (site->edits.count == 0)
+            site->obstacle = "a conditional directive hides it from libclang";
+    }
     aps_arena_release(&arena);
 }
 

@@ -145,12 +145,11 @@ static bool are_same_files(struct aps_strings left, struct aps_strings right)
     return left.count == right.count;
 }
 
-static bool is_test_code(struct aps_strings headers)
+/* The project may have an acceptance.h of its own. */
+static bool is_test_code(const char *preprocessed)
 {
-    for (size_t i = 0; i < headers.count; i++)
-        if (aps_ends_with(headers.items[i], "/acceptance.h"))
-            return true;
-    return false;
+    return preprocessed && strstr(preprocessed, "acceptance.h\"") &&
+           strstr(preprocessed, "aps_step");
 }
 
 static bool save(const char *path, const struct unit *unit,
@@ -211,7 +210,7 @@ static void add_file(struct launch *launch, size_t index)
         .word = index,
     };
     struct unit *unit = &file.unit;
-    if (is_test_code(file.headers) || !unit->catalogue.real_path ||
+    if (is_test_code(preprocessed) || !unit->catalogue.real_path ||
         !read_source(arena, word.text, &unit->syntax.text))
         return;
     unit->catalogue.digest = aps_copy(arena, aps_span_of(aps_digest_of(unit->syntax.text).hex));

@@ -112,6 +112,14 @@ static void read_macro_uses(struct parser *parser, struct cursors top)
     }
 }
 
+static void read_skipped(struct parser *parser)
+{
+    CXSourceRangeList *skipped = clang_getSkippedRanges(parser->unit, parser->file);
+    for (unsigned i = 0; i < skipped->count; i++)
+        *APS_APPEND(parser->arena, parser->syntax->skipped) = edges_of(parser, skipped->ranges[i]);
+    clang_disposeSourceRangeList(skipped);
+}
+
 static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
@@ -384,6 +392,7 @@ static const char *read_unit(struct parser *parser)
     struct cursors top = children_of(parser->arena, clang_getTranslationUnitCursor(parser->unit));
     read_tokens(parser);
     read_macro_uses(parser, top);
+    read_skipped(parser);
     for (size_t i = 0; i < top.count; i++)
         read_function(parser, top.items[i]);
     return read_errors(parser);

@@ -32,6 +32,30 @@ static void visit(struct finder *finder, const struct function *function, const 
         visit(finder, function, child, is_fixed);
 }
 
+/* For a token that follows an `#if`. A backslash joins two lines. */
+static bool starts_line(const struct syntax *syntax, int token)
+{
+    const char *at = token_text(syntax, token).start;
+    while (at[-1] == ' ' || at[-1] == '\t')
+        at--;
+    return at[-1] == '\n' && at[at[-2] == '\r' ? -3 : -2] != '\\';
+}
+
+/* They have no mutants. But if the compiler does see them, the user is told. */
+static void add_skipped_statements(struct finder *finder, struct extent skipped)
+{
+    bool is_directive = true;
+    for (int token = skipped.first + 1; token <= skipped.last; token++) {
+        if (starts_line(finder->syntax, token))
+            is_directive = token_is(finder->syntax, token, "#");
+        if (is_directive || !token_is(finder->syntax, token, ";"))
+            continue;
+        struct range range = finder->syntax->tokens.items[token].range;
+        *APS_APPEND(finder->arena, finder->sites) =
+            (struct site){.whole = range, .operands = {range}, .pattern = "$n$1"};
+    }
+}
+
 static int compare_sites(const void *left, const void *right)
 {
     const struct site *a = left, *b = right;
@@ -78,6 +102,8 @@ struct sites find_sites(struct aps_arena *arena, const struct syntax *syntax)
     struct finder finder = {.arena = arena, .syntax = syntax};
     for (size_t i = 0; i < syntax->functions.count; i++)
         visit(&finder, &syntax->functions.items[i], syntax->functions.items[i].body, false);
+    for (size_t i = 0; i < syntax->skipped.count; i++)
+        add_skipped_statements(&finder, syntax->skipped.items[i]);
 
     struct sites all = finder.sites, sites = {all.items, 0};
     aps_sort(all.items, all.count, sizeof *all.items, compare_sites);

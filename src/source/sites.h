@@ -21,7 +21,7 @@ struct site {
 
     /* $1 and $2 are the operands, with the sites inside them. $n is its first mutant's number. */
     const char *pattern;
-    APS_LIST(struct edit) edits;
+    APS_LIST(struct edit) edits; /* none in a statement that libclang did not see */
 
     const char *obstacle; /* why it cannot be instrumented, or NULL */
     bool is_left_alone;   /* the compiler needs it as it is, or does not see it */

@@ -84,6 +84,7 @@ struct syntax {
     struct aps_span text;
     APS_LIST(struct token) tokens;
     APS_LIST(struct range) comments;
+    APS_LIST(struct extent) skipped; /* by #if and its kin */
     APS_LIST(struct function) functions;
 };
 

@@ -408,6 +408,12 @@ class Launcher(SourceProject):
                 assert(n != 9);
                 n = SIZED(2 + 1) * n;
                 return -shadowed(from_gcc(from_cxx(nested(n))));
+            #ifndef __clang__
+                n++;
+            #endif
+            #ifdef NEVER
+                n++;
+            #endif
             }
         """, "1 | -3")
         self.write("src/other.cpp", 'extern "C" int from_cxx(int n) { return n + 0; }')
@@ -421,6 +427,7 @@ class Launcher(SourceProject):
         for note in (r"src/f.c:8:\d+: note: \d sites? built unchanged.*libclang says",
                      r"src/f.c:11:12: note: 1 site built unchanged.*assert",
                      r"src/f.c:12:5: note: 5 sites built unchanged.*the compiler rejects",
+                     r"src/f.c:15:8: note: 1 site built unchanged.*hides it from libclang",
                      r"src/other.cpp: note: built unchanged.*C\+\+",
                      r"src/gcc.c: note: built unchanged.*_Float32",
                      r"src/shadowed.c: note: built unchanged.*other headers"):
