@@ -7,13 +7,10 @@ from harness import ROOT, Project
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 
-OTHER_STEPS = """#include <acceptance.h>
-APS_STEP_EXPR("a price of {int} cents") { *APS_WORLD(step, int) = aps_int(step, "$1"); }
-APS_STEP_EXPR("I use a coupon for {int} percent")
-{
-    *APS_WORLD(step, int) -= (int)(*APS_WORLD(step, int) * aps_i64(step, "$1") / 100);
-}
-#line 14
+MAKEFILE = """
+    ACCEPTANCE_SOURCES = fare.c
+    suggest: MUTATE_FLAGS = --search 2s
+    include $(shell pkg-config --variable=makefile acceptance)
 """
 
 
@@ -27,12 +24,18 @@ def anchors(page):
 
 
 class Readme(Project):
-    def test_its_example_passes_and_is_found_weak(self):
-        blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "README.md").read_text(), flags=re.M | re.S))
-        self.feature(blocks["gherkin"], "features/discount.feature")
-        self.write("step_handlers/steps.c", OTHER_STEPS + blocks["c"])
-        self.assertIn("1 passed, 0 failed", self.make("acceptance").out)
-        self.assertIn(" ".join(blocks["text"].split()), self.make("probe", status=2).err)
+    def test_its_example_goes_as_it_says(self):
+        feature, code, handlers, session = re.findall(r"^```\w+\n(.*?)^```", (ROOT / "README.md").read_text(), flags=re.M | re.S)[:4]
+        self.feature(feature, "features/fares.feature")
+        self.write("fare.c", code)
+        self.handlers("int fare(int age);\n" + handlers)
+        self.write("Makefile", MAKEFILE)
+        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, flags=re.M):
+            run = self.call("sh", "-c", command, status=None)
+            if "libclang" in run.err:
+                self.skipTest("built without libclang")
+            self.assertRegex(run.out + run.err, "(?m)^" + ".*".join(re.escape(part.strip()) for part in shown.split("...")), command)
+        self.assertEqual(re.findall(r"^\+ +\| (\d+)", self.read("build/suggested.patch"), flags=re.M), ["17", "18"])
 
 
 class Links(unittest.TestCase):

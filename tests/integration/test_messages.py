@@ -63,7 +63,7 @@ class Report(Messages):
         program = self.compile("-DAPS_SUITE", self.generate(EVERY_ENDING), self.handlers(EVERY_ENDING_STEPS + IN_C))
         self.stream(program)
         self.assertEqual(self.node("check", "run.ndjson"), [])
-        script = re.search(r"```js\n(.*?)```", (ROOT / "docs/messages.md").read_text(), flags=re.S)[1]
+        script = re.search(r"```js\n(.*?)```", (ROOT / "docs/reports.md").read_text(), flags=re.S)[1]
         self.call("node", self.write("report.cjs", script))
         seen = self.node("read", shutil.which("chromium"), "run.html")
         self.assertEqual(seen["problems"], [])
