@@ -1,16 +1,18 @@
 /*
- * Memory and disk. Both are measured from outside, many times a second. A resource limit would not
- * do: it breaks AddressSanitizer, and a test that fails for want of memory would look like a kill.
+ * Memory, disk and processes. They are measured from outside, many times a second. A resource limit
+ * would not do: it breaks AddressSanitizer, and a test that fails for want of memory would look
+ * like a kill.
  */
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "os/clock.h"
 #include "os/confine/processes.h"
 #include "os/confine/state.h"
 
-enum { BASELINE_FACTOR = 10, KIB = 1 << 10, MIB = 1 << 20, BLOCK = 512 };
+enum { BASELINE_FACTOR = 10, LEAST_PROCESSES = 256, KIB = 1 << 10, MIB = 1 << 20, BLOCK = 512 };
 #define LEAST_LIMIT (UINT64_C(256) << 20)
 
 static uint64_t limit_of(uint64_t given, uint64_t baseline)
@@ -65,6 +67,23 @@ static void sample_memory(struct guard *guard, struct processes family)
     } else if (use.total > limit) {
         refuse_amount(guard, limit, "memory");
         kill(use.greediest, SIGKILL);
+    }
+}
+
+/* Only a signal to a whole group is faster than a loop that forks. */
+static void sample_processes(struct guard *guard, struct processes family)
+{
+    uint64_t *baseline = &guard->confinement->baseline_processes, limit = LEAST_PROCESSES;
+    if (is_learning(guard))
+        raise_to(baseline, family.count);
+    raise_to(&limit, *baseline * BASELINE_FACTOR);
+    if (family.count <= limit)
+        return;
+    refuse(guard, "tried to start more than %" PRIu64 " processes", limit);
+    for (size_t i = (size_t)limit; i < family.count; i++) {
+        pid_t group = getpgid(family.items[i]);
+        if (group > 1 && group != getpgrp())
+            kill(-group, SIGKILL);
     }
 }
 
@@ -180,6 +199,7 @@ void sample_usage(struct guard *guard)
 {
     struct aps_arena arena = {0};
     struct processes family = process_family(&arena, guard->worker);
+    sample_processes(guard, family);
     sample_memory(guard, family);
     struct disk_count count = measure_disk(guard, &arena, family);
     if (judge_disk(guard, count.total))

@@ -37,6 +37,7 @@ struct confinement {
     size_t settled;                          /* how many of those have `stays` up to date */
     struct aps_map permits, channels;        /* for signals and addresses; of struct users */
     uint64_t baseline_memory, baseline_disk; /* the most that was seen */
+    uint64_t baseline_processes;
     const char *shared;
 
     struct inputs inputs;
