@@ -15,56 +15,25 @@ static int mutator_delta(struct mutator *mutator)
     return aps_random_below(&mutator->random, 2) ? size : -size;
 }
 
-/* Adds to the digits in place, and returns what carries out of the first: -1, 0 or more. */
-static int add_to_digits(char *digits, size_t count, int delta)
-{
-    while (count > 0 && delta != 0) {
-        int sum = digits[--count] - '0' + delta;
-        int digit = (sum % 10 + 10) % 10;
-        digits[count] = (char)('0' + digit);
-        delta = (sum - digit) / 10;
-    }
-    return delta;
-}
-
-static struct aps_span without_leading_zeros(struct aps_span digits)
-{
-    while (digits.length && digits.start[0] == '0')
-        digits = aps_span_after(digits, 1);
-    return digits;
-}
-
-static bool is_zero(const struct aps_decimal *number)
-{
-    return without_leading_zeros(number->whole).length +
-               without_leading_zeros(number->fraction).length ==
-           0;
-}
-
 /*
- * Changes the magnitude by `delta` at the digit with index `place`, counting whole and fraction as
- * one run. NULL if that would pass zero: a mutant never changes sign.
+ * Changes the magnitude by `delta` at a digit, which `place` counts from the last. NULL if that
+ * would pass zero: a mutant never changes sign.
  */
-static const char *shift(struct aps_arena *arena, const struct aps_decimal *number, size_t place,
+static const char *shift(struct aps_arena *arena, const struct numeral *number, size_t place,
                          int delta)
 {
-    char *digits = aps_format(arena, "0%.*s%.*s", APS_SPAN_ARGS(number->whole),
-                              APS_SPAN_ARGS(number->fraction));
-    if (add_to_digits(digits, place + 2, delta) < 0)
-        return NULL;
+    struct numeral result;
+    bool is_negative = numeral_is_negative(number);
+    const char *text = numeral_plus_at(arena, number, is_negative ? -delta : delta, place);
+    read_numeral(aps_span_of(text), &result);
+    return numeral_is_zero(&result) || numeral_is_negative(&result) == is_negative ? text : NULL;
+}
 
-    bool padded = number->whole.length > 1 && number->whole.start[0] == '0';
-    size_t least = padded ? number->whole.length : number->whole.length > 0;
-    struct aps_span whole = {digits, number->whole.length + 1};
-    while (whole.length > least && whole.start[0] == '0')
-        whole = aps_span_after(whole, 1);
-
-    struct aps_span sign = number->sign;
-    if (aps_span_is(sign, "-") && (is_zero(number) || digits[strspn(digits, "0")] == '\0'))
-        sign.length = 0;
-    return aps_format(arena, "%.*s%.*s%.*s%s%.*s", APS_SPAN_ARGS(sign), APS_SPAN_ARGS(whole),
-                      APS_SPAN_ARGS(number->point), whole.start + whole.length,
-                      APS_SPAN_ARGS(number->exponent));
+/* The specification's numbers have no groups, unit or other base. */
+static bool read_decimal(const char *value, struct numeral *number)
+{
+    return aps_scan_decimal(value, &(struct aps_decimal){0}) &&
+           read_numeral(aps_span_of(value), number);
 }
 
 /* 0 for what fits an int32_t, and one more for each wider C type that the integer needs. */
@@ -82,30 +51,27 @@ static int width_class(const char *integer)
 
 const char *mutate_integer(struct mutator *mutator, const char *value)
 {
-    struct aps_decimal number;
-    if (!aps_scan_decimal(value, &number) || !aps_decimal_is_integer(&number))
+    struct numeral number;
+    if (!read_decimal(value, &number) || !numeral_is_integer(&number))
         return NULL;
     int delta = mutator_delta(mutator);
-    const char *mutated = shift(mutator->arena, &number, number.whole.length - 1, delta);
+    const char *mutated = shift(mutator->arena, &number, 0, delta);
     if (mutated && width_class(mutated) <= width_class(value))
         return mutated;
-    return shift(mutator->arena, &number, number.whole.length - 1, -delta);
+    return shift(mutator->arena, &number, 0, -delta);
 }
 
 /* A change in the last of many digits would slip through any tolerance, and prove nothing. */
-static size_t second_significant_place(const struct aps_decimal *number)
+static size_t second_significant_place(struct aps_arena *arena, const struct numeral *number)
 {
-    size_t count = number->whole.length + number->fraction.length;
-    size_t significant = without_leading_zeros(number->whole).length;
-    significant +=
-        significant ? number->fraction.length : without_leading_zeros(number->fraction).length;
+    size_t significant = numeral_significant_digits(arena, number);
     if (significant == 0)
-        return number->whole.length - (number->fraction.length == 0);
-    return count - significant + (significant > 1);
+        return number->fraction.length ? number->fraction.length - 1 : 0;
+    return significant > 1 ? significant - 2 : 0;
 }
 
-static const char *shift_float(struct mutator *mutator, const struct aps_decimal *number,
-                               size_t place, double original)
+static const char *shift_float(struct mutator *mutator, const struct numeral *number, size_t place,
+                               double original)
 {
     /* Among the very smallest doubles, most deltas round to the same value. */
     int first = mutator_delta(mutator);
@@ -121,12 +87,12 @@ static const char *shift_float(struct mutator *mutator, const struct aps_decimal
 
 const char *mutate_float(struct mutator *mutator, const char *value)
 {
-    struct aps_decimal number;
+    struct numeral number;
     double original;
-    if (!aps_scan_decimal(value, &number) || (!aps_to_double(value, &original) && original != 0))
+    if (!read_decimal(value, &number) || (!aps_to_double(value, &original) && original != 0))
         return NULL;
     const char *mutated =
-        shift_float(mutator, &number, second_significant_place(&number), original);
+        shift_float(mutator, &number, second_significant_place(mutator->arena, &number), original);
     if (mutated)
         return mutated;
 
@@ -153,7 +119,12 @@ static void add_days(struct moment *moment, int days)
 static struct moment shifted(struct aps_arena *arena, struct moment moment, int delta)
 {
     char *fraction = aps_copy(arena, moment.fraction);
-    int carry = add_to_digits(fraction, moment.fraction.length, delta);
+    int carry = delta;
+    for (size_t i = moment.fraction.length; i-- > 0;) {
+        int sum = fraction[i] - '0' + carry, digit = (sum + 10) % 10;
+        fraction[i] = (char)('0' + digit);
+        carry = (sum - digit) / 10;
+    }
     moment.fraction.start = fraction;
 
     int unit = moment.has_time ? MINUTE : DAY;

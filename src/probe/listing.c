@@ -16,6 +16,7 @@ struct lister {
     struct probed_values values;
     struct peer_index peers;
     const struct observations *observations; /* of the feature that is being listed */
+    struct value_list *lenders;              /* likewise */
     bool has_unread_header;                  /* the table of the step that is being listed */
 };
 
@@ -108,6 +109,7 @@ static void add_value(void *context, struct mutation found, const char *heading)
     *mutation = found;
     mutation->id = lister->values.count;
     mutation->is_probed = true;
+    value->lenders = lister->lenders;
     if (found.site.kind == APS_SITE_TABLE_CELL && lister->has_unread_header) {
         mutation->is_header = found.site.row == 0;
         mutation->column = heading;
@@ -296,64 +298,35 @@ static void settle_exemptions(struct probed_value *value)
     aps_arena_release(&scratch);
 }
 
-/* The runs of values that belong to one feature: all but its first rows, and those. */
-struct ranges {
-    size_t first[2], end[2];
-};
-
-static void lend_values(struct aps_arena *arena, struct probed_value *values,
-                        const struct aps_feature *feature, const struct ranges *ranges)
-{
-    struct aps_arena scratch = {0};
-    struct value_list shared = {0};
-    struct probed_value **scenarios =
-        APS_NEW(&scratch, struct probed_value *, feature->scenarios.count);
-    for (size_t i = ranges->first[0]; i < ranges->end[0]; i++)
-        if (values[i].role == ROLE_SCENARIO)
-            scenarios[values[i].mutation.site.scenario] = &values[i];
-
-    for (size_t r = 0; r < APS_COUNT(ranges->first); r++) {
-        for (struct probed_value *value = values + ranges->first[r];
-             value < values + ranges->end[r]; value++) {
-            const struct aps_site *site = &value->mutation.site;
-            if (!value->is_selected || value->mutation.skip || value->role == ROLE_SCENARIO)
-                continue;
-            if (site->section == APS_IN_SCENARIO)
-                *APS_APPEND(arena, scenarios[site->scenario]->parts) = value;
-            else
-                *APS_APPEND(arena, shared) = value;
-        }
-    }
-    for (size_t i = 0; i < feature->scenarios.count; i++)
-        scenarios[i]->background_parts = shared;
-    aps_arena_release(&scratch);
-}
-
 struct probed_values list_probed_values(struct aps_arena *arena,
                                         const struct observed_feature *features, size_t count,
                                         const char *tags)
 {
-    static const enum step_part parts[] = {ALL_BUT_FIRST_ROWS, FIRST_ROWS};
     struct aps_arena scratch = {0};
     struct lister lister = {.arena = arena};
     struct observations *observations = APS_NEW(&scratch, struct observations, count);
-    struct ranges *ranges = APS_NEW(&scratch, struct ranges, count);
-    for (size_t i = 0; i < count; i++)
+    struct value_list **lenders = APS_NEW(&scratch, struct value_list *, count);
+    for (size_t i = 0; i < count; i++) {
         observations[i] = index_observations(&scratch, &features[i], tags);
-
-    for (size_t p = 0; p < APS_COUNT(parts); p++) {
+        lenders[i] = APS_NEW(arena, struct value_list, 1 + features[i].feature->scenarios.count);
+    }
+    for (enum step_part part = ALL_BUT_FIRST_ROWS; part <= FIRST_ROWS; part++) {
         for (size_t i = 0; i < count; i++) {
             lister.observations = &observations[i];
-            ranges[i].first[p] = lister.values.count;
-            add_feature(&lister, parts[p]);
-            ranges[i].end[p] = lister.values.count;
+            lister.lenders = lenders[i];
+            add_feature(&lister, part);
         }
     }
     assign_peers(&lister.peers, arena, lister.values.items);
-    for (size_t i = 0; i < lister.values.count; i++)
-        settle_exemptions(&lister.values.items[i]);
-    for (size_t i = 0; i < count; i++)
-        lend_values(arena, lister.values.items, features[i].feature, &ranges[i]);
+    for (size_t i = 0; i < lister.values.count; i++) {
+        struct probed_value *value = &lister.values.items[i];
+        const struct aps_site *site = &value->mutation.site;
+        settle_exemptions(value);
+        if (value->is_selected && !value->mutation.skip && value->role != ROLE_SCENARIO)
+            *APS_APPEND(arena,
+                        value->lenders[site->section == APS_IN_SCENARIO ? 1 + site->scenario : 0]) =
+                value;
+    }
     aps_arena_release(&scratch);
     return lister.values;
 }

@@ -36,11 +36,20 @@ static bool fits(const struct aps_feature *feature, const struct aps_trace *trac
            trace->row < aps_execution_count(&feature->scenarios.items[trace->scenario]);
 }
 
+static void widen(struct coverage *coverage, struct coverage more)
+{
+    coverage->is_selected = coverage->is_selected || more.is_selected;
+    coverage->runs = coverage->runs || more.runs;
+    if (!coverage->first_trace)
+        coverage->first_trace = more.first_trace;
+}
+
 static void add_uses(struct aps_arena *arena, struct observations *observations,
                      const struct aps_trace *trace)
 {
     struct aps_execution execution =
         aps_execution_at(observations->observed->feature, trace->scenario, trace->row);
+    widen(&observations->scenarios[trace->scenario], (struct coverage){.first_trace = trace});
     for (size_t i = 0; i < trace->uses.count; i++) {
         const struct aps_use *use = &trace->uses.items[i];
         struct observed_use observed = {.use = use, .order = observations->uses.count};
@@ -61,15 +70,9 @@ static struct coverage coverage_of_row(const struct observations *observations, 
     bool is_selected = aps_execution_matches(&execution, observations->tags);
     return (struct coverage){
         is_selected,
-        is_selected && !aps_search(&site, observations->skipped, observed->skipped_count,
-                                   sizeof site, compare_executions),
+        .runs = is_selected && !aps_search(&site, observations->skipped, observed->skipped_count,
+                                           sizeof site, compare_executions),
     };
-}
-
-static void widen(struct coverage *coverage, struct coverage more)
-{
-    coverage->is_selected = coverage->is_selected || more.is_selected;
-    coverage->runs = coverage->runs || more.runs;
 }
 
 struct observations index_observations(struct aps_arena *arena,
@@ -143,38 +146,19 @@ struct coverage coverage_of(const struct observations *observations, const struc
     return coverage;
 }
 
-/* How many traces come before those of the site's scenario, or of its row. */
-static size_t traces_before(const struct observed_feature *observed, const struct aps_site *site)
+static int compare_site_with_trace(const void *site, const void *item)
 {
-    struct aps_site wanted = {.scenario = site->scenario,
-                              .row = site->kind == APS_SITE_CELL ? site->row : 0};
-    size_t low = 0, high = observed->trace_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct aps_trace *trace = &observed->traces[middle];
-        struct aps_site traced = {.scenario = trace->scenario, .row = trace->row};
-        if (compare_executions(&traced, &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const struct aps_trace *trace = item;
+    return compare_executions(site,
+                              &(struct aps_site){.scenario = trace->scenario, .row = trace->row});
 }
 
 const struct aps_trace *first_trace_of(const struct observations *observations,
                                        const struct aps_site *site)
 {
     const struct observed_feature *observed = observations->observed;
-    for (size_t i = traces_before(observed, site); i < observed->trace_count; i++) {
-        const struct aps_trace *trace = &observed->traces[i];
-        if (!fits(observed->feature, trace))
-            return NULL;
-        struct aps_execution execution =
-            aps_execution_at(observed->feature, trace->scenario, trace->row);
-        if (aps_site_touches(site, &execution))
-            return trace;
-        if (site->section == APS_IN_SCENARIO)
-            return NULL;
-    }
-    return NULL;
+    if (site->kind == APS_SITE_CELL)
+        return aps_search(site, observed->traces, observed->trace_count, sizeof *observed->traces,
+                          compare_site_with_trace);
+    return coverage_of(observations, site).first_trace;
 }

@@ -28,8 +28,9 @@ struct observed_uses {
 
 /* Of the executions that hold a value. */
 struct coverage {
-    bool is_selected; /* the tags select one */
-    bool runs;        /* one of those does not skip itself */
+    bool is_selected;                    /* the tags select one */
+    bool runs;                           /* one of those does not skip itself */
+    const struct aps_trace *first_trace; /* not set for a single row */
 };
 
 struct observations {

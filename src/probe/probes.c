@@ -214,17 +214,17 @@ struct value_list values_to_borrow(struct aps_arena *arena, const struct probed_
     static const enum role roles[] = {ROLE_EXPECTATION, ROLE_INPUT};
     const struct aps_feature *feature = scenario->mutation.feature;
     struct aps_execution execution = first_execution_of(feature, &scenario->mutation.site);
-    struct value_list values = {0};
+    struct value_list own = scenario->lenders[1 + scenario->mutation.site.scenario], values = {0};
     if (first_own_then(&execution) == APS_NO_STEP)
         return values;
     for (size_t r = 0; r < APS_COUNT(roles); r++)
-        for (size_t i = 0; i < scenario->parts.count; i++)
-            if (scenario->parts.items[i]->role == roles[r])
-                *APS_APPEND(arena, values) = scenario->parts.items[i];
+        for (size_t i = 0; i < own.count; i++)
+            if (own.items[i]->role == roles[r])
+                *APS_APPEND(arena, values) = own.items[i];
 
     size_t first = first_telling_step(&execution);
-    for (size_t i = 0; i < scenario->background_parts.count; i++) {
-        const struct probed_value *value = scenario->background_parts.items[i];
+    for (size_t i = 0; i < scenario->lenders[0].count; i++) {
+        const struct probed_value *value = scenario->lenders[0].items[i];
         const struct aps_site *site = &value->mutation.site;
         size_t step = site->step + (site->section == APS_IN_RULE ? feature->background.count : 0);
         if (step >= first && aps_site_touches(site, &execution))

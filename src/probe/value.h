@@ -42,11 +42,13 @@ struct probed_value {
 
     /* Private to src/probe. */
     enum aps_reading reading;
-    unsigned exempt;                           /* a set of probe kinds */
-    APS_LIST(struct reader) readers;           /* only if they differ in what they exempt */
-    struct table_layout layout;                /* for a table's rows */
-    const struct peers *peers;                 /* with its own text; or NULL */
-    struct value_list parts, background_parts; /* for a scenario: whose probes it may borrow */
+    unsigned exempt;                 /* a set of probe kinds */
+    APS_LIST(struct reader) readers; /* only if they differ in what they exempt */
+    struct table_layout layout;      /* for a table's rows */
+    const struct peers *peers;       /* with its own text; or NULL */
+
+    /* Whose probes a scenario may borrow: the values of the backgrounds, then of each scenario. */
+    struct value_list *lenders;
 };
 
 #endif

@@ -102,14 +102,9 @@ static void add_near_variants(struct variation *variation)
 
 static void add_emptied(struct variation *variation, struct aps_span content, bool is_malformed)
 {
-    add_variant(variation,
-                (struct variant){
-                    .kind = PROBE_EMPTY,
-                    .exempted_by = PROBE_BIT(PROBE_SHORTER),
-                    .text = aps_splice(variation->arena, variation->shape.text, content, ""),
-                    .is_extreme = true,
-                    .is_malformed = is_malformed,
-                });
+    add_in_place_of(variation, content,
+                    (struct variant){PROBE_EMPTY, PROBE_BIT(PROBE_SHORTER), "", .is_extreme = true,
+                                     .is_malformed = is_malformed});
 }
 
 /* With "Then it is valid JSON", all that matters about an input is that it is well formed. */

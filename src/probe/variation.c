@@ -29,15 +29,17 @@ void add_variant(struct variation *variation, struct variant variant)
         *APS_APPEND(variation->arena, variation->variants) = variant;
 }
 
+void add_in_place_of(struct variation *variation, struct aps_span part, struct variant variant)
+{
+    if (variant.text)
+        variant.text = aps_splice(variation->arena, variation->shape.text, part, variant.text);
+    add_variant(variation, variant);
+}
+
 void add_splice(struct variation *variation, enum probe_kind kind, struct aps_span part,
                 const char *with)
 {
-    if (!with)
-        return;
-    add_variant(variation,
-                (struct variant){
-                    .kind = kind,
-                    .text = aps_splice(variation->arena, variation->shape.text, part, with),
-                    .is_extreme = !*with && part.length == variation->shape.core.length,
-                });
+    bool is_emptied = with && !*with && part.length == variation->shape.core.length;
+    add_in_place_of(variation, part,
+                    (struct variant){kind, .text = with, .is_extreme = is_emptied});
 }

@@ -48,7 +48,8 @@ bool is_new_variant(const struct variation *variation, const char *text);
 /* Adds the variant unless it is exempt, has no text or is not new. */
 void add_variant(struct variation *variation, struct variant variant);
 
-/* The same for the value with `part` replaced. Does nothing if `with` is NULL. */
+/* The same for the value with `part` replaced, by the variant's text or by `with`. */
+void add_in_place_of(struct variation *variation, struct aps_span part, struct variant variant);
 void add_splice(struct variation *variation, enum probe_kind kind, struct aps_span part,
                 const char *with);
 

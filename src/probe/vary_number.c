@@ -10,11 +10,7 @@ enum { MOST_FIELDS_PROBED = 16 };
 
 static void add_number(struct variation *variation, struct variant variant)
 {
-    if (!variant.text)
-        return;
-    variant.text =
-        aps_splice(variation->arena, variation->shape.text, variation->shape.core, variant.text);
-    add_variant(variation, variant);
+    add_in_place_of(variation, variation->shape.core, variant);
 }
 
 /* "100,200,300" may be a list as well, and each change to that list is another number too. */

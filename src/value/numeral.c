@@ -116,9 +116,8 @@ static const char *write_numeral(struct aps_arena *arena, const struct numeral *
                       APS_SPAN_ARGS(numeral->exponent), APS_SPAN_ARGS(numeral->unit));
 }
 
-/* `place` counts digits from the last one. */
-static const char *plus_at(struct aps_arena *arena, const struct numeral *numeral, int64_t units,
-                           size_t place)
+const char *numeral_plus_at(struct aps_arena *arena, const struct numeral *numeral, int64_t units,
+                            size_t place)
 {
     struct digits digits = digits_of(arena, numeral);
     int64_t added = digits.is_negative ? -units : units;
@@ -132,7 +131,7 @@ static const char *plus_at(struct aps_arena *arena, const struct numeral *numera
 
 const char *numeral_plus(struct aps_arena *arena, const struct numeral *numeral, int64_t units)
 {
-    return plus_at(arena, numeral, units, 0);
+    return numeral_plus_at(arena, numeral, units, 0);
 }
 
 const char *numeral_times(struct aps_arena *arena, const struct numeral *numeral, int factor)
@@ -210,26 +209,24 @@ bool numerals_share_unit(const struct numeral *left, const struct numeral *right
            spans_are_equal(aps_trim(left->currency), aps_trim(right->currency));
 }
 
-/* The first place whose digit a double may still hold. */
-static size_t finest_place(struct aps_arena *arena, const struct numeral *numeral)
+size_t numeral_significant_digits(struct aps_arena *arena, const struct numeral *numeral)
 {
-    enum { DIGITS_OF_A_DOUBLE = 17 };
     struct digits digits = digits_of(arena, numeral);
-    size_t significant = digits.count - leading_zeros(&digits);
-    return significant > DIGITS_OF_A_DOUBLE ? significant - DIGITS_OF_A_DOUBLE : 0;
+    return digits.count - leading_zeros(&digits);
 }
 
 const char *numeral_next_double(struct aps_arena *arena, const struct numeral *numeral,
                                 int direction)
 {
-    enum { PLACES_TO_TRY = 20 };
+    enum { DIGITS_OF_A_DOUBLE = 17, PLACES_TO_TRY = 20 };
     double original, value;
     if (!numeral_to_double(numeral, &original))
         return NULL;
 
-    size_t first = finest_place(arena, numeral);
+    size_t significant = numeral_significant_digits(arena, numeral);
+    size_t first = significant > DIGITS_OF_A_DOUBLE ? significant - DIGITS_OF_A_DOUBLE : 0;
     for (size_t place = first; place < first + PLACES_TO_TRY; place++) {
-        const char *text = plus_at(arena, numeral, direction, place);
+        const char *text = numeral_plus_at(arena, numeral, direction, place);
         struct numeral next;
         if (read_numeral(aps_span_of(text), &next) && numeral_to_double(&next, &value) &&
             value != original)

@@ -39,6 +39,7 @@ struct numeral numeral_of_digits(struct aps_span digits, int radix, bool is_padd
 bool numeral_is_zero(const struct numeral *numeral);
 bool numeral_is_negative(const struct numeral *numeral);
 bool numeral_is_integer(const struct numeral *numeral);
+size_t numeral_significant_digits(struct aps_arena *arena, const struct numeral *numeral);
 
 /* These leave the currency and the unit aside. The first is false beyond a double's range. */
 bool numeral_to_double(const struct numeral *numeral, double *value);
@@ -48,6 +49,8 @@ bool numerals_share_unit(const struct numeral *left, const struct numeral *right
 
 /* Adds so many units of the last written digit. It may cross zero, and never writes `-0`. */
 const char *numeral_plus(struct aps_arena *arena, const struct numeral *numeral, int64_t units);
+const char *numeral_plus_at(struct aps_arena *arena, const struct numeral *numeral, int64_t units,
+                            size_t place); /* of the digit so many before the last */
 const char *numeral_times(struct aps_arena *arena, const struct numeral *numeral, int factor);
 
 /*
