@@ -79,8 +79,7 @@ static void take_operands(struct search *search, struct aps_arena *arena, struct
     row->is_new |=
         is_new(search, row, sighting->mutant,
                0x200 | (left < right ? 0x100 | magnitude(right - left) : magnitude(left - right)));
-    if (left != right)
-        *APS_APPEND(arena, row->compared) = (struct operands){(int64_t)left, (int64_t)right};
+    *APS_APPEND(arena, row->compared) = (struct operands){(int64_t)left, (int64_t)right};
 }
 
 void take_record(struct search *search, struct aps_arena *arena, const struct test *test)

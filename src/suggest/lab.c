@@ -2,12 +2,18 @@
 
 #include <string.h>
 
+/* What one worker is doing. */
+struct bench {
+    struct test *test;
+    bool is_warming_up;
+};
+
 struct batch {
     struct lab *lab;
     struct aps_arena *arena;
     struct tests tests;
     size_t next;
-    struct test **running; /* on each worker */
+    struct bench *benches;
 };
 
 static struct aps_changes changes_for(struct aps_arena *arena, const struct lab *lab,
@@ -43,17 +49,27 @@ static struct arming arming_for(const struct test *test)
                                row == row->parent ? 0 : limit_for_passes(row->parent->passes) / 4};
 }
 
+/* A worker's first job runs the before-all hooks, whose work must be neither mutated nor counted.
+ */
 static bool start_test(void *context, size_t worker, struct experiment *experiment)
 {
     struct batch *batch = context;
+    struct campaign *campaign = batch->lab->campaign;
+    struct bench *bench = &batch->benches[worker];
     if (batch->next == batch->tests.count)
         return false;
-    struct test *test = batch->running[worker] = &batch->tests.items[batch->next++];
+    struct test *test = &batch->tests.items[batch->next];
     const struct outline *outline = test->row->outline;
     experiment->scope = scope_of_execution(outline->subject, outline->scenario, test->row->example);
+    bench->is_warming_up = !campaign->runner.clients[worker].worker && !bench->is_warming_up;
+    if (bench->is_warming_up)
+        return true;
+
+    bench->test = test;
+    batch->next++;
     experiment->changes = changes_for(batch->arena, batch->lab, test);
     experiment->time_limit =
-        APS_SECOND + aps_time_times(unmutated_time(batch->lab->campaign, &experiment->scope), 10);
+        APS_SECOND + aps_time_times(unmutated_time(campaign, &experiment->scope), 10);
     if (batch->lab->tables)
         table_arm(&batch->lab->tables[worker], arming_for(test));
     return true;
@@ -107,7 +123,9 @@ static void take_sighting(void *context, size_t mutant, const struct aps_mutant_
 static void end_test(void *context, size_t worker, const struct aps_answer *answer)
 {
     struct batch *batch = context;
-    struct test *test = batch->running[worker];
+    struct test *test = batch->benches[worker].test;
+    if (batch->benches[worker].is_warming_up)
+        return;
     test->ending = ending_of(answer);
     if (answer->failures.count)
         take_failure(batch->arena, test, &answer->failures.items[0]);
@@ -128,7 +146,7 @@ static void end_test(void *context, size_t worker, const struct aps_answer *answ
 bool run_tests(struct lab *lab, struct aps_arena *arena, struct tests tests)
 {
     size_t workers = tests_at_once(lab->campaign->settings->workers);
-    struct batch batch = {lab, arena, tests, .running = APS_NEW(arena, struct test *, workers)};
+    struct batch batch = {lab, arena, tests, .benches = APS_NEW(arena, struct bench, workers)};
     return campaign_explore(lab->campaign, &(struct exploration){start_test, end_test, &batch});
 }
 

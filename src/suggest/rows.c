@@ -11,15 +11,25 @@ enum { LONGEST_CELL = 400, MOST_VALUES = 256 };
 
 /*
  * The ready-made steps exempt the whole of a command. Its arguments are the very inputs of a
- * command-line program, though, and can be varied safely as long as the program stays the same.
+ * command-line program, though, and can be varied as long as the program stays the same.
  */
 static bool is_argument_of_command(const struct observed_use *use,
                                    const struct aps_execution *execution)
 {
     if (!use->handler || !strstr(use->handler->text, "I run `"))
         return false;
-    const char *command = strchr(aps_execution_step(execution, use->use->step)->text, '`');
-    return command && strcspn(command, " ") < strcspn(command, "<");
+    const char *text = aps_execution_step(execution, use->use->step)->text, *rest = text;
+    for (struct aps_placeholder found;
+         aps_next_placeholder(&rest, APS_FULL, execution->example, &found);) {
+        const char *at = found.whole.start;
+        while (at > text && !strchr(" `;|&(", at[-1]))
+            at--;
+        while (at > text && at[-1] == ' ')
+            at--;
+        if (aps_span_is(found.name, use->use->site.key) && (at == text || strchr("`;|&(", at[-1])))
+            return false;
+    }
+    return true;
 }
 
 static enum column_use use_of_exempt(struct observed_uses uses,

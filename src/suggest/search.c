@@ -41,6 +41,9 @@ void search_open(struct search *search)
                           &search->outlines);
     for (size_t i = 0; i < search->outlines.count; i++) {
         struct outline *outline = search->outlines.items[i];
+        for (size_t c = 0; campaign->settings->runner.unconfined && c < outline->columns.count; c++)
+            if (outline->columns.items[c].use == COLUMN_COMMAND)
+                outline->columns.items[c].use = COLUMN_FIXED;
         outline->number = i;
         outline->tries = APS_NEW(search->arena, unsigned, search->survivors.count);
         outline->unlearnt_step = APS_NO_STEP;

@@ -231,7 +231,7 @@ static const char *splice_text(const struct editor *editor)
 static const char *put_compared_character(const struct editor *editor)
 {
     struct operands pair = some_operands(editor);
-    int64_t wanted = pair.right + (below(editor, 3) ? 0 : nudge(editor));
+    int64_t wanted = pair.right + (pair.left != pair.right && below(editor, 3) ? 0 : nudge(editor));
     if (wanted < ' ' || wanted > '~' || pair.left < 0 || pair.left > '~')
         return NULL;
     const char *at = strchr(piece_of(editor, editor->text, 0).start, (int)pair.left);

@@ -141,6 +141,11 @@ class Rows(Suggesting):
                 self.assertIn(f"\n\t{row}\r\n", patched)
         self.assertEqual(self.survivors(f"--feature={name}"), [])
 
+    def test_the_work_of_a_before_all_hook_is_neither_mutated_nor_counted(self):
+        self.project(FARES + "    void spin(void) { for (volatile int i = 0; i < 3000000; i++) {} }\n",
+                     FARE_STEPS + "    void spin(void);\n    APS_BEFORE_ALL() { spin(); }\n")
+        self.assertCountEqual(self.suggest("--source=code.c:1-5", "--workers=2"), [["5", "17"], ["9", "18"], ["9", "4710"], ["0", "4711"]])
+
     def test_a_command_gets_other_arguments(self):
         self.write("fare.c", "#include <stdio.h>\n#include <stdlib.h>\n"
                              "int main(int count, char **words) {\nint age = atoi(words[1]);\nint is_child = age < 18;\n"
@@ -152,6 +157,9 @@ class Rows(Suggesting):
         self.make("suggest", "MUTATE_FLAGS=--search 4m --source fare.c:5")
         self.assertRegex(self.read("build/suggested.patch"), r"\+\| 17 +\| 1 +\| 1 +\|")
         self.assertRegex(self.read("build/suggested.patch"), r"\+\| 18 +\| 0 +\| 0 +\|")
+        self.assertIn("Of 0 rows", self.make("suggest", "MUTATE_FLAGS=--source fare.c:5 --unconfined").out)
+        self.feature(outline(["When I run `cd $PROJECT_DIR; ./<program> 40`", "Then the exit status is <status>"], "program | status", "fare | 0"))
+        self.assertIn("Of 0 rows", self.make("suggest", "MUTATE_FLAGS=--source fare.c:5").out)
 
 
 class Refusals(Suggesting):
