@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/platform.h"
+#include "os/process.h"
 #include "os/usage.h"
 #include "runtime/core/if_linked.h"
 #include "runtime/execute/call.h"
@@ -17,6 +18,7 @@ APS_IF_LINKED(void aps_gcov_exit(void), "__gcov_exit");
 APS_IF_LINKED(int aps_llvm_profile_write(void), "__llvm_profile_write_file");
 APS_IF_LINKED(void aps_gcov_reset(void), "__gcov_reset");
 APS_IF_LINKED(void aps_llvm_profile_reset(void), "__llvm_profile_reset_counters");
+APS_IF_LINKED(void aps_any_sanitizer(const char *), "__sanitizer_set_report_path");
 APS_IF_LINKED(void aps_check_for_leaks(void), "__lsan_do_leak_check");
 
 /*
@@ -29,6 +31,7 @@ __asm__(".globl __gcov_reset_int");
 
 static const atomic_bool *is_interrupted;
 static struct aps_log *reported_log;
+static atomic_bool *is_exiting;
 static pid_t reporting_process;
 static bool needs_whole_exit;
 
@@ -64,7 +67,18 @@ static void finish_exit(int status)
     write_coverage();
     if (aps_check_for_leaks)
         aps_check_for_leaks();
+    if (status == 0 && is_exiting && is_reporting() && !aps_has_children() && aps_close_all()) {
+        *is_exiting = true;
+        aps_signal_own(getppid(), SIGCHLD);
+    }
     _exit(status);
+}
+
+/* The sanitizers have their say after _exit(), and so has valgrind, which sets LD_PRELOAD. */
+void aps_announce_exit_in(atomic_bool *flag)
+{
+    if (!aps_any_sanitizer && !getenv("LD_PRELOAD"))
+        is_exiting = flag;
 }
 
 void aps_part_from_parent(void)

@@ -25,6 +25,13 @@ void aps_heed_interrupt(const atomic_bool *flag);
 /* The calling process reports both kinds of end to this log. */
 void aps_report_end_to(struct aps_log *log);
 
+/*
+ * Taking a process apart costs more than running a short execution. After this call, one that has
+ * no children and is about to _exit(0) closes its descriptors, sets the flag, and wakes its parent
+ * with SIGCHLD. It does not where a tool may still change that status.
+ */
+void aps_announce_exit_in(atomic_bool *flag);
+
 /* Without a process of its own, an execution that calls exit() must fail the whole program. */
 void aps_forbid_exit_in_executions(void);
 

@@ -150,14 +150,22 @@ static void discard_next(struct server *server)
     server->next.pid = 0;
 }
 
+static bool has_left_no_process(const struct server *server)
+{
+    return aps_count_children(server->children) == (server->next.pid ? 2 : 1);
+}
+
+static bool has_announced_exit(const struct server *server)
+{
+    return server->forker->exchange->is_exiting && has_left_no_process(server);
+}
+
 /* Kills what is left of it, and returns its wait status. Mostly nothing is, and one call will do.
  */
 static int finish_execution(struct server *server, pid_t execution, bool has_ended)
 {
     int status;
-    size_t own_children = server->next.pid ? 2 : 1;
-    if (has_ended && aps_count_children(server->children) == own_children &&
-        waitpid(execution, &status, 0) == execution)
+    if (has_ended && has_left_no_process(server) && waitpid(execution, &status, 0) == execution)
         return status;
     status = aps_process_finish(execution);
     aps_spare_child(server->next.pid);
@@ -207,6 +215,7 @@ static int run_task(struct server *server)
     }
     /* A write would tell Linux that we are about to sleep, and it would queue the child behind us.
      */
+    exchange->is_exiting = false;
     pid_t execution = exchange->execution = server->next.pid;
     close(server->next.gate);
     server->next.pid = 0;
@@ -214,14 +223,23 @@ static int run_task(struct server *server)
 
     /* It waits for the process, not for the end of its output, which a child may hold open. */
     int message = NO_MESSAGE;
-    while (message == NO_MESSAGE && !aps_process_has_ended(execution))
+    bool is_early = false;
+    while (message == NO_MESSAGE && !(is_early = has_announced_exit(server)) &&
+           !aps_process_has_ended(execution))
         message = await_message(server);
     exchange->was_cancelled = message != NO_MESSAGE;
-    exchange->wait_status = finish_execution(server, execution, message == NO_MESSAGE);
+    if (is_early) {
+        aps_signal_own(execution, SIGKILL); /* it may have other threads */
+        exchange->wait_status = 0;
+    } else {
+        exchange->wait_status = finish_execution(server, execution, message == NO_MESSAGE);
+    }
     exchange->execution = 0;
     aps_streams_take(&server->streams, exchange->output);
     if (message != PROGRAM_IS_GONE)
         say_done(server->forker);
+    if (is_early) /* the next one must not start beside it */
+        waitpid(execution, NULL, 0);
 
     /* The pipes serve the next execution too, and this one may have made them non-blocking. */
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO && server->streams.readers[0] >= 0;
@@ -240,6 +258,8 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     aps_part_from_parent();
     aps_watch_signals();
     aps_heed_interrupt(&forker->exchange->is_interrupted);
+    if (forker->answers_early)
+        aps_announce_exit_in(&forker->exchange->is_exiting);
     aps_guard_forks();
     aps_return_free_memory();
 

@@ -26,6 +26,7 @@ struct aps_exchange {
 
     struct aps_task task; /* its texts are in the log */
     _Atomic pid_t execution;
+    atomic_bool is_exiting; /* see aps_announce_exit_in() */
     int wait_status;
     int start_error; /* an errno, or 0 */
     bool was_cancelled;
@@ -37,6 +38,7 @@ struct aps_forker {
     struct aps_exchange *exchange;
     struct aps_log *log;
     enum aps_output_route route;
+    bool answers_early; /* without waiting for the system to take an execution's process apart */
     int socket, spool;
 };
 

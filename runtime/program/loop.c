@@ -58,6 +58,8 @@ const char *aps_loop_open(struct aps_loop *loop, struct aps_loop_settings settin
         if (!aps_slot_init(&loop->slots[i], host, settings.route, program->options.no_fork))
             fault = aps_cannot_set_up(&loop->arena);
         loop->slots[i].hooks_out = settings.hooks_out;
+        loop->slots[i].forker.answers_early =
+            program->options.mode == APS_SERVE && !program->options.is_wrapped;
     }
     if (!fault && !program->options.no_fork)
         aps_events_on_pause(forward_pause, loop);

@@ -59,9 +59,10 @@ enum {
     UNUSED,
     RERUN_WITH,
     CATALOG,
+    WRAPPED,
 };
 
-/* The last five are private. */
+/* The last six are private. */
 static const struct option OPTIONS[] = {
     {"list", no_argument, NULL, LIST},
     {"only", required_argument, NULL, ONLY},
@@ -83,6 +84,7 @@ static const struct option OPTIONS[] = {
     {"unused", no_argument, NULL, UNUSED},
     {"rerun-with", required_argument, NULL, RERUN_WITH},
     {"catalog", required_argument, NULL, CATALOG},
+    {"wrapped", no_argument, NULL, WRAPPED},
     APS_COMMON_OPTIONS,
 };
 
@@ -143,6 +145,7 @@ static void take_flag(struct aps_options *options, int option)
     options->no_fork |= option == NO_FORK;
     options->only_failed |= option == FAILED;
     options->fail_fast |= option == FAIL_FAST;
+    options->is_wrapped |= option == WRAPPED;
     options->lists_unused |= option == UNUSED;
     if (option == LIST)
         options->mode = APS_LIST_NAMES;

@@ -27,12 +27,13 @@ struct aps_options {
     const struct aps_format *format;
     APS_LIST(struct aps_report) reports;
 
-    /* Private to the make fragment and the CMake package. */
+    /* Private to our own commands. */
     const char *features_from; /* a file of `path` and `path:LINE` entries, each ended by a NUL */
     const char *receipt;       /* made at the end, since an early exit(0) would look like a pass */
     const char *rerun_with;    /* the make command that started this run, as shell text */
     const char *catalog;       /* where to list the handlers for gherkin-lsp */
     bool lists_unused;
+    bool is_wrapped; /* by the mutator's --run-under, which may change an execution's exit status */
 };
 
 /* Returns APS_CARRY_ON, or an exit status. Wrong usage withdraws the reports. */

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "os/files.h"
+#include "os/process.h"
 
 #ifdef __linux__
 #include <sched.h>
@@ -132,8 +133,7 @@ bool aps_is_spared_child(pid_t child)
 /* Each one that dies may leave children of its own to us. */
 void aps_kill_orphans(void)
 {
-    siginfo_t unused;
-    for (bool any = true; any && waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;) {
+    for (bool any = true; any && aps_has_children();) {
         struct children children = list_children();
         any = false;
         for (size_t i = 0; i < children.count; i++)
@@ -213,6 +213,15 @@ bool aps_library_offers(const char *symbol)
     return dlsym(RTLD_NEXT, symbol);
 }
 #endif
+
+bool aps_close_all(void)
+{
+#ifdef SYS_close_range
+    return syscall(SYS_close_range, 0U, ~0U, 0U) == 0;
+#else
+    return false;
+#endif
+}
 
 size_t aps_core_count(void)
 {

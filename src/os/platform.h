@@ -47,6 +47,9 @@ void aps_on_exit(void (*function)(int status));
 /* Whether a shared library, and not the program itself, offers the symbol. */
 bool aps_library_offers(const char *symbol);
 
+/* Closes every descriptor, or returns false and closes none. */
+bool aps_close_all(void);
+
 /* The cores that this process may run on. */
 size_t aps_core_count(void);
 

@@ -12,6 +12,12 @@ bool aps_process_has_ended(pid_t pid)
     return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+bool aps_has_children(void)
+{
+    siginfo_t unused;
+    return waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
 int aps_process_finish(pid_t pid)
 {
     aps_signal_own(-pid, SIGKILL);

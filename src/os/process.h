@@ -9,6 +9,8 @@
 /* Looks without reaping, so that the group's number cannot pass to another process yet. */
 bool aps_process_has_ended(pid_t pid);
 
+bool aps_has_children(void);
+
 /* Kills the child's whole group, waits until it is gone, and returns the child's wait status. */
 int aps_process_finish(pid_t pid);
 

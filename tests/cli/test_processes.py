@@ -2,7 +2,7 @@
 
 import re
 
-from harness import Project, outline
+from harness import Project, outline, verdicts
 
 ONE_STEP = "Feature: F\nScenario: S\nGiven a\n"
 
@@ -99,6 +99,28 @@ class Children(Project):
         self.assertEqual(results(out), ["PASS", "FAIL"])
         self.assertIn("in the child", out)
         self.assertEqual(self.read("mine"), "")
+
+
+class EarlyAnswers(Project):
+    """A worker answers before the system has taken the execution's process apart."""
+
+    def test_the_next_execution_meets_nothing_of_the_last(self):
+        self.feature("Feature: F" + outline(["<n>"], "n", *map(str, range(20))))
+        self.handlers("""#include <pthread.h>
+            #include <sys/file.h>
+            #include <sys/mman.h>
+            static void *idle(void *unused) { for (;;) pause(); return unused; }
+            APS_STEP("<n>") {
+                int lock = open("lock", O_RDWR | O_CREAT, 0600), kind = aps_int(step, "n") & 3;
+                ck_assert_int_eq(flock(lock, LOCK_EX | LOCK_NB), 0);
+                memset(mmap(NULL, 1 << 22, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 22);
+                mmap(NULL, 1, PROT_READ, MAP_SHARED, lock, 0); /* it holds the lock after close() */
+                if (kind == 1) pthread_create(&(pthread_t){0}, NULL, idle, NULL);
+                if (kind == 2 && fork() == 0) idle(NULL);
+                if (kind == 3 && system("setsid sleep 1000 &") != 0) abort();
+            }""")
+        report = self.mutate("--engine=fork", "--workers=1", status=1)
+        self.assertEqual(set(verdicts(report)), {("survived", "no-effect")})
 
 
 class BeforeMain(Project):

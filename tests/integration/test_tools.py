@@ -45,6 +45,13 @@ class Tools(Project):
         self.assertEqual(verdicts(report), [("killed", "exit")])
         self.assertIn("Invalid write", report["results"][0]["Output"])
 
+    def test_valgrind_has_the_last_word_on_a_leak_even_inside_a_script(self):
+        self.feature("Feature: F" + outline(["<v>"], "v", "false"), "t.feature")
+        self.build(self.read("t.feature"), """static void *volatile kept;
+            APS_STEP("<v>") { for (int i = 0; i < 9 && aps_bool(step, "v"); i++) kept = malloc(1); }""")
+        script = self.script("wrapper", 'exec valgrind -q --leak-check=full --error-exitcode=99 ./program "$@"')
+        self.assertEqual(verdicts(self.mutate("--feature=t.feature", f"--program={script}")), [("killed", "exit")])
+
     def test_coverage_counts_every_execution(self):
         self.sums()
         self.make("acceptance", "ACCEPTANCE_CFLAGS=--coverage -O0")
