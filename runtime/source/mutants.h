@@ -11,7 +11,7 @@
 #define APS_MUTANT_VARIABLE "APS_MUTANTS"
 
 enum {
-    APS_MUTANT_FORMAT = 0x61707301, /* changes with the table's layout, or the catalogue's */
+    APS_MUTANT_FORMAT = 0x61707302, /* changes with the table's layout, or the catalogue's */
     APS_MUTANT_TABLE_SIZE = 256 << 20,
     APS_MUTANT_SWITCHES = 16,
 
@@ -54,6 +54,7 @@ struct aps_mutant_record {
 /* Records follow it. They are named by their offsets, and 0 is none. */
 struct aps_mutant_table {
     aps_mutant_word passes, pass_limit;
+    aps_mutant_word round_limit; /* for one loop, from its entry */
     unsigned format, keeps_operands;
     unsigned recording;    /* the number of the job that is recorded, or 0 */
     unsigned has_resident; /* one process has run the code in two such jobs */
@@ -63,7 +64,7 @@ struct aps_mutant_table {
     struct aps_mutant_switch switches[APS_MUTANT_SWITCHES];
 };
 
-/* The launcher defines APS_MUTANT_UNIT, APS_MUTANT_COUNT and APS_MUTANT_CATALOGUE. */
+/* The launcher defines this, APS_MUTANT_COUNT, APS_MUTANT_SITES and APS_MUTANT_CATALOGUE. */
 #ifdef APS_MUTANT_UNIT
 
 #define APS_MUTANT_QUOTED(text) #text
@@ -175,11 +176,11 @@ static __attribute__((__constructor__)) void aps_mutant_announce(void)
 }
 
 /* A thread that waits for another by spinning makes any number of passes, so threads get more. */
-APS_MUTANT_CALLED void aps_mutant_end_loop(struct aps_mutant_table *table, aps_mutant_word passes)
+APS_MUTANT_CALLED void aps_mutant_end_loop(aps_mutant_word count, aps_mutant_word limit)
 {
-    if (APS_MUTANT_HAS_THREADS && passes / 100 < table->pass_limit)
+    if (APS_MUTANT_HAS_THREADS && count / 400 < limit)
         return;
-    APS_MUTANT_STORE(table->ending, APS_MUTANT_FORMAT);
+    APS_MUTANT_STORE(aps_mutant_shared->ending, APS_MUTANT_FORMAT);
     aps_mutant_exit(124);
 }
 
@@ -194,7 +195,7 @@ APS_MUTANT_INLINED int aps_mutant_pass(unsigned first, unsigned count)
     passes = APS_MUTANT_LOAD(table->passes) + 1;
     APS_MUTANT_STORE(table->passes, passes);
     if (passes > table->pass_limit)
-        aps_mutant_end_loop(table, passes);
+        aps_mutant_end_loop(passes, table->pass_limit);
     for (i = 0; i < table->switch_count; i++)
         if (table->switches[i].mutant - first < count && table->switches[i].unit == APS_MUTANT_UNIT)
             return 1;
@@ -227,6 +228,24 @@ APS_MUTANT_CALLED int aps_mutant_mark(unsigned mutant, int differs, int may_diff
 }
 
 /* The sites call what follows. The files of src/source/operators show how. */
+
+static aps_mutant_word aps_mutant_rounds[APS_MUTANT_SITES + 1];
+
+APS_MUTANT_CALLED int aps_mutant_enter_loop(unsigned site)
+{
+    APS_MUTANT_STORE(aps_mutant_rounds[site], 0);
+    return 0;
+}
+
+APS_MUTANT_CALLED int aps_mutant_go_round(unsigned site)
+{
+    aps_mutant_word rounds = APS_MUTANT_LOAD(aps_mutant_rounds[site]) + 1;
+    APS_MUTANT_STORE(aps_mutant_rounds[site], rounds);
+    aps_mutant_pass(0, 0);
+    if (aps_mutant_shared && rounds > aps_mutant_shared->round_limit)
+        aps_mutant_end_loop(rounds, aps_mutant_shared->round_limit);
+    return 0;
+}
 
 APS_MUTANT_CALLED int aps_mutant_choose(unsigned mutant, int differs, int may_differ)
 {

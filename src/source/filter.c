@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "os/files.h"
 #include "os/pool.h"
+#include "source/catalogue.h"
 
 static const struct line_range ALL_LINES = {1, INT_MAX};
 
@@ -39,44 +40,52 @@ const char *filter_add_source(struct aps_arena *arena, struct filter *filter, co
     return NULL;
 }
 
-/* Adds the lines of its output that start with `prefix`. Returns NULL, or what git objects to. */
-static const char *ask_git(struct aps_arena *arena, struct aps_strings command, const char *prefix,
-                           struct aps_strings *lines)
+/* After its first objection, git is asked nothing more. */
+struct git {
+    struct aps_arena *arena;
+    const char *top; /* of the repository */
+    const char *objection;
+};
+
+/* The words end with NULL. In the output, a NUL ends a line too. */
+static struct aps_span ask_git(struct git *git, const char *const *words)
 {
+    struct aps_strings command = {0};
+    aps_strings_add(git->arena, &command, "git");
+    aps_strings_add(git->arena, &command, "-C");
+    aps_strings_add(git->arena, &command, git->top);
+    while (*words)
+        aps_strings_add(git->arena, &command, *words++);
     struct pool pool = {0};
-    struct child *git = pool_spawn(&pool, command, NULL, CONVERSING);
-    if (!git)
-        return "git cannot be run";
-    child_hang_up(git);
+    struct child *child = git->objection ? NULL : pool_spawn(&pool, command, NULL, CONVERSING);
+    if (!child && !git->objection)
+        git->objection = "git cannot be run";
+    if (!child)
+        return aps_span_of("");
+
+    struct aps_builder output;
+    FILE *out = aps_builder_open(&output);
+    child_hang_up(child);
     for (bool has_ended = false; !has_ended;) {
         pool_wait(&pool, APS_NEVER);
-        has_ended = git->ended;
-        for (struct aps_span line; aps_lines_next(&git->lines, has_ended, &line);)
-            if (aps_span_starts(line, prefix))
-                aps_strings_add(arena, lines, aps_copy(arena, line));
+        has_ended = child->ended;
+        for (struct aps_span line; aps_lines_next(&child->lines, has_ended, &line);)
+            for (size_t i = 0; i <= line.length; i++)
+                putc(i < line.length && line.start[i] ? line.start[i] : '\n', out);
     }
-    char *objection = aps_copy(arena, aps_span_of(aps_capture_take(&git->output, arena)));
-    objection[strcspn(objection, "\n")] = '\0';
-    bool has_failed = git->status != 0;
-    pool_release(&pool, git);
-    return has_failed ? objection : NULL;
+    const char *errors = aps_capture_take(&child->output, git->arena);
+    if (child->status != 0)
+        git->objection = aps_copy(git->arena, (struct aps_span){errors, strcspn(errors, "\n")});
+    pool_release(&pool, child);
+    const char *text = aps_builder_close(&output, git->arena);
+    return aps_span_of(git->objection ? "" : text);
 }
 
-#define WORDS(array) ((struct aps_strings){array, APS_COUNT(array)})
+#define ASK_GIT(git, ...) ask_git(git, (const char *const[]){__VA_ARGS__, NULL})
 
-bool filter_find_commit(struct aps_arena *arena, struct filter *filter, const char *command)
+static const char *first_line(struct aps_arena *arena, struct aps_span text)
 {
-    if (!filter->changed_since)
-        return true;
-    const char *commit = aps_format(arena, "%s^{commit}", filter->changed_since);
-    const char *words[] = {"git", "rev-parse", "--quiet", "--verify", "--end-of-options", commit};
-    struct aps_strings lines = {0};
-    const char *objection = ask_git(arena, WORDS(words), "", &lines);
-    if (objection || lines.count != 1)
-        return aps_complain(command, "--changed %s: %s", filter->changed_since,
-                            objection && *objection ? objection : "git knows no such commit");
-    filter->commit = lines.items[0];
-    return true;
+    return aps_copy(arena, (struct aps_span){text.start, strcspn(text.start, "\n")});
 }
 
 /* From "@@ -3,2 +4,5 @@". Where lines were only removed, the range is empty. */
@@ -89,25 +98,73 @@ static struct line_range lines_of_hunk(const char *header)
     return (struct line_range){first, first + count - 1};
 }
 
-/* A file that git ignores, or that lies outside the repository, has none. */
-static struct line_ranges changed_lines(struct aps_arena *arena, const char *commit,
-                                        const char *path)
+/* Without a commit, the files are new. */
+static void add_changed_files(struct git *git, struct filter *filter, struct aps_span names,
+                              const char *commit)
 {
-    const char *literal = aps_format(arena, ":(literal)%s", path);
-    const char *list[] = {"git", "ls-files", "--others", "--exclude-standard", "--", literal};
-    const char *diff[] = {"git",           "diff",   "--no-color",  "--no-ext-diff",
-                          "--no-textconv", "--text", "--unified=0", "--inter-hunk-context=0",
-                          commit,          "--",     literal};
-    struct line_ranges changed = {0};
-    struct aps_strings untracked = {0}, hunks = {0};
-    ask_git(arena, WORDS(list), "", &untracked);
-    if (untracked.count)
-        *APS_APPEND(arena, changed) = ALL_LINES;
-    else
-        ask_git(arena, WORDS(diff), "@@ ", &hunks);
-    for (size_t i = 0; i < hunks.count; i++)
-        *APS_APPEND(arena, changed) = lines_of_hunk(hunks.items[i]);
-    return changed;
+    struct aps_arena *arena = git->arena;
+    for (struct aps_span name; aps_span_cut(&names, '\n', &name);) {
+        struct changed_file file = {.name = aps_copy(arena, name)};
+        file.real_path = aps_real_path(arena, aps_format(arena, "%s/%s", git->top, file.name));
+        if (!name.length || !file.real_path)
+            continue;
+        struct aps_span diff = aps_span_of(""), line;
+        if (commit)
+            diff = ASK_GIT(git, "--literal-pathspecs", "diff", "--no-color", "--no-ext-diff",
+                           "--no-textconv", "--text", "--unified=0", "--inter-hunk-context=0",
+                           commit, "--", file.name);
+        else
+            *APS_APPEND(arena, file.lines) = ALL_LINES;
+        while (aps_span_cut(&diff, '\n', &line))
+            if (aps_span_starts(line, "@@ "))
+                *APS_APPEND(arena, file.lines) = lines_of_hunk(line.start);
+        *APS_APPEND(arena, filter->changed) = file;
+    }
+}
+
+bool filter_find_changes(struct aps_arena *arena, struct filter *filter, const char *command)
+{
+    if (!filter->changed_since)
+        return true;
+    struct git git = {arena, ".", NULL};
+    const char *wanted = aps_format(arena, "%s^{commit}", filter->changed_since);
+    const char *commit = first_line(
+        arena, ASK_GIT(&git, "rev-parse", "--quiet", "--verify", "--end-of-options", wanted));
+    git.top = first_line(arena, ASK_GIT(&git, "rev-parse", "--show-toplevel"));
+    add_changed_files(&git, filter, ASK_GIT(&git, "diff", "--name-only", "-z", commit, "--", "*.c"),
+                      commit);
+    add_changed_files(
+        &git, filter,
+        ASK_GIT(&git, "ls-files", "--others", "--exclude-standard", "-z", "--", "*.c"), NULL);
+    return !git.objection ||
+           aps_complain(command, "--changed %s: %s", filter->changed_since,
+                        *git.objection ? git.objection : "git knows no such commit");
+}
+
+/* A file that git ignores, or that lies outside the repository, has none. */
+static struct line_ranges changed_lines(struct filter *filter, const char *real_path)
+{
+    for (size_t i = 0; i < filter->changed.count && real_path; i++) {
+        struct changed_file *file = &filter->changed.items[i];
+        if (strcmp(file->real_path, real_path) == 0) {
+            file->has_matched = true;
+            return file->lines;
+        }
+    }
+    return (struct line_ranges){0};
+}
+
+void filter_note_unseen_changes(struct aps_arena *arena, const struct filter *filter)
+{
+    for (size_t i = 0; i < filter->changed.count && filter->choices.count == 0; i++) {
+        const struct changed_file *file = &filter->changed.items[i];
+        struct aps_span text;
+        if (!file->has_matched && read_source(arena, file->real_path, &text) &&
+            !strstr(text.start, "acceptance.h") && !strstr(text.start, "APS_"))
+            aps_warn(&(struct aps_diagnostics){.path = file->name}, APS_NOWHERE,
+                     "it has changed, but the tests run no code from it that was built for source "
+                     "mutation");
+    }
 }
 
 /* `file` is a real path. */
@@ -116,6 +173,12 @@ static bool is_within(struct aps_arena *arena, const char *file, const char *pat
     const char *real = aps_real_path(arena, path);
     return real && (strcmp(file, real) == 0 ||
                     aps_span_starts(aps_span_of(file), aps_format(arena, "%s/", real)));
+}
+
+static struct line_range common_lines(struct line_range a, struct line_range b)
+{
+    return (struct line_range){a.first > b.first ? a.first : b.first,
+                               a.last < b.last ? a.last : b.last};
 }
 
 struct line_ranges filter_lines(struct aps_arena *arena, struct filter *filter, const char *path)
@@ -131,25 +194,23 @@ struct line_ranges filter_lines(struct aps_arena *arena, struct filter *filter, 
             *APS_APPEND(arena, chosen) = choice->lines;
         }
     }
-    if (!filter->commit || chosen.count == 0)
+    if (!filter->changed_since)
         return chosen;
 
-    struct line_ranges changed = changed_lines(arena, filter->commit, real ? real : path);
-    for (size_t i = 0; i < chosen.count; i++) {
-        for (size_t j = 0; j < changed.count; j++) {
-            struct line_range a = chosen.items[i], b = changed.items[j];
-            *APS_APPEND(arena, both) = (struct line_range){a.first > b.first ? a.first : b.first,
-                                                           a.last < b.last ? a.last : b.last};
-        }
-    }
+    struct line_ranges changed = changed_lines(filter, real);
+    for (size_t i = 0; i < chosen.count; i++)
+        for (size_t j = 0; j < changed.count; j++)
+            *APS_APPEND(arena, both) = common_lines(chosen.items[i], changed.items[j]);
     return both;
 }
 
-bool line_ranges_hold(struct line_ranges ranges, int line)
+bool line_ranges_meet(struct line_ranges ranges, struct line_range lines)
 {
-    for (size_t i = 0; i < ranges.count; i++)
-        if (ranges.items[i].first <= line && line <= ranges.items[i].last)
+    for (size_t i = 0; i < ranges.count; i++) {
+        struct line_range both = common_lines(ranges.items[i], lines);
+        if (both.first <= both.last)
             return true;
+    }
     return false;
 }
 

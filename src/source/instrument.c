@@ -20,7 +20,7 @@ static struct catalogue list_mutants(struct aps_arena *arena, const struct unit 
     struct exempt_lines exempt = find_exempt_lines(arena, &unit->syntax);
     for (size_t i = 0; i < unit->sites.count; i++) {
         const struct site *site = &unit->sites.items[i];
-        if (site->obstacle && !site->is_left_alone)
+        if (site->obstacle && !site->is_left_alone && !site->is_loop)
             *APS_APPEND(arena, catalogue.obstacles) =
                 (struct obstacle){site->obstacle, site->whole.start};
         for (size_t j = 0; j < site->edits.count && is_instrumented(site); j++) {
@@ -46,8 +46,9 @@ void write_preamble(FILE *out, const struct unit *unit)
     fprintf(out,
             "#define APS_MUTANT_UNIT ((aps_mutant_word)0x%.16s)\n"
             "#define APS_MUTANT_COUNT %zu\n"
+            "#define APS_MUTANT_SITES %zu\n"
             "#define APS_MUTANT_CATALOGUE ",
-            aps_digest_of(bytes).hex, catalogue.mutants.count);
+            aps_digest_of(bytes).hex, catalogue.mutants.count, unit->sites.count);
     aps_put_c_literal(out, bytes);
     fprintf(out, "\n%s", template_mutants_h);
     aps_arena_release(&arena);
@@ -88,10 +89,10 @@ static void put_site(const struct writer *writer, size_t index)
             put_line_ends(writer, site);
         if (*at != '$')
             putc(*at, writer->out);
-        else if (*++at != 'n')
+        else if (*++at != 'n' && *at != 'i')
             put_range(writer, site->operands[*at - '1'], index + 1);
         else if (writer->first_mutants)
-            fprintf(writer->out, "%zu", writer->first_mutants[index]);
+            fprintf(writer->out, "%zu", *at == 'n' ? writer->first_mutants[index] : index);
         else
             fprintf(writer->out, MARKER "%zu", index);
     }
@@ -160,7 +161,7 @@ void keep_sites_in_code(struct unit *unit, const char *preprocessed)
     for (size_t i = 0; i < unit->sites.count; i++) {
         struct site *site = &unit->sites.items[i];
         site->is_left_alone |= !is_seen[i] && is_instrumented(site);
-        if (site->edits.count == 0)
+        if (site->edits.count == 0 && !site->is_loop)
             site->obstacle = "a conditional directive hides it from libclang";
     }
     aps_arena_release(&arena);

@@ -1,37 +1,51 @@
 #include "source/reach.h"
 
-enum { DEPTH_BITS = 2, DEPTHS_IN_BYTE = 4 };
+#include <limits.h>
+
+enum { DEPTH_BITS = 2, DEPTHS_IN_PAGE = 1024 };
 
 const struct execution_name GLOBAL_HOOKS = {.name = "the global hooks"};
 
 struct recorder {
+    struct aps_arena *arena;
     struct reach *reach;
     const struct code *code;
     struct tables tables;
     struct footprint **recorded; /* by each worker, just now */
+    struct footprint *taken;
     size_t started;
     bool is_fresh; /* each job gets a worker of its own */
 };
 
 enum depth footprint_depth(const struct footprint *footprint, size_t mutant)
 {
-    return footprint->depths[mutant / DEPTHS_IN_BYTE] >> mutant % DEPTHS_IN_BYTE * DEPTH_BITS & 3;
+    const unsigned char *page = footprint->pages[mutant / DEPTHS_IN_PAGE];
+    size_t bit = mutant % DEPTHS_IN_PAGE * DEPTH_BITS;
+    return page ? page[bit / CHAR_BIT] >> bit % CHAR_BIT & DIFFERS : UNREACHED;
 }
 
-static void deepen(struct footprint *footprint, size_t mutant, enum depth depth)
+static void deepen(struct aps_arena *arena, struct footprint *footprint, size_t mutant,
+                   enum depth depth)
 {
     enum depth before = footprint_depth(footprint, mutant);
+    unsigned char **page = &footprint->pages[mutant / DEPTHS_IN_PAGE];
+    size_t bit = mutant % DEPTHS_IN_PAGE * DEPTH_BITS;
+    if (!*page)
+        *page = APS_NEW(arena, unsigned char, DEPTHS_IN_PAGE *DEPTH_BITS / CHAR_BIT);
     if (depth > before)
-        footprint->depths[mutant / DEPTHS_IN_BYTE] ^= (depth ^ before)
-                                                      << mutant % DEPTHS_IN_BYTE * DEPTH_BITS;
+        (*page)[bit / CHAR_BIT] ^= (depth ^ before) << bit % CHAR_BIT;
 }
 
-static void take_sighting(void *footprint, size_t mutant, const struct aps_mutant_sighting *seen)
+static void take_sighting(void *context, size_t mutant, const struct aps_mutant_sighting *seen)
 {
+    const struct recorder *recorder = context;
+    struct reach *reach = recorder->reach;
+    enum depth depth = seen->marks & APS_MUTANT_MAY_DIFFER ? MAY_DIFFER : REACHED;
     if (seen->marks & APS_MUTANT_DIFFERS)
-        deepen(footprint, mutant, DIFFERS);
-    else
-        deepen(footprint, mutant, seen->marks & APS_MUTANT_MAY_DIFFER ? MAY_DIFFER : REACHED);
+        depth = DIFFERS;
+    deepen(recorder->arena, recorder->taken, mutant, depth);
+    if (recorder->taken->name.name)
+        deepen(recorder->arena, &reach->all_executions, mutant, depth);
 }
 
 static void take_record(struct recorder *recorder, size_t worker, struct footprint *footprint)
@@ -40,7 +54,8 @@ static void take_record(struct recorder *recorder, size_t worker, struct footpri
     struct reading reading = table_disarm(table);
     footprint->passes += reading.passes;
     recorder->reach->has_resident |= reading.has_resident;
-    table_take_sightings(table, recorder->code, take_sighting, footprint);
+    recorder->taken = footprint;
+    table_take_sightings(table, recorder->code, take_sighting, recorder);
 }
 
 static bool next_job(void *context, size_t worker, struct experiment *experiment)
@@ -76,12 +91,14 @@ static void job_done(void *context, size_t worker, const struct aps_answer *answ
 static struct footprint new_footprint(struct aps_arena *arena, const struct code *code)
 {
     return (struct footprint){
-        .depths = APS_NEW(arena, unsigned char, code->mutants.count / DEPTHS_IN_BYTE + 1)};
+        .pages = APS_NEW(arena, unsigned char *, code->mutants.count / DEPTHS_IN_PAGE + 1)};
 }
 
 static void list_executions(struct reach *reach, const struct campaign *campaign,
                             const struct code *code)
 {
+    reach->all_executions = new_footprint(campaign->arena, code);
+    reach->executions.count = 0;
     for (size_t i = 0; i < campaign->features.count; i++) {
         struct aps_execution execution = {.feature = &campaign->features.items[i].feature};
         while (aps_next_execution(&execution)) {
@@ -101,27 +118,17 @@ static void list_executions(struct reach *reach, const struct campaign *campaign
     }
 }
 
-static void join_executions(struct reach *reach, const struct code *code)
-{
-    for (size_t i = 0; i < reach->executions.count; i++) {
-        const struct footprint *execution = &reach->executions.items[i];
-        for (size_t mutant = 0; mutant < code->mutants.count; mutant++)
-            deepen(&reach->all_executions, mutant, footprint_depth(execution, mutant));
-    }
-}
-
 bool reach_record(struct reach *reach, struct campaign *campaign, const struct code *code,
                   struct tables tables)
 {
     *reach = (struct reach){
         .hooks = new_footprint(campaign->arena, code),
         .baselines = new_footprint(campaign->arena, code),
-        .all_executions = new_footprint(campaign->arena, code),
     };
     reach->hooks.scope = scope_of_hooks(0);
     list_executions(reach, campaign, code);
 
-    struct recorder recorder = {reach, code, tables,
+    struct recorder recorder = {campaign->arena, reach, code, tables,
                                 .recorded =
                                     APS_NEW(campaign->arena, struct footprint *, tables.count)};
     for (size_t i = 0; i < tables.count; i++)
@@ -133,15 +140,12 @@ bool reach_record(struct reach *reach, struct campaign *campaign, const struct c
     campaign->hooks = (struct trial_hooks){.before_send = start_recording, .context = &recorder};
     bool is_whole = campaign_explore(campaign, &exploration);
     if (is_whole && reach->has_resident) { /* it remembered the baselines, so it is asked afresh */
-        reach->executions.items = NULL;
-        reach->executions.count = 0;
         list_executions(reach, campaign, code);
         recorder.started = 0;
         recorder.is_fresh = true;
         is_whole = campaign_explore(campaign, &exploration);
     }
     campaign->hooks = (struct trial_hooks){0};
-    join_executions(reach, code);
     return is_whole;
 }
 

@@ -17,7 +17,7 @@ struct footprint {
     struct scope scope;
     struct execution_name name; /* of an execution */
     uint64_t passes;
-    unsigned char *depths; /* two bits for each mutant */
+    unsigned char **pages; /* of two bits for each mutant; NULL where none is reached */
 };
 
 struct reach {

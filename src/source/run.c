@@ -78,6 +78,13 @@ static void add_result(struct source_run *run, size_t index)
     result_reset(result);
 }
 
+static struct line_range lines_of(const struct code_mutant *mutant)
+{
+    const char *text = mutant->original;
+    int count = aps_position_in(text, text + strlen(text)).line;
+    return (struct line_range){mutant->at.line, mutant->at.line + count - 1};
+}
+
 static void choose_mutants(struct source_run *run, struct filter *filter, const bool *chosen)
 {
     struct aps_arena *arena = run->campaign.arena;
@@ -91,7 +98,7 @@ static void choose_mutants(struct source_run *run, struct filter *filter, const 
         size_t before = results->count;
         for (; index < code->mutants.count && code->mutants.items[index].file == file; index++) {
             const struct code_mutant *mutant = &code->mutants.items[index];
-            if (!chosen[index] || !line_ranges_hold(lines, mutant->at.line))
+            if (!chosen[index] || !line_ranges_meet(lines, lines_of(mutant)))
                 continue;
             if (mutant->entry->is_exempt)
                 results_skip(results, SKIPPED_AS_EQUIVALENT);
@@ -120,6 +127,14 @@ static int select_mutants(struct source_run *run, struct filter *filter)
         aps_complain(idle, "the tests run no code from here that was built for source mutation");
         return APS_EXIT_USAGE;
     }
+    bool names_mutants = run->settings.only.count ||
+                         (filter->choices.count && !filter->changed_since && !results->skipped);
+    if (results->count == 0 && names_mutants && !results->incomplete) {
+        aps_complain(run->settings.command, "no mutant is selected; see --list");
+        return APS_EXIT_USAGE;
+    }
+    if (!results->incomplete)
+        filter_note_unseen_changes(run->campaign.arena, filter);
     campaign_keep_shard(&run->campaign);
     if (results->count == 0 && !results->incomplete)
         fprintf(stderr, "nothing to mutate%s\n", results->shard.selected ? " in this shard" : "");
@@ -207,7 +222,7 @@ static void judge_mutants(struct source_run *run)
     if (results->incomplete ||
         !reach_record(&run->reach, &run->campaign, &run->code, run->tables)) {
         if (results->stop)
-            settle_all(results, APS_INTERRUPTED, "the run was cut short");
+            settle_all(results, results->stop, "the run was cut short");
         else
             settle_all(results, APS_BASELINE, "the tests fail unmutated");
         return;
@@ -224,7 +239,8 @@ static void judge_mutants(struct source_run *run)
 int source_run_judge(struct source_run *run, struct filter *filter)
 {
     if (!campaign_run_baselines(&run->campaign) ||
-        !filter_find_commit(run->campaign.arena, filter, run->settings.command) || !learn_code(run))
+        !filter_find_changes(run->campaign.arena, filter, run->settings.command) ||
+        !learn_code(run))
         return APS_EXIT_FAILURE;
     int status = select_mutants(run, filter);
     if (status == APS_CARRY_ON && !run->settings.list && run->campaign.results->count)

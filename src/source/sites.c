@@ -6,8 +6,8 @@
 
 /* Those whose sites wrap a whole node come first, since they enclose that node's own site. */
 static void (*const FAMILIES[])(struct finder *, const struct node *) = {
-    find_statement,  find_condition, find_logical,  find_comparison,
-    find_arithmetic, find_unary,     find_constant,
+    find_loop,       find_statement,  find_condition, find_logical,
+    find_comparison, find_arithmetic, find_unary,     find_constant,
 };
 
 static void visit(struct finder *finder, const struct function *function, const struct node *node,
@@ -52,7 +52,7 @@ static void add_skipped_statements(struct finder *finder, struct extent skipped)
             continue;
         struct range range = finder->syntax->tokens.items[token].range;
         *APS_APPEND(finder->arena, finder->sites) =
-            (struct site){.whole = range, .operands = {range}, .pattern = "$n$1"};
+            (struct site){.whole = range, .operands = {range}, .pattern = "$i$1"};
     }
 }
 

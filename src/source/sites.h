@@ -19,9 +19,13 @@ struct site {
     struct range whole;
     struct range operands[2]; /* unused ones are empty */
 
-    /* $1 and $2 are the operands, with the sites inside them. $n is its first mutant's number. */
+    /*
+     * $1 and $2 are the operands, with the sites inside them. $n is its first mutant's number, and
+     * $i its own.
+     */
     const char *pattern;
-    APS_LIST(struct edit) edits; /* none in a statement that libclang did not see */
+    APS_LIST(struct edit) edits; /* none in a loop, or in a statement that libclang did not see */
+    bool is_loop;
 
     const char *obstacle; /* why it cannot be instrumented, or NULL */
     bool is_left_alone;   /* the compiler needs it as it is, or does not see it */

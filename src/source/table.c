@@ -3,7 +3,7 @@
 #include <sys/shm.h>
 
 /* A mutant may be slower and still right, and must then survive. A pass takes a few nanoseconds. */
-enum { LEAST_PASS_LIMIT = 2000000, MOST_SLOWDOWN = 50 };
+enum { LEAST_ROUNDS = 300000, MOST_SLOWDOWN = 50, PASSES_BEYOND_ROUNDS = 200000000 };
 
 bool table_open(struct aps_arena *arena, struct table *table)
 {
@@ -34,7 +34,8 @@ void table_arm(struct table *table, struct arming arming)
     struct aps_mutant_table *shared = table->shared;
     shared->format = APS_MUTANT_FORMAT;
     shared->passes = 0;
-    shared->pass_limit = arming.pass_limit ? arming.pass_limit : UINT64_MAX;
+    shared->round_limit = arming.pass_limit ? arming.pass_limit : UINT64_MAX;
+    shared->pass_limit = arming.pass_limit ? arming.pass_limit + PASSES_BEYOND_ROUNDS : UINT64_MAX;
     shared->ending = 0;
     shared->recording = arming.records ? ++table->recordings : 0;
     shared->keeps_operands = arming.keeps_operands;
@@ -62,7 +63,7 @@ struct reading table_disarm(struct table *table)
 
 uint64_t limit_for_passes(uint64_t unmutated)
 {
-    return LEAST_PASS_LIMIT + MOST_SLOWDOWN * unmutated;
+    return LEAST_ROUNDS + MOST_SLOWDOWN * unmutated;
 }
 
 struct records {

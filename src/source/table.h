@@ -29,7 +29,8 @@ void table_close(struct table *table);
 struct arming {
     bool records, keeps_operands;
     const struct code_mutant *mutant;
-    uint64_t pass_limit; /* a process that makes more passes through sites is ended; 0: none */
+    uint64_t
+        pass_limit; /* on the rounds of one loop; all the sites together get far more. 0: none */
 };
 
 struct reading {

@@ -130,6 +130,29 @@ class Verdicts(SourceProject):
         self.project("int f(int n)\n{\n    for (int i = 0; i < 3000000; i += 2) {}\n    return n;\n}", "4 | 4")
         self.assertEqual(by_change(self.mutate_source())[3, "2", "1"], ("survived", "unnoticed"))
 
+    def test_a_mutant_that_loses_a_cache_or_a_shortcut_survives(self):
+        self.project("""
+            static int memo[64];
+            static int fib(int n)
+            {
+                if (n < 2 || memo[n])
+                    return n < 2 ? n : memo[n];
+                int sum = fib(n - 1) + fib(n - 2);
+                memo[n] = sum;
+                return sum;
+            }
+            int f(int n)
+            {
+                for (int i = 0, is_sorted = !memo[0]; i < 2000; i++)
+                    for (int j = 0; j < 2000; j++)
+                        if (is_sorted)
+                            break;
+                return fib(n);
+            }
+        """, "28 | 317811")
+        found = by_change(self.mutate_source("--source=src/f.c:7", "--source=src/f.c:14", "--mutation-timeout=1h"))
+        self.assertEqual([found[7, "memo[n] = sum", "(void)0"], found[14, "is_sorted", "0"]], [("survived", "unnoticed")] * 2)
+
     def test_a_deadlock_is_a_kill(self):
         self.project("""
             #include <semaphore.h>
@@ -140,7 +163,7 @@ class Verdicts(SourceProject):
                 return sem_wait(&ready) ? n : n;
             }
         """, "4 | 4")
-        self.assertEqual(verdicts(self.mutate_source("--only=s1")), [("killed", "timeout")])
+        self.assertEqual(verdicts(self.mutate_source("--only=s1", "--mutation-timeout=1s")), [("killed", "timeout")])
 
     def test_code_that_runs_in_threads_constructors_and_global_hooks(self):
         self.project("""
@@ -292,7 +315,7 @@ class Selection(SourceProject):
         self.assertEqual(self.listed("--source=src/more"), [("src/more/g.c", 1)])
         self.assertEqual(self.listed("--source=src/f.c:6-7", "--source=./src/f.c:4"), [("src/f.c", line) for line in (4, 6, 7)])
         self.assertEqual(self.mutate_source("--source=src/more/g.c")["results"][0]["Mutation"]["ID"], "s16")
-        for wrong in ("src/f.c:7-6", "src/f.c:x", "missing.c", "features"):
+        for wrong in ("src/f.c:7-6", "src/f.c:x", "src/f.c:999", "missing.c", "features"):
             self.call("source-mutator", "--code=src", f"--source={wrong}", status=2)
 
     def test_by_what_differs_from_a_commit(self):
@@ -303,6 +326,10 @@ class Selection(SourceProject):
         self.write("src/f.c", self.read("src/f.c").replace("    log_count++;\n", "").replace("n - 1", "n - 2"))
         self.write("src/new one.c", "\nint g(int n)\n{ return !n; }")
         self.assertEqual(self.listed("--changed=HEAD"), [("src/f.c", 5), ("src/new one.c", 2)])
+        self.assertNotIn("it has changed", self.diagnostics)
+        self.write("tools/untested.c", "int main(void) { return 1; }")
+        self.mutate_source("--changed=HEAD")
+        self.assertIn("tools/untested.c: warning: it has changed, but the tests run no code", self.diagnostics)
         self.assertIn("no such commit", self.call("source-mutator", "--code=src", "--changed=nothing", status=1).err)
 
     def test_equivalent_comments_exempt_one_line_each(self):

@@ -11,6 +11,7 @@ struct finder {
     struct sites sites;
 };
 
+void find_loop(struct finder *finder, const struct node *node);
 void find_statement(struct finder *finder, const struct node *node);
 void find_condition(struct finder *finder, const struct node *node);
 void find_logical(struct finder *finder, const struct node *node);

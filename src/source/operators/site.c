@@ -85,7 +85,9 @@ void add_edit(struct finder *finder, struct site *site, const char *kind, struct
     char before = text[range.start - 1], after = text[range.end];
     size_t length = strlen(mutated);
     bool spaces_start = would_join(before, *(length ? mutated : &after));
-    bool spaces_end = length && would_join(mutated[length - 1], after);
+    bool reads_as_exponent = length && *mutated == '0' && aps_lower(mutated[length - 1]) == 'e' &&
+                             (after == '+' || after == '-');
+    bool spaces_end = reads_as_exponent || (length && would_join(mutated[length - 1], after));
     if (spaces_start || spaces_end)
         mutated = aps_format(finder->arena, "%s%s%s", spaces_start ? " " : "", mutated,
                              spaces_end ? " " : "");
