@@ -216,7 +216,8 @@ static int run_task(struct server *server)
     /* A write would tell Linux that we are about to sleep, and it would queue the child behind us.
      */
     exchange->is_exiting = false;
-    pid_t execution = exchange->execution = server->next.pid;
+    pid_t execution = server->next.pid;
+    exchange->execution = execution;
     close(server->next.gate);
     server->next.pid = 0;
     fork_next(server); /* if it fails, the next task tries again */
