@@ -233,9 +233,11 @@ struct aps_options aps_skim_run_options(struct aps_arena *arena, int argc, char 
 {
     struct aps_options options = default_options(arena, argv[0]);
     optind = 0;
-    for (int option; (option = getopt_long(argc, argv, "-:", OPTIONS, NULL)) >= 0;)
-        if (option == FORMAT || (option == REPORT && arena))
+    for (int option; (option = getopt_long(argc, argv, "-:h", OPTIONS, NULL)) >= 0;)
+        if (option == FORMAT || option == REPORT)
             take_option(&options, option, optarg);
+        else if (option == 'h' || option == 'V')
+            options.mode = APS_LIST_NAMES; /* which is no run either */
         else
             take_flag(&options, option);
     optind = 0;

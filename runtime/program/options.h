@@ -40,10 +40,7 @@ struct aps_options {
 int aps_read_run_options(struct aps_arena *arena, int argc, char **argv,
                          struct aps_options *options);
 
-/*
- * Only the mode, the format and the reports, in silence and past any fault. Without an arena it
- * skips the reports and takes no memory, so it can run before the constructors.
- */
+/* Only the mode, the format and the reports, in silence and past any fault. */
 struct aps_options aps_skim_run_options(struct aps_arena *arena, int argc, char **argv);
 
 /* Reads K/N. Returns NULL, or what the text should be. */

@@ -49,9 +49,14 @@ void aps_prepare_early(int argc, char **argv)
         signal(inherited[i], SIG_DFL);
     if (argc < 2)
         return;
-    struct aps_options options = aps_skim_run_options(NULL, argc, argv);
+
+    /* A constructor may print, or crash. */
+    struct aps_arena arena = {0};
+    struct aps_options options = aps_skim_run_options(&arena, argc, argv);
+    aps_withdraw_reports(&options);
     if (options.mode == APS_SERVE || !options.format->is_for_people)
         aps_claim_stdout();
+    aps_arena_release(&arena);
 }
 
 /* A library may stop its threads before a fork, or start them again after it. A fork will tell. */

@@ -12,6 +12,7 @@ static void add_printer(struct aps_reports *reports, struct aps_arena *arena,
 bool aps_reports_open(struct aps_reports *reports, const struct aps_options *options,
                       struct aps_printer model)
 {
+    aps_withdraw_reports(options);
     *reports = (struct aps_reports){
         .files = APS_NEW(options->arena, struct aps_output, options->reports.count)};
     model.format = options->format;
@@ -28,7 +29,6 @@ bool aps_reports_open(struct aps_reports *reports, const struct aps_options *opt
         model.out = file->out;
         add_printer(reports, options->arena, model);
     }
-    aps_withdraw_reports(options); /* only now, since a draft takes the old file's permissions */
     return reports->printers.count > options->reports.count;
 }
 

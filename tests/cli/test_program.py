@@ -174,13 +174,18 @@ class Reports(Project):
             self.call(program, wrong, "--report=tap=r", status=2)
             self.assertFalse(self.exists("r") and "ok 1" in self.read("r"), wrong)
 
+    def test_nor_a_crash_before_main(self):
+        program = self.build(SUMS, SUM_STEPS + '__attribute__((constructor)) static void c(void) { if (getenv("DIE")) _exit(9); }')
+        self.call(program, "--report=tap=r")
+        self.call(program, "--report=tap=r", "--help")
+        self.assertTrue(self.exists("r"))
+        self.call(program, "--report=tap=r", env={"DIE": "1"}, status=9)
+        self.assertFalse(self.exists("r"))
+
     def test_a_killed_run_leaves_no_old_report_and_the_next_clears_its_draft(self):
         program = self.build("Feature: F\nScenario: S\nGiven a",
                              'APS_STEP("a") { if (getenv("HANG") && dprintf(creat("hanging", 0600), "%d", getppid())) pause(); }')
         self.call(program, "--report=tap=out/r")
-        (self.root / "out/r").chmod(0o600)
-        self.call(program, "--report=tap=out/r")
-        self.assertEqual((self.root / "out/r").stat().st_mode & 0o777, 0o600)
         process = self.start(program, "--report=tap=out/r", env={"HANG": "1"})
         forker = int(self.wait_for("hanging"))
         self.assertFalse(self.exists("out/r"))
