@@ -252,17 +252,12 @@ void aps_slot_close(struct aps_slot *slot, int64_t limit)
         send_message(slot, APS_PLEASE_FINISH);
 }
 
-bool aps_slot_is_working(const struct aps_slot *slot)
-{
-    return slot->state != APS_SLOT_CLOSED && slot->state != APS_SLOT_IDLE;
-}
-
 void aps_slot_signal(const struct aps_slot *slot, int signal)
 {
     if (slot->process <= 0)
         return;
     aps_signal_own(-slot->process, signal);
-    /* It is read only now, since an execution leaves the slot's group only after it is written. */
+    /* It is read only now, so that the forker can start no other meanwhile. */
     pid_t execution = slot->forker.exchange->execution;
     if (execution > 1)
         aps_signal_own(-execution, signal);
@@ -279,10 +274,15 @@ static void end_process(struct aps_slot *slot)
     slot->has_ended = true;
 }
 
+static bool is_awaited(const struct aps_slot *slot)
+{
+    return slot->state != APS_SLOT_CLOSED && slot->state != APS_SLOT_IDLE && !slot->has_ended;
+}
+
 void aps_slot_interrupt(struct aps_slot *slot)
 {
     struct aps_exchange *exchange = slot->forker.exchange;
-    if (!aps_slot_is_working(slot) || slot->has_ended || slot->is_interrupted || slot->is_cancelled)
+    if (!is_awaited(slot) || slot->is_interrupted || slot->is_cancelled)
         return;
     slot->is_interrupted = true;
     slot->deadline = aps_now() + APS_TIME_TO_CLEAN_UP;
@@ -305,11 +305,6 @@ static void cancel(struct aps_slot *slot)
         end_process(slot);
     slot->is_cancelled = true;
     slot->deadline = aps_now() + TIME_TO_CANCEL;
-}
-
-static bool is_awaited(const struct aps_slot *slot)
-{
-    return aps_slot_is_working(slot) && !slot->has_ended;
 }
 
 int64_t aps_slot_watch(const struct aps_slot *slot, struct pollfd *watched)

@@ -50,8 +50,6 @@ void aps_slot_start(struct aps_slot *slot, const struct aps_task *task, int64_t 
                     int64_t limit);
 void aps_slot_close(struct aps_slot *slot, int64_t limit);
 
-bool aps_slot_is_working(const struct aps_slot *slot);
-
 /* Each takes APS_SLOT_WATCHES entries. Check after every wait, whatever has ended that. */
 enum { APS_SLOT_WATCHES = 1 + APS_STREAM_COUNT };
 int64_t aps_slot_watch(const struct aps_slot *slot, struct pollfd *watched); /* its deadline */
