@@ -70,7 +70,10 @@ static void put_code_findings(FILE *out, struct aps_arena *arena, const struct r
                 shown, all, functions.count, aps_plural(functions.count),
                 path ? path : "the page that --report html=FILE writes");
     if (all)
-        fputs("If a change is no bug, write /* equivalent: reason */ on its line.\n", out);
+        fputs("'make suggest' (--suggest FILE) searches for the rows that are missing. If a change "
+              "is "
+              "no bug, write /* equivalent: reason */ on its line.\n",
+              out);
 }
 
 static void put_weak_kills(FILE *out, const struct results *results)
