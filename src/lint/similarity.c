@@ -130,7 +130,7 @@ static void form_groups(struct search *search, const struct aps_strings *sets)
         struct text *text = &search->texts[t];
         struct aps_builder key;
         fprintf(aps_builder_open(&key), "%zu", text->size);
-        for (size_t i = 0; i < text->size; i++)
+        for (size_t i = 0; i < sets[t].count; i++)
             if (!is_rare(text->words[i]))
                 fprintf(key.out, " %s", sets[t].items[i]);
         text->group = aps_map_number(arena, &numbers, aps_builder_close(&key, arena));
