@@ -112,6 +112,19 @@ static bool has_failure_like(const struct aps_answer *answer, enum aps_test_stat
     return false;
 }
 
+/* Thousands of rows may fail on one assertion, and their messages would make the answer too long.
+ */
+static bool repeats_last_failure(const struct aps_answer *answer,
+                                 const struct aps_execution *execution,
+                                 const struct aps_outcome *outcome)
+{
+    if (answer->failures.count == 0)
+        return false;
+    const struct aps_failed_run *last = &answer->failures.items[answer->failures.count - 1];
+    return last->scenario == execution->scenario_index && last->status == outcome->status &&
+           last->cause.line == outcome->cause.line;
+}
+
 static bool ends_job(struct work *work, enum aps_test_status status)
 {
     if (!work->job->is_baseline)
@@ -133,7 +146,10 @@ static void take_failure(struct work *work, const struct aps_execution *executio
     if (!work->job->is_baseline && has_failure_like(answer, status))
         return;
 
-    struct aps_failed_run failure = aps_describe_failure(work->arena, outcome);
+    struct aps_outcome told = *outcome;
+    if (repeats_last_failure(answer, execution, outcome))
+        told.message = "";
+    struct aps_failed_run failure = aps_describe_failure(work->arena, &told);
     const struct aps_feature_step *step = aps_failed_step(execution, outcome);
     failure.status = status;
     failure.scenario = execution->scenario_index;
@@ -155,7 +171,7 @@ static void take_failure(struct work *work, const struct aps_execution *executio
 
     if (aps_test_broke_down(status))
         answer->error = aps_format(work->arena, "%s: %s",
-                                   aps_execution_name(work->arena, execution), failure.message);
+                                   aps_execution_name(work->arena, execution), outcome->message);
     if (aps_test_broke_down(status) || !answer->reason)
         answer->reason = aps_test_reason(status);
 }

@@ -126,6 +126,13 @@ class FailingScenarios(Project):
             self.assertEqual(sum(each["Status"] == "killed" for each in results), 4)
             self.assertEqual([each["Line"] for each in json.loads(self.read("r.json"))["shard"]["Failures"]], [6, 12])
 
+    def test_many_rows_with_long_messages_spare_the_others(self):
+        self.feature("Feature: F" + outline(["wrong <v>"], "v", *["1"] * 600) + outline(["right <v>"], "v", "1"))
+        self.handlers("""
+            APS_STEP("wrong <v>") { static char text[8000]; ck_abort_msg("%s", (char *)memset(text, aps_int(step, "v"), sizeof text - 1)); }
+            APS_STEP("right <v>") { ck_assert_int_eq(aps_int(step, "v"), 1); }""")
+        self.assertEqual(verdicts(self.mutate("--engine=fork", "--only=m600,m601", status=1)), [("error", "baseline"), ("killed", "assertion")])
+
 
 class Reports(Project):
     def test_a_run_that_fails_early_leaves_no_earlier_report(self):
