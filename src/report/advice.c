@@ -6,8 +6,15 @@
 #include "report/report.h"
 #include "report/wording.h"
 
-/* A finding about code takes three lines, so these many fill a screen or two. */
-enum { MOST_PARTS = 15, MOST_PARTS_OF_A_FUNCTION = 3, LONGEST_LINE_OF_CODE = 160 };
+enum { LONGEST_LINE_OF_CODE = 160 };
+
+struct limits {
+    size_t parts, parts_of_a_function;
+    size_t uncalled_functions; /* an old code base has enough of these to crowd out all else */
+};
+
+/* A part takes three lines, so these fill a screen or two. */
+static const struct limits SHORT = {15, 3, 5}, WHOLE = {SIZE_MAX, SIZE_MAX, SIZE_MAX};
 
 static void put_finding(FILE *out, const struct finding *finding)
 {
@@ -30,14 +37,19 @@ static void put_part(FILE *out, const struct finding *part)
 }
 
 /* Returns how many parts it wrote. */
-static size_t put_functions(FILE *out, struct findings functions, size_t most, size_t most_of_each)
+static size_t put_functions(FILE *out, struct findings functions, struct limits most)
 {
-    size_t written = 0;
-    for (size_t f = 0; f < functions.count && written < most; f++) {
+    size_t written = 0, uncalled = 0;
+    for (size_t f = 0; f < functions.count && written < most.parts; f++) {
         const struct finding *function = &functions.items[f];
-        aps_put_visible(out, function->result->mutation->source);
+        const struct result *result = function->result;
+        if (result->reason == APS_UNREACHED && !result->function_is_reached &&
+            uncalled++ >= most.uncalled_functions)
+            continue;
+        aps_put_visible(out, result->mutation->source);
         fprintf(out, ": %s: %s\n", function->title, function->text);
-        for (size_t i = 0; i < function->parts.count && i < most_of_each; i++, written++)
+        for (size_t i = 0; i < function->parts.count && i < most.parts_of_a_function;
+             i++, written++)
             put_part(out, &function->parts.items[i]);
     }
     return written;
@@ -52,7 +64,7 @@ static const char *save_functions(struct aps_arena *arena, const struct results 
     struct aps_output output;
     if (!path || !aps_output_open(&output, path))
         return NULL;
-    put_functions(output.out, functions, SIZE_MAX, SIZE_MAX);
+    put_functions(output.out, functions, WHOLE);
     return aps_output_commit(&output) ? path : NULL;
 }
 
@@ -63,11 +75,10 @@ static void put_code_findings(FILE *out, struct aps_arena *arena, const struct r
     size_t all = 0;
     for (size_t i = 0; i < functions.count; i++)
         all += functions.items[i].parts.count;
-    size_t shown = put_functions(out, functions, MOST_PARTS,
-                                 all > MOST_PARTS ? MOST_PARTS_OF_A_FUNCTION : MOST_PARTS);
+    size_t shown = put_functions(out, functions, all > SHORT.parts ? SHORT : WHOLE);
     if (shown < all)
-        fprintf(out, "These are the worst %zu of %zu findings, in %zu function%s. All are in %s\n",
-                shown, all, functions.count, aps_plural(functions.count),
+        fprintf(out, "These are %zu of %zu findings, in %zu function%s. All are in %s\n", shown,
+                all, functions.count, aps_plural(functions.count),
                 path ? path : "the page that --report html=FILE writes");
     if (all)
         fputs("'make suggest' (--suggest FILE) searches for the rows that are missing. If a change "

@@ -76,9 +76,10 @@ class Findings(Project):
         self.assertRegex(self.call("sh", "-c", replay, status=1).out, r"^total=1 .*\nsurvived src/fare.c:\d+:\d+: ")
 
     def test_a_first_run_on_old_code_is_short_and_says_where_the_rest_is(self):
-        write_fares(self, CODE + b"".join(b"int old%d(int n) { return n + 1; }\n" % number for number in range(100)))
+        write_fares(self, CODE + b"".join(b"int old%d(int n) { return n * 2 + n * 3 + n * 4 + n * 5 + n * 6 + n * 7 + n * 8 + n * 9; }\n" % number for number in range(100)))
         run = mutate_code(self)
         self.assertLess(len(run.err.splitlines()), 70)
+        self.assertIn("In function 'fare'", run.err)
         rest = re.search(r"of 105 findings, in 102 functions. All are in (\S+)", run.err)[1]
         self.assertEqual(self.read(rest).count(": warning: "), 105)
 
