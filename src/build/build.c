@@ -292,7 +292,7 @@ bool build_compile(struct build *build)
     write_compile_commands(build, units);
     for (size_t i = 0; i < units.count; i++)
         if (units.items[i].role != GENERATED)
-            note_source_digests(build, units.items[i].step);
+            note_sources(build, units.items[i].step);
     return ok && remade == INPUTS_HELD;
 }
 

@@ -19,6 +19,7 @@ struct file {
     off_t size;
     unsigned seen_in_round;
     bool digested;
+    bool is_noted; /* among the toolchain's sources */
 
     struct aps_digest digest;
     const char *digest_stamp; /* while the file has this one, `digest` is right; or NULL */

@@ -41,16 +41,19 @@ bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, 
     return known;
 }
 
-void note_source_digests(struct build *build, const struct step *step)
+void note_sources(struct build *build, const struct step *step)
 {
     struct contents *contents = &build->record.contents;
     struct aps_hasher unused = {0};
     struct file *source = contents_file(contents, aps_span_of(step->source));
     for (size_t i = 0; i <= step->inputs.count; i++) {
         struct file *file = i < step->inputs.count ? step->inputs.items[i] : source;
-        if (!toolchain_is_installed(build->toolchain, file->path) &&
-            (file->digested || contents_hash(contents, file, &unused)))
-            aps_strings_add(build->arena, &build->toolchain->source_digests, file->digest.hex);
+        if (file->is_noted || toolchain_is_installed(build->toolchain, file->path) ||
+            !contents_hash(contents, file, &unused))
+            continue;
+        file->is_noted = true;
+        aps_strings_add(build->arena, &build->toolchain->source_paths, file->path);
+        aps_strings_add(build->arena, &build->toolchain->source_digests, file->digest.hex);
     }
 }
 

@@ -71,8 +71,8 @@ struct aps_strings compiler_for_unit(struct build *build, const struct unit *uni
 /* Writes compile_commands.json, for editors. */
 void write_compile_commands(struct build *build, struct units units);
 
-/* digests.c. For build_portable_digest(). */
-void note_source_digests(struct build *build, const struct step *step);
+/* digests.c. Adds the project's files that the step read to the toolchain's lists. */
+void note_sources(struct build *build, const struct step *step);
 
 /* remake.c. False unless make started this command. */
 bool remake_begin(struct build *build);

@@ -26,8 +26,8 @@ struct toolchain {
     const char *asserts_folder;    /* holds the <assert.h> that handlers get */
     struct aps_strings own_files;  /* how the paths of our own headers and libraries start */
 
-    /* The project's code that builds have met so far: texts by digest, and binaries by path. */
-    struct aps_strings source_digests, prebuilt;
+    /* The project's code that builds have met so far: sources and headers, and binaries. */
+    struct aps_strings source_paths, source_digests, prebuilt;
 };
 
 /* Also prepares this process to supervise others. Reports a failure on stderr. */
