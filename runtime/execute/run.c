@@ -144,7 +144,9 @@ void aps_note_stop(struct aps_executor *run, struct aps_stop stop)
     struct aps_unequal unequal = stop.unequal;
     struct aps_event event = {
         .kind = APS_STOPPED,
-        .stop = {stop.status, run->log->table_row, stop.printed_by},
+        .stop = {.status = stop.status,
+                 .table_row = run->log->table_row,
+                 .printed_by = stop.printed_by},
         .text = aps_span_of(stop.message),
         .file = aps_span_of(stop.file ? stop.file : ""),
         .line = stop.line,

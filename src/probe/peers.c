@@ -117,7 +117,7 @@ void offer_as_peer(struct peer_index *peers, const struct probed_value *values, 
 static struct peers *group_peers(struct aps_arena *arena, const struct peer *entries, size_t count)
 {
     struct peers *group = APS_NEW(arena, struct peers, 1);
-    uint64_t expected[MOST_VARIED_PEERS];
+    uint64_t expected[MOST_VARIED_PEERS] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || strcmp(entries[i - 1].text, entries[i].text) != 0)
             aps_strings_add(arena, &group->all, entries[i].text);

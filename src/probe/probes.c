@@ -186,7 +186,7 @@ static void add_omissions(struct aps_arena *arena, struct probes *probes,
         *APS_APPEND(arena, *probes) = (struct probe){
             .kind = PROBE_OMITTED,
             .value = aps_format(arena, "%s%s", step->written_keyword, step->text),
-            .change = {APS_CHANGE_OMISSION, aps_site_of_step(execution, i)},
+            .change = {.kind = APS_CHANGE_OMISSION, .site = aps_site_of_step(execution, i)},
             .scope = scope_of(arena, &scenario),
         };
     }

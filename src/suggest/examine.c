@@ -1,5 +1,6 @@
 #include "suggest/examine.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "probe/variants.h"
@@ -10,6 +11,10 @@ enum {
     ENOUGH_KILLERS = 2, /* the first may yet turn out to rest on undefined behaviour */
     SURE_TRIES = 8,     /* after so many, a mutant is run on ever fewer of the rows */
     NEW_ROWS_LUCK = 16,
+
+    /* A fact about a mutant is its marks and passes, or else how far apart its operands were. */
+    FACT_BELOW = 1 << 8,
+    FACT_ABOVE = 1 << 9,
 };
 
 static void keep_findings(struct aps_arena *arena, struct row *to, const struct row *from)
@@ -46,12 +51,12 @@ void note_bug(struct search *search, struct bug bug)
 }
 
 /* 0, 1, 2, 3, 4 to 7, 8 to 15, and so on. */
-static uint64_t magnitude(double amount)
+static uint64_t magnitude(uint64_t amount)
 {
     uint64_t class = 0;
-    for (; amount >= 4 && class < 64; amount /= 2)
+    for (; amount >= 4; amount /= 2)
         class ++;
-    return class ? class + 3 : (uint64_t)amount;
+    return class ? class + 3 : amount;
 }
 
 static bool is_new(struct search *search, const struct row *row, size_t mutant, uint64_t fact)
@@ -76,9 +81,10 @@ static void take_operands(struct search *search, struct aps_arena *arena, struct
     if (!sighting->seen.has_operands || search->is_blind || !is_small_integer(left) ||
         !is_small_integer(right))
         return;
+    int64_t distance = (int64_t)right - (int64_t)left;
+    uint64_t side = distance < 0 ? FACT_ABOVE : FACT_BELOW;
     row->is_new |=
-        is_new(search, row, sighting->mutant,
-               0x200 | (left < right ? 0x100 | magnitude(right - left) : magnitude(left - right)));
+        is_new(search, row, sighting->mutant, side | magnitude((uint64_t)llabs(distance)));
     *APS_APPEND(arena, row->compared) = (struct operands){(int64_t)left, (int64_t)right};
 }
 

@@ -258,7 +258,7 @@ void write_patch(FILE *out, const char *path, const char *text, const struct add
 {
     struct file file = {0};
     read_lines(&file, text);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; file.lines.count && i < count; i++)
         if (file.lines.items[row_line(additions[i].row) - 1].added.count == 0)
             add_to_table(&file, additions[i].row->outline, additions, count);
     put_name(out, "--- ", aps_format(&file.arena, "a/%s", path));
