@@ -104,8 +104,10 @@ static const char *take_report(struct aps_options *options, const char *value)
     const struct aps_format *format = aps_format_named(kind);
     if (!format || path.length == 0)
         return "use KIND=FILE, where KIND is " APS_FORMAT_NAMES;
-    if (aps_ends_with(path.start, ".feature"))
-        return "the report would replace a feature";
+    static const char *const inputs[] = {".feature", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"};
+    for (size_t i = 0; i < APS_COUNT(inputs); i++)
+        if (aps_ends_with(path.start, inputs[i]))
+            return "the report would replace a feature or a source file";
     *APS_APPEND(options->arena, options->reports) = (struct aps_report){format, path.start};
     return NULL;
 }

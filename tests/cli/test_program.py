@@ -157,8 +157,9 @@ class Reports(Project):
         for twin in ("new/r", "./new/../new//r", "link", self.root / "new/r"):
             self.assertIn(str(twin), self.call(program, "--report=tap=new/r", f"--report=junit={twin}", status=2).err)
         self.call("sh", "-c", "./program --report=tap=log >log", status=2)
-        self.call(program, "--report=tap=t.feature", status=2)
-        self.assertIn("Feature", self.read("t.feature"))
+        for source, content in (("t.feature", "Feature"), ("h1.c", "APS_STEP")):
+            self.call(program, f"--report=tap={source}", status=2)
+            self.assertIn(content, self.read(source))
         self.call(program, "--report=tap=/dev/null", "--report=junit=/dev/null", "--report=tap=link")
         self.assertIn("ok 1", self.read("new/r"))
 
