@@ -107,6 +107,7 @@ static void find_mentions(const struct surroundings *surroundings, struct variab
 {
     struct aps_strings files = {0};
     struct aps_arena arena = {0};
+    aps_strings_extend(&arena, &files, surroundings->sources);
     for (size_t i = 0; i < surroundings->inputs->count; i++)
         if (surroundings->inputs->items[i]->was_read)
             aps_strings_add(&arena, &files, surroundings->inputs->items[i]->path);
@@ -150,6 +151,7 @@ static bool mentions_new_variable(struct surroundings *surroundings, const struc
             unlisted.items[unlisted.count++] = all.items[i];
     if (unlisted.count == 0)
         return false;
+    aps_strings_extend(&surroundings->arena, &files, surroundings->sources);
     for (size_t i = 0; i < surroundings->inputs->count; i++) {
         const struct input *input = surroundings->inputs->items[i];
         if (input->was_read && is_ours(surroundings, input))

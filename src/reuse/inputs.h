@@ -12,11 +12,12 @@
 #include "os/confine/confine.h"
 #include "os/digest.h"
 
-/* Zeroed but for the first four members, it has looked at nothing yet. */
+/* Zeroed but for the first five members, it has looked at nothing yet. */
 struct surroundings {
     const struct inputs *inputs;   /* of this run; it grows */
     const struct workdir *workdir; /* other digests stand for our files in it */
     const char *program;           /* and for this real path, unless it is NULL */
+    struct aps_strings sources;    /* of the tests */
     struct aps_strings texts;      /* that may name variables: features and commands */
 
     struct aps_arena arena;

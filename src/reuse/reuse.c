@@ -81,6 +81,7 @@ void reuse_begin(struct reuse *reuse, const struct runner *runner, struct subjec
 
     struct surroundings *surroundings = &reuse->surroundings;
     surroundings->inputs = confinement_inputs(runner->confinement);
+    surroundings->sources = runner->toolchain.source_paths;
     surroundings->workdir = &runner->workdir;
     if (settings->program)
         surroundings->program = aps_real_path(&reuse->arena, settings->program);

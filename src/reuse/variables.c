@@ -33,8 +33,11 @@ struct variables list_variables(struct aps_arena *arena)
     return variables;
 }
 
-/* A program may also put a name together, as from "APP_%s" or "%s_LIMIT". */
-enum piece_kind { WHOLE_NAME, FIRST_PIECE, LAST_PIECE };
+/*
+ * A program may also put a name together, as from "APP_%s" or "%s_LIMIT". And where it copies one,
+ * as into a std::string, the compiler may keep it as numbers of 8 or 16 bytes.
+ */
+enum piece_kind { WHOLE_NAME, FIRST_PIECE, LAST_PIECE, FIRST_8_BYTES, FIRST_16_BYTES };
 
 struct piece {
     struct aps_span text;
@@ -64,6 +67,10 @@ static void add_pieces(struct search *search, struct variable *variable)
 {
     const char *name = variable->name;
     add_piece(search, variable, WHOLE_NAME, aps_span_of(name));
+    if (strlen(name) >= 8)
+        add_piece(search, variable, FIRST_8_BYTES, (struct aps_span){name, 8});
+    if (strlen(name) >= 16)
+        add_piece(search, variable, FIRST_16_BYTES, (struct aps_span){name, 16});
     for (const char *gap = name; (gap = strchr(gap, '_')); gap++) {
         add_piece(search, variable, FIRST_PIECE, aps_span_between(name, gap + 1));
         add_piece(search, variable, LAST_PIECE, aps_span_of(gap));
@@ -78,6 +85,12 @@ static bool is_in_name(char c)
 /* A linker stores a string that ends another only once, so anything may precede a whole one. */
 static bool stands_alone(const struct piece *piece, const char *start, char after)
 {
+    if (piece->kind == FIRST_8_BYTES)
+        return (unsigned char)start[-1] > '~'; /* an instruction, and no text */
+    if (piece->kind == FIRST_16_BYTES)
+        return true;
+    if (is_in_name(after))
+        return false;
     if (piece->kind == WHOLE_NAME)
         return after == '\0' || !is_in_name(start[-1]);
     if (piece->kind == FIRST_PIECE)
@@ -90,7 +103,7 @@ static void search_bytes(struct search *search, const char *start, const char *e
 {
     for (const char *after = start; after < end; after++) {
         const struct piece *piece = search->by_last_byte[(unsigned char)after[-1]];
-        for (piece = piece && !is_in_name(*after) ? piece : NULL; piece; piece = piece->next) {
+        for (; piece; piece = piece->next) {
             size_t length = piece->text.length;
             if (length <= LONGEST_NAME && after[-(ptrdiff_t)length] == *piece->text.start &&
                 memcmp(after - length, piece->text.start, length) == 0 &&

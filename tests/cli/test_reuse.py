@@ -157,6 +157,11 @@ class Undeclared(Project):
             void *library = dlopen("./plugin.so", RTLD_NOW); int slack = *(int *)dlsym(library, "slack"); dlclose(library); return slack; }""")
 
     def test_variables(self):
+        self.call("c++", "-O2", "-s", "-o", "copier", self.write("copier.cc", """
+            #include <cstdlib>
+            #include <string>
+            int main() { return getenv(std::string("SHOP_LAXITY").c_str()) ? 50 : 0; }"""))
+        self.check('WEXITSTATUS(system("./copier"))', str, looser_env={"SHOP_LAXITY": "1"})
         self.script("tool", 'exit "${FOR_TOOL:-0}"')
         self.check('variable("SLACK")', str, env={"SLACK": "0"}, looser_env={"SLACK": "50"})
         self.check('variable("WAS_UNSET")', str, looser_env={"WAS_UNSET": "50"})
