@@ -28,6 +28,7 @@ struct client {
     bool is_busy, had_company; /* with a trial; another worker was too, meanwhile */
     bool has_answered;         /* this worker, to some job */
     bool lost_worker;
+    bool owes_hooks; /* its after-all hooks were confined, since mutants had run before them */
 };
 
 /* Starts the worker. A failure ends the trial. */

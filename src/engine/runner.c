@@ -105,12 +105,22 @@ static void note_company(struct runner *runner, struct client *newcomer)
     newcomer->is_busy = true;
 }
 
-/* After-all hooks are part of the baseline. */
 static void dismiss(struct client *client, int64_t deadline)
 {
     if (client->guard)
-        guard_begin(client->guard, GUARD_LEARNING);
+        guard_begin(client->guard, GUARD_CLOSING);
     client_hang_up(client, deadline);
+}
+
+/* Hooks that were refused something may well fail for it, so their ending says nothing. */
+static struct ending see_off(struct client *client, struct aps_arena *arena)
+{
+    bool is_there = client->worker;
+    struct ending ending = client_finish(client, arena);
+    if (!is_there || !client->guard || !guard_end(client->guard).refusal)
+        return ending;
+    client->owes_hooks = client->kind->runs_after_all;
+    return (struct ending){.output = ""};
 }
 
 void runner_make_way(struct runner *runner, const struct trial *trial, size_t worker)
@@ -119,7 +129,7 @@ void runner_make_way(struct runner *runner, const struct trial *trial, size_t wo
     if (!trial->needs_fresh_worker || !client->worker)
         return;
     dismiss(client, aps_time_sum(aps_now(), runner->settings->execution_limit));
-    struct ending ending = client_finish(client, &runner->arena);
+    struct ending ending = see_off(client, &runner->arena);
     if (!runner->bad_ending.fault)
         runner->bad_ending = ending;
 }
@@ -172,6 +182,14 @@ void runner_poll(struct runner *runner, struct trial *trial, size_t worker)
     }
 }
 
+bool runner_owes_hooks(const struct runner *runner)
+{
+    for (size_t i = 0; i < runner->client_count; i++)
+        if (runner->clients[i].owes_hooks)
+            return true;
+    return false;
+}
+
 bool runner_wants_rehearsal(const struct runner *runner)
 {
     return runner->client_count > 1 && runner->confinement &&
@@ -202,7 +220,7 @@ struct ending runner_dismiss_workers(struct runner *runner, struct aps_arena *ar
     for (size_t i = 0; i < runner->client_count; i++)
         dismiss(&runner->clients[i], deadline);
     for (size_t i = 0; i < runner->client_count; i++) {
-        struct ending ending = client_finish(&runner->clients[i], arena);
+        struct ending ending = see_off(&runner->clients[i], arena);
         if (matters && !first.fault)
             first = ending;
     }

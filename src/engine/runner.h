@@ -91,6 +91,9 @@ void runner_poll(struct runner *runner, struct trial *trial, size_t worker);
  */
 bool runner_wants_rehearsal(const struct runner *runner);
 
+/* Whether some worker number should run its hooks once more, with no mutant before them. */
+bool runner_owes_hooks(const struct runner *runner);
+
 /* A file or a port that the workers were seen to share, or NULL. */
 const char *runner_shared_by_workers(const struct runner *runner);
 

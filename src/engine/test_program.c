@@ -1,14 +1,11 @@
 #include "engine/test_program.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "build/build.h"
-#include "os/events.h"
-#include "os/output.h"
+#include "os/files.h"
 
 #define ANSWER_START "{\"id\":"
 
@@ -52,6 +49,8 @@ struct aps_strings test_program_command(struct aps_arena *arena,
     if (settings->run_under)
         command = shell_command(arena, aps_format(arena, "%s \"$@\"", settings->run_under));
     aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    if (settings->run_under)
+        aps_strings_add(arena, &command, "--wrapped");
     return command;
 }
 
@@ -76,30 +75,6 @@ bool test_program_build_handlers(struct runner *runner, size_t at_once, int64_t 
     return true;
 }
 
-static bool copy_bytes(int in, FILE *out)
-{
-    char bytes[64 * 1024];
-    ssize_t length;
-    while ((length = read(in, bytes, sizeof bytes)) > 0)
-        fwrite(bytes, 1, (size_t)length, out);
-    return aps_close_written(out) && length == 0;
-}
-
-/* No link can cross to another disk, and some shared folders of virtual machines have none. */
-static bool link_or_copy(const char *from, const char *to)
-{
-    if (link(from, to) == 0)
-        return true;
-    struct stat status;
-    int in = open(from, O_RDONLY);
-    FILE *out = in >= 0 && fstat(in, &status) == 0 ? fopen(to, "wx") : NULL;
-    bool copied = out && copy_bytes(in, out) && chmod(to, status.st_mode & 0777) == 0;
-    int error = errno;
-    aps_close(&in);
-    errno = error;
-    return copied;
-}
-
 const char *test_program_place(struct runner *runner, const char *program, size_t worker,
                                const char **error)
 {
@@ -109,7 +84,8 @@ const char *test_program_place(struct runner *runner, const char *program, size_
     else
         *path = workdir_claim(&runner->workdir,
                               aps_format(&runner->arena, "run/%zu/suite_test", worker), error);
-    if (!*path || link_or_copy(program, *path))
+    /* No link can cross to another disk, and some shared folders of virtual machines have none. */
+    if (!*path || link(program, *path) == 0 || aps_copy_file(program, *path))
         return *path;
     *error =
         aps_format(&runner->arena, "cannot copy %s to %s: %s", program, *path, strerror(errno));

@@ -88,3 +88,18 @@ const char *aps_path_below(const char *path, const char *folder)
         return NULL;
     return path + length + (path[length] == '/');
 }
+
+bool aps_copy_file(const char *from, const char *to)
+{
+    struct stat status;
+    FILE *in = fopen(from, "r");
+    if (!in)
+        return false;
+    FILE *out = fstat(fileno(in), &status) == 0 ? fopen(to, "wx") : NULL;
+    char bytes[BUFSIZ];
+    for (size_t length = sizeof bytes; out && length == sizeof bytes;)
+        fwrite(bytes, 1, length = fread(bytes, 1, sizeof bytes, in), out);
+    bool is_whole = out && !ferror(in) && !ferror(out);
+    fclose(in);
+    return out && fclose(out) == 0 && is_whole && chmod(to, status.st_mode & 0777) == 0;
+}

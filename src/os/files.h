@@ -18,6 +18,9 @@ bool aps_same_file(const char *left, const char *right);
 bool aps_make_folders(const char *path);
 bool aps_remove_tree(const char *path);
 
+/* To a new file, with the same permissions. */
+bool aps_copy_file(const char *from, const char *to);
+
 /* $TMPDIR, or else /tmp. */
 const char *aps_temporary_root(void);
 

@@ -158,6 +158,27 @@ class Files(Confined):
                    always='mkdir("empty", 0700); open("data/kept", O_WRONLY | O_CREAT | O_EXCL, 0600); close(open("data/kept", O_RDONLY));')
         self.assertEqual(self.tried("--engine=fork"), ["tried to remove empty", "tried to write to data/kept"])
 
+    def test_a_file_that_the_baseline_only_opens_for_writing_is_safe(self):
+        self.keepsakes()
+        reads = 'FILE *file = fopen("data/kept", "r+"); ck_assert_int_eq(getc(file), \'t\'); rmdir("data");'
+        before = tree(self.root / "data")
+        self.plant(['fputs("x", file); fclose(file);', 'DO(unlink("data/kept"));', 'put("data/kept", "x");', 'DO(rename("data", "x"));'], always=reads)
+        for engine in ENGINES:
+            self.assertEqual(set(self.tried("--engine", engine)), {"tried to write to data/kept", "tried to remove data/kept", "tried to rename data"})
+        self.plant([""], always=reads)
+        self.assertEqual(verdicts(self.mutate("--engine=fork")), [("killed", "assertion")])
+        self.assertEqual(tree(self.root / "data"), before)
+
+    def test_a_mutant_cannot_mislead_an_after_all_hook(self):
+        self.keepsakes()
+        self.plant(['strcpy(doomed, "data/kept");'], extra="""
+            static char *doomed;
+            APS_BEFORE_ALL() { doomed = mmap(NULL, 99, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0); }
+            APS_AFTER_ALL() { remove(doomed); }""")
+        for engine in ENGINES:
+            self.mutate("--engine", engine)
+            self.assertTrue(self.exists("data/kept"))
+
     def test_the_files_of_hooks_and_of_each_worker_are_theirs(self):
         for name in ("out-0", "out-1", "summary"):
             self.write(name, "from an earlier run")
@@ -242,6 +263,12 @@ class Contacts(Confined):
         self.assertEqual(self.mutate("--engine=fork", status=0)["summary"]["Killed"], 2, self.diagnostics)
         other_port.accept()[0].close()
         self.assertFalse(self.exists("own"))
+
+    def test_a_lock_counts_as_shared(self):
+        self.write("lock", "")
+        self.plant([""] * 4, always='flock(open("lock", O_RDONLY), LOCK_EX);', extra="#include <sys/file.h>")
+        self.mutate("--engine=fork", "--workers=2", status=0)
+        self.assertIn("the workers share lock", self.diagnostics)
 
 
 class Limits(Confined):

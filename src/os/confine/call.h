@@ -17,6 +17,7 @@ enum deed {
     RENAMES, /* `path` to `target` */
     LINKS,
     RESERVES, /* `size` bytes of disk for `path` */
+    LOCKS,
     SIGNALS,
     REACHES, /* `addresses`, by connecting or sending */
     BINDS,

@@ -41,6 +41,7 @@ const struct watched_call WATCHED_CALLS[] = {
     {"readlink", LOOKS, .path = 1},
     {"readlinkat", LOOKS, .folder = 1, .path = 2},
     {"chdir", LOOKS, .path = 1},
+    {"flock", LOCKS, .folder = 1},
 
     {"truncate", CHANGES, .path = 1, FOLLOWING},
     {"truncate64", CHANGES, .path = 1, FOLLOWING},

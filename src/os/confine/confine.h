@@ -11,6 +11,7 @@
  *   calls.c      what each system call means             contacts.c  signals and addresses
  *   paths.c      which file a path leads to              limits.c    memory and disk
  *   guard.c      one worker's trials                     strays.c    removing what mutants made
+ *   rules.c      what the rules have in common           stand_ins.c copies for mutants to open
  */
 #ifndef APS_OS_CONFINE_CONFINE_H
 #define APS_OS_CONFINE_CONFINE_H
@@ -88,6 +89,7 @@ enum guard_mode {
     GUARD_LEARNING,
     GUARD_ENFORCING,
     GUARD_SETTING_UP, /* enforcing, but what is created stays for as long as the worker does */
+    GUARD_CLOSING,    /* for after-all hooks: learning, unless a mutant may have misled them */
 };
 
 /* The texts last until the next trial begins. */

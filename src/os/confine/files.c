@@ -101,8 +101,10 @@ bool input_is_changed_by_tests(const struct input *input)
     return input->was_made_by_run || input->file->may_change;
 }
 
+enum verb { WRITE, OVERWRITE, CHANGE, CREATE, REMOVE, RENAME, REPLACE, LINK };
+
 struct change_of_file {
-    const char *verb;
+    enum verb verb;
     const char *named; /* by the call */
     struct place place;
     bool creates;       /* if it is absent */
@@ -111,24 +113,36 @@ struct change_of_file {
     const char *origin; /* of something older than the mutant that is moved here */
 };
 
-static bool may_change(const struct guard *guard, const struct place *place)
+/* What a baseline tried to no effect may be tried again, or its control would be refused. */
+static bool may_change(const struct guard *guard, const struct change_of_file *change)
 {
+    const struct place *place = &change->place;
     const struct known_file *file = file_at(guard->confinement, aps_span_of(place->path));
     return is_learning(guard) || place->presence == ABSENT || place->presence == UNREACHABLE ||
-           (file && file->may_change) || is_made_by_run(guard->confinement, place);
+           (file && (file->may_change || file->attempts & 1U << change->verb)) ||
+           is_made_by_run(guard->confinement, place);
 }
 
 static int refuse_change(struct guard *guard, const struct change_of_file *change)
 {
-    return refuse(guard, "tried to %s %s", change->verb, shown_path(guard, change->place.path));
+    static const char *const verbs[] = {
+        [WRITE] = "write to", [OVERWRITE] = "write to", [CHANGE] = "change",   [CREATE] = "create",
+        [REMOVE] = "remove",  [RENAME] = "rename",      [REPLACE] = "replace", [LINK] = "link to",
+    };
+    return refuse(guard, "tried to %s %s", verbs[change->verb],
+                  shown_path(guard, change->place.path));
 }
 
-static void learn(struct confinement *confinement, struct known_file *file, bool renews)
+static void learn(struct confinement *confinement, struct known_file *file,
+                  const struct change_of_file *change)
 {
-    if (!file->may_change)
+    if (!file->attempts) {
         *APS_APPEND(&confinement->arena, confinement->learnt) = file;
-    file->may_change = true;
-    file->is_output |= renews && !file->was_read;
+        if (change->place.presence == PRESENT)
+            file->changed_at = aps_change_time(&change->place.status);
+    }
+    file->attempts |= 1U << change->verb;
+    file->is_output |= change->renews && !file->was_read;
     confinement->settled = 0;
 }
 
@@ -163,14 +177,14 @@ static void note_change(struct guard *guard, const struct change_of_file *change
         note_new_name(guard, file->path);
     file->is_made |= is_new;
     if (is_learning(guard))
-        learn(confinement, file, change->renews);
-    else if (!file->stays && (is_new || change->origin))
+        learn(confinement, file, change);
+    else if (guard->mode != GUARD_CLOSING && !file->stays && (is_new || change->origin))
         add_stray(guard, file, change->origin, thread);
 }
 
 static int judge_change(struct guard *guard, const struct change_of_file *change, pid_t thread)
 {
-    if (!may_change(guard, &change->place))
+    if (!may_change(guard, change))
         return refuse_change(guard, change);
     note_change(guard, change, thread);
     return 0;
@@ -189,7 +203,8 @@ static int judge_opening(struct guard *guard, const struct call *call, struct pl
         note_input(guard, call->path, &place, !writes);
         return 0;
     }
-    struct change_of_file change = {"write to", call->path, place, .creates = flags & O_CREAT,
+    struct change_of_file change = {flags & O_TRUNC ? OVERWRITE : WRITE, call->path, place,
+                                    .creates = flags & O_CREAT,
                                     .renews = flags & O_TRUNC || is_exclusive};
     if (!writes && !change.creates) {
         note_input(guard, call->path, &place, true);
@@ -200,14 +215,18 @@ static int judge_opening(struct guard *guard, const struct call *call, struct pl
     int error = judge_change(guard, &change, call->thread);
     if (!error && access != O_WRONLY && !change.renews)
         note_input(guard, call->path, &place, true);
-    return error;
+
+    struct known_file *file = file_at(guard->confinement, aps_span_of(place.path));
+    bool is_only_opened = !error && is_present && !is_learning(guard) && file &&
+                          !file->may_change && !is_made_by_run(guard->confinement, &place);
+    return is_only_opened ? open_stand_in(guard, file, &place) : error;
 }
 
 static int judge_creation(struct guard *guard, const char *named, struct place place, pid_t thread)
 {
     if (place.presence != PRESENT)
-        return judge_change(
-            guard, &(struct change_of_file){"create", named, place, .creates = true}, thread);
+        return judge_change(guard, &(struct change_of_file){CREATE, named, place, .creates = true},
+                            thread);
     note_input(guard, named, &place, false);
     return 0;
 }
@@ -218,8 +237,7 @@ static int judge_link(struct guard *guard, struct aps_arena *arena, const struct
 {
     note_input(guard, call->path, &place, true);
     int error = judge_change(
-        guard, &(struct change_of_file){"link to", call->path, place, .creates = false},
-        call->thread);
+        guard, &(struct change_of_file){LINK, call->path, place, .creates = false}, call->thread);
     struct place target = find_place(arena, call->thread, call->target, false);
     return error ? error : judge_creation(guard, call->target, target, call->thread);
 }
@@ -227,15 +245,15 @@ static int judge_link(struct guard *guard, struct aps_arena *arena, const struct
 static int judge_rename(struct guard *guard, struct aps_arena *arena, const struct call *call,
                         struct place place)
 {
-    struct change_of_file from = {"rename", call->path, place, .moves_name = true};
-    struct change_of_file to = {"replace", call->target,
+    struct change_of_file from = {RENAME, call->path, place, .moves_name = true};
+    struct change_of_file to = {REPLACE, call->target,
                                 find_place(arena, call->thread, call->target, false),
                                 .creates = true, .renews = !call->exchanges};
     if (place.presence == ABSENT || place.presence == UNREACHABLE)
         return judge_change(guard, &from, call->thread);
-    if (!may_change(guard, &from.place))
+    if (!may_change(guard, &from))
         return refuse_change(guard, &from);
-    if (!may_change(guard, &to.place))
+    if (!may_change(guard, &to))
         return refuse_change(guard, &to);
 
     bool is_old = !is_made_by_run(guard->confinement, &place);
@@ -285,7 +303,7 @@ int judge_file_call(struct guard *guard, struct aps_arena *arena, const struct c
     if (!call->path || ((call->deed == RENAMES || call->deed == LINKS) && !call->target))
         return 0;
     struct place place = find_place(arena, call->thread, call->path, call->follows_link);
-    struct change_of_file change = {"change", call->path, place, .creates = false};
+    struct change_of_file change = {CHANGE, call->path, place, .creates = false};
     switch (call->deed) {
     case OPENS:
         return judge_opening(guard, call, place);
@@ -297,13 +315,18 @@ int judge_file_call(struct guard *guard, struct aps_arena *arena, const struct c
         return judge_link(guard, arena, call, place);
     case REMOVES:
         note_removal(guard, &place);
-        change.verb = "remove";
+        change.verb = REMOVE;
         change.renews = change.moves_name = true;
         return judge_change(guard, &change, call->thread);
     case CHANGES:
         if (aps_path_below(place.path, "/dev/pts") && is_sink(guard, &place))
             return 0;
         return judge_change(guard, &change, call->thread);
+    case LOCKS:
+        if (!is_scratch(guard, place.path))
+            note_use(guard, &known_file(guard->confinement, aps_span_of(place.path))->users,
+                     shown_path(guard, place.path), true, true);
+        return 0;
     case RUNS:
         return judge_program(guard, arena, call, place);
     default:
@@ -316,6 +339,8 @@ void settle_learnt_files(struct confinement *confinement)
 {
     for (; confinement->settled < confinement->learnt.count; confinement->settled++) {
         struct known_file *file = confinement->learnt.items[confinement->settled];
-        file->stays = aps_exists(file->path);
+        struct stat status;
+        file->stays = lstat(file->path, &status) == 0;
+        file->may_change |= !file->stays || aps_change_time(&status) != file->changed_at;
     }
 }

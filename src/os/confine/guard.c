@@ -148,12 +148,23 @@ static int judge(struct guard *guard, struct aps_arena *arena, const struct call
     }
 }
 
+static void answer(struct guard *guard, struct aps_arena *arena, const struct call *call)
+{
+    guard->stand_in = NULL;
+    int error = judge(guard, arena, call);
+    if (!guard->stand_in)
+        listener_answer(&guard->listener, error);
+    else if (!listener_open_instead(&guard->listener, guard->stand_in, call->open_flags))
+        listener_answer(&guard->listener, refuse(guard, "tried to open %s for writing",
+                                                 shown_path(guard, call->path)));
+}
+
 void guard_serve(struct guard *guard, short poll_events)
 {
     struct aps_arena arena = {0};
     struct call call;
     if (poll_events & POLLIN && listener_receive(&guard->listener, &arena, &call))
-        listener_answer(&guard->listener, judge(guard, &arena, &call));
+        answer(guard, &arena, &call);
     else if (poll_events & POLLHUP)
         aps_close(&guard->listener.descriptor);
     aps_arena_release(&arena);
@@ -176,12 +187,17 @@ void guard_release(struct guard *guard)
 
 void guard_begin(struct guard *guard, enum guard_mode mode)
 {
+    guard->has_run_mutants &= guard->worker != 0;
+    if (mode == GUARD_CLOSING && !guard->has_run_mutants)
+        mode = GUARD_LEARNING;
+    guard->has_run_mutants |= mode != GUARD_LEARNING;
     if (mode != GUARD_LEARNING)
         settle_learnt_files(guard->confinement);
     aps_arena_release(&guard->arena);
     guard->mode = mode;
     guard->report = (struct guard_report){0};
     guard->disk = (struct disk_use){0};
+    guard->stand_ins = (struct known_files){0};
     guard->listener.missed_call = false;
     guard->next_sample = aps_now() + SAMPLE_INTERVAL;
 }
@@ -190,6 +206,7 @@ struct guard_report guard_end(struct guard *guard)
 {
     if (is_learning(guard) && guard->worker)
         sample_usage(guard);
+    check_stand_ins(guard);
     remove_strays(guard, !guard->worker);
     guard->next_sample = APS_NEVER;
     guard->is_over_disk = false;

@@ -260,6 +260,19 @@ void listener_answer(struct listener *listener, int error)
         listener->missed_call = true;
 }
 
+bool listener_open_instead(struct listener *listener, const char *path, int flags)
+{
+    int own = open(path, (flags & ~O_CREAT) | O_CLOEXEC);
+    struct seccomp_notif_addfd gift = {.id = listener->call_id,
+                                       .srcfd = (uint32_t)own,
+                                       .newfd_flags = (uint32_t)flags & O_CLOEXEC};
+    struct seccomp_notif_resp answer = {
+        .id = listener->call_id,
+        .val = ioctl(listener->descriptor, SECCOMP_IOCTL_NOTIF_ADDFD, &gift)};
+    aps_close(&own);
+    return answer.val >= 0 && ioctl(listener->descriptor, SECCOMP_IOCTL_NOTIF_SEND, &answer) == 0;
+}
+
 /* Returns NULL, or what does not work. */
 static const char *try_out(struct aps_arena *arena, const struct filter *filter)
 {
@@ -324,5 +337,11 @@ bool listener_receive(struct listener *listener, struct aps_arena *arena, struct
 void listener_answer(struct listener *listener, int error)
 {
     (void)listener, (void)error;
+}
+
+bool listener_open_instead(struct listener *listener, const char *path, int flags)
+{
+    (void)listener, (void)path, (void)flags;
+    return false;
 }
 #endif

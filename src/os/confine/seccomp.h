@@ -28,4 +28,7 @@ bool listener_receive(struct listener *listener, struct aps_arena *arena, struct
 /* With 0 the call goes ahead. Otherwise it fails with that error number. */
 void listener_answer(struct listener *listener, int error);
 
+/* Answers a call to open a file with another file. After false, the call is still waiting. */
+bool listener_open_instead(struct listener *listener, const char *path, int flags);
+
 #endif

@@ -16,12 +16,20 @@ struct users {
 /* All that the run has learnt about one real path. */
 struct known_file {
     const char *path;
-    bool may_change; /* a baseline changed it */
-    bool is_made;    /* by this run */
-    bool stays;      /* the baselines leave it there */
-    bool is_output;  /* a baseline wrote it afresh before anything read it */
+    unsigned attempts;  /* the kinds of change that baselines asked for */
+    int64_t changed_at; /* before the first of those; 0 if it was absent */
+    bool may_change;    /* one of them did change it */
+    struct stand_in *stand_in;
+    bool is_made;   /* by this run */
+    bool stays;     /* the baselines leave it there */
+    bool is_output; /* a baseline wrote it afresh before anything read it */
     bool was_read;
     struct users users; /* for a folder, of its list of names */
+};
+
+struct known_files {
+    struct known_file **items;
+    size_t count;
 };
 
 struct confinement {
@@ -33,12 +41,13 @@ struct confinement {
     int64_t began; /* by the clock of the file system */
 
     struct aps_map files;                    /* of struct known_file */
-    APS_LIST(struct known_file *) learnt;    /* that baselines changed */
-    size_t settled;                          /* how many of those have `stays` up to date */
+    struct known_files learnt;               /* that baselines tried to change */
+    size_t settled;                          /* how many of those have been looked at since */
     struct aps_map permits, channels;        /* for signals and addresses; of struct users */
     uint64_t baseline_memory, baseline_disk; /* the most that was seen */
     uint64_t baseline_processes;
     const char *shared;
+    size_t stand_in_count;
 
     struct inputs inputs;
     struct aps_map inputs_by_path;
@@ -65,6 +74,8 @@ struct guard {
     struct listener listener;
     pid_t worker;
     enum guard_mode mode;
+    bool has_run_mutants; /* this worker */
+    const char *stand_in; /* for the file that the present call opens, or NULL */
 
     struct aps_arena stray_arena;
     APS_LIST(struct stray) strays;
@@ -73,6 +84,7 @@ struct guard {
     struct aps_arena arena;
     struct guard_report report;
     struct disk_use disk;
+    struct known_files stand_ins; /* that it has opened */
     int64_t next_sample;
     bool is_over_disk;
 };
@@ -101,6 +113,10 @@ void note_writing(struct guard *guard, const struct place *place);
 void note_removal(struct guard *guard, const struct place *place);
 int judge_reservation(struct guard *guard, const struct call *call);
 void sample_usage(struct guard *guard);
+
+/* stand_ins.c */
+int open_stand_in(struct guard *guard, struct known_file *file, const struct place *place);
+void check_stand_ins(struct guard *guard);
 
 /* strays.c */
 void add_stray(struct guard *guard, struct known_file *file, const char *origin, pid_t thread);
