@@ -174,7 +174,9 @@ static void assert_contains(aps_step *step, const char *name, const char *output
     for (const char *part = output; part < output + size; part += strlen(part) + 1)
         if (strstr(part, wanted))
             return;
-    ck_abort_msg("%s of `%s` does not contain \"%s\"", name, aps_last_run(step)->command, wanted);
+    aps_comparison_failed_(__FILE__, __LINE__, APS_TEXT_T_, output, wanted,
+                           "%s of `%s` does not contain \"%s\"", name, aps_last_run(step)->command,
+                           wanted);
 }
 
 static bool exists(const char *path)

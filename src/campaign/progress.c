@@ -82,6 +82,12 @@ void progress_end(struct progress *progress, int64_t now)
         put_status(progress, now);
 }
 
+void progress_silence(struct progress *progress)
+{
+    progress->style = PROGRESS_SILENT;
+    progress->due = APS_NEVER;
+}
+
 int64_t progress_show(struct progress *progress, int64_t now)
 {
     if (now < progress->due)

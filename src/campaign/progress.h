@@ -35,6 +35,9 @@ void progress_init(struct progress *progress, FILE *out, bool is_terminal, int64
 void progress_begin(struct progress *progress, size_t total, int64_t now);
 void progress_end(struct progress *progress, int64_t now);
 
+/* For good, once it has ended. */
+void progress_silence(struct progress *progress);
+
 /* The baselines are over, and may have lowered the total. This begins, if nothing has. */
 void progress_count_from(struct progress *progress, size_t total, int64_t now);
 

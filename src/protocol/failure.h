@@ -14,7 +14,7 @@ enum aps_operand_type {
 /*
  * The two sides of an equality that did not hold, spelt as in a table's cell: an integer in
  * decimal, a real number in the fewest digits that are exact, a text whole, and memory in hex.
- * Either side may be the expected one.
+ * Either side may be the expected one. A search that failed gives its text, and what it sought.
  */
 struct aps_operands {
     enum aps_operand_type type;

@@ -205,3 +205,8 @@ void code_note_obstacles(const struct code *code, const struct code_file *file)
         note_refusal(file->path, unit->catalogue.refusal);
     note_sites(unit);
 }
+
+bool in_one_function(const struct code_mutant *left, const struct code_mutant *right)
+{
+    return left->file == right->file && strcmp(left->entry->function, right->entry->function) == 0;
+}

@@ -56,4 +56,6 @@ bool code_list_mutants(struct aps_arena *arena, struct code *code);
 /* Says on stderr what in this file could not be instrumented, if anything. */
 void code_note_obstacles(const struct code *code, const struct code_file *file);
 
+bool in_one_function(const struct code_mutant *left, const struct code_mutant *right);
+
 #endif

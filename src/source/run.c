@@ -157,11 +157,6 @@ static void name_executions(struct source_run *run, struct result *result, size_
         *APS_APPEND(run->campaign.arena, result->reached_by) = &GLOBAL_HOOKS;
 }
 
-static bool are_in_one_function(const struct code_mutant *left, const struct code_mutant *right)
-{
-    return left->file == right->file && strcmp(left->entry->function, right->entry->function) == 0;
-}
-
 /* For each mutant, the ID of the last one up to it in its function that is reached; or 0. */
 static size_t *nearest_reached(const struct source_run *run, struct aps_arena *arena)
 {
@@ -170,12 +165,12 @@ static size_t *nearest_reached(const struct source_run *run, struct aps_arena *a
     for (size_t i = 0; i < count; i++) {
         if (reach_depth(&run->reach, i))
             nearest[i] = i + 1;
-        else if (i && are_in_one_function(&mutants[i - 1], &mutants[i]))
+        else if (i && in_one_function(&mutants[i - 1], &mutants[i]))
             nearest[i] = nearest[i - 1];
     }
     /* What comes before the first that is reached takes that one. */
     for (size_t i = count; i-- > 1;)
-        if (!nearest[i - 1] && are_in_one_function(&mutants[i - 1], &mutants[i]))
+        if (!nearest[i - 1] && in_one_function(&mutants[i - 1], &mutants[i]))
             nearest[i - 1] = nearest[i];
     return nearest;
 }

@@ -97,8 +97,8 @@ void take_record(struct search *search, struct aps_arena *arena, const struct te
     for (size_t i = 0; i < test->sightings.count; i++) {
         const struct sighting *sighting = &test->sightings.items[i];
         size_t survivor = search->survivor_of[sighting->mutant];
-        if (survivor && test->ending != ENDED_IN_REFUSAL)
-            search->survivors.items[survivor - 1].marks |= sighting->seen.marks;
+        if (test->ending != ENDED_IN_REFUSAL)
+            search->marks[sighting->mutant] |= sighting->seen.marks;
         if (survivor && (sighting->seen.marks & (APS_MUTANT_MAY_DIFFER | APS_MUTANT_DIFFERS)))
             *APS_APPEND(arena, row->differing) = survivor - 1;
         if (test->ending == ENDED_IN_REFUSAL || search->is_blind)
@@ -109,8 +109,6 @@ void take_record(struct search *search, struct aps_arena *arena, const struct te
     }
 }
 
-/* A mutant that has come through many rows is probably equivalent, and must not take all the time.
- */
 bool is_worth_running(const struct search *search, const struct row *row, size_t survivor)
 {
     size_t luck = row->is_new ? row->luck * NEW_ROWS_LUCK : row->luck;
@@ -142,7 +140,7 @@ static bool learn_from(struct search *search, struct aps_arena *arena, const str
     if (learn_from_failure(arena, row, lesson, test->step, test->operands))
         return true;
     outline->unlearnt_step = test->step;
-    outline->had_operands = test->operands[0];
+    outline->had_operands = test->operands.type;
     return false;
 }
 
@@ -174,16 +172,37 @@ struct rows learn_rows(struct search *search, struct aps_arena *arena, struct ro
     return passed;
 }
 
-static bool fails_if_probed(struct search *search, struct aps_arena *arena, const struct row *row,
-                            size_t column)
+static struct test run_with_cell(struct search *search, struct aps_arena *arena,
+                                 const struct row *row, size_t column, const char *text)
 {
-    struct variants variants =
-        list_variants(arena, &(struct variant_request){.text = row->cells[column]});
     struct test test = {.row = row_like(arena, row)};
-    if (variants.count)
-        test.row->cells[column] = variants.items[0].text;
+    test.row->cells[column] = text;
     run_tests(&search->lab, arena, (struct tests){&test, 1});
-    return test_failed(&test);
+    return test;
+}
+
+static struct test run_probed(struct search *search, struct aps_arena *arena, const struct row *row,
+                              size_t column)
+{
+    const char *text = row->cells[column];
+    struct variants variants = list_variants(arena, &(struct variant_request){.text = text});
+    return run_with_cell(search, arena, row, column,
+                         variants.count ? variants.items[0].text : text);
+}
+
+/* A check that searches finds "7" in "37", and "valid" in "invalid". */
+static bool passes_by_accident(struct search *search, struct aps_arena *arena,
+                               const struct row *row, size_t column, const struct test *probed)
+{
+    const char *cell = row->cells[column];
+    if (probed->operands.type == APS_TEXT_OPERANDS)
+        return is_only_part_of_a_word(arena, cell, probed->row->cells[column], probed->operands);
+    struct aps_strings values = row->outline->columns.items[column].values;
+    for (size_t i = 0; !probed->operands.type && i < values.count; i++)
+        if (strcmp(values.items[i], cell) != 0 && strstr(values.items[i], cell) &&
+            run_with_cell(search, arena, row, column, values.items[i]).ending == ENDED_IN_PASS)
+            return true;
+    return false;
 }
 
 /* A value that only the parent checks would be left as the parent had it, and be wrong. */
@@ -195,9 +214,14 @@ bool is_checked(struct search *search, struct aps_arena *arena, const struct row
         if (column->use != COLUMN_THEN)
             continue;
         has_any = true;
-        if (fails_if_probed(search, arena, row, i))
-            checks_any = true;
-        else if (column->is_learnt && fails_if_probed(search, arena, row->parent, i))
+        struct test probed = run_probed(search, arena, row, i);
+        if (test_failed(&probed) && passes_by_accident(search, arena, row, i, &probed))
+            return false;
+        checks_any |= test_failed(&probed);
+        if (test_failed(&probed) || !column->is_learnt)
+            continue;
+        probed = run_probed(search, arena, row->parent, i);
+        if (test_failed(&probed))
             return false;
     }
     return checks_any || !has_any;

@@ -10,7 +10,8 @@ enum { NOVELTY_FLAGS = 1 << 20 };
 
 struct survivor {
     const struct code_mutant *mutant;
-    unsigned marks; /* of all the rows that were tried */
+    const struct mutation *mutation;
+    bool was_run; /* on a row that passes without it */
     size_t killers;
 };
 
@@ -30,6 +31,7 @@ struct search {
     struct outlines outlines;
     APS_LIST(struct survivor) survivors; /* a row's `differing` and `kills` are indexes of these */
     size_t *survivor_of;                 /* for each mutant: its index plus 1, or 0 */
+    unsigned char *marks;                /* for each mutant: of all the rows that were tried */
     struct aps_strings literals;
 
     struct rows models; /* to be varied */
@@ -55,7 +57,7 @@ bool is_worth_running(const struct search *search, const struct row *row, size_t
 /* Returns those that pass once their expected values have been learnt, in order. */
 struct rows learn_rows(struct search *search, struct aps_arena *arena, struct rows rows);
 
-/* Whether a change to its expected values makes the row fail. */
+/* Whether a change to its expected values makes the row fail, and none passes by accident. */
 bool is_checked(struct search *search, struct aps_arena *arena, const struct row *row);
 
 /* Those of the survivors that make the row fail. */

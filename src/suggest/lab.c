@@ -103,10 +103,9 @@ static void take_failure(struct aps_arena *arena, struct test *test,
 {
     test->step = failure->cause.step;
     test->message = copy(arena, failure->message);
-    if (failure->cause.operands.type != APS_NO_OPERANDS) {
-        test->operands[0] = copy(arena, failure->cause.operands.left);
-        test->operands[1] = copy(arena, failure->cause.operands.right);
-    }
+    struct aps_operands operands = failure->cause.operands;
+    test->operands = (struct aps_operands){operands.type, copy(arena, operands.left),
+                                           copy(arena, operands.right)};
 }
 
 struct sighter {

@@ -32,7 +32,8 @@ struct test {
 
     enum test_ending ending;
     size_t step; /* that failed */
-    const char *message, *output, *operands[2];
+    const char *message, *output;
+    struct aps_operands operands;
     uint64_t passes;
     APS_LIST(struct sighting) sightings;
 };

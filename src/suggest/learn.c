@@ -1,5 +1,6 @@
 #include "suggest/learn.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "value/alter.h"
@@ -67,15 +68,67 @@ static const char *learnt_part(struct aps_arena *arena, const char *cell, const 
     return NULL;
 }
 
-/* The ways in which an operand may hold a cell, the likeliest first. */
-static const char *(*const WAYS[])(struct aps_arena *, const char *, const char *,
-                                   const char *) = {learnt_whole, learnt_in_units, learnt_part};
+/* A word may be a number, such as -1.5. */
+static bool is_in_word(const char *at)
+{
+    unsigned char byte = (unsigned char)at[*at == '.' || *at == '-'];
+    return byte >= 0x80 || byte == '_' || isalnum(byte);
+}
 
-static bool learn_in_way(struct aps_arena *arena, const char **cell, const char *const operands[2],
+/* What lies in one line of the text between `before` and `after`. If one is empty, it is a word. */
+static const char *text_between(struct aps_arena *arena, const char *text, const char *before,
+                                const char *after)
+{
+    const char *landmark = *before ? before : after;
+    for (const char *at = text; *landmark && (at = strstr(at, landmark)); at++) {
+        const char *start = at + strlen(before), *end = *after ? strstr(start, after) : start;
+        while (!*before && start > text && is_in_word(start - 1))
+            start--;
+        while (!*after && is_in_word(end))
+            end++;
+        if (end && end > start && !memchr(start, '\n', (size_t)(end - start)))
+            return aps_copy(arena, aps_span_between(start, end));
+    }
+    return NULL;
+}
+
+/* What is expected need only be somewhere in the text. The words around the cell show where. */
+static const char *learnt_within(struct aps_arena *arena, const char *cell, const char *expected,
+                                 const char *actual)
+{
+    for (const char *at = expected; *cell && (at = strstr(at, cell)); at++) {
+        const char *before = aps_copy(arena, aps_span_between(expected, at));
+        const char *text = text_between(arena, actual, before, at + strlen(cell));
+        if (text)
+            return text;
+    }
+    return NULL;
+}
+
+bool is_only_part_of_a_word(struct aps_arena *arena, const char *cell, const char *wrong,
+                            struct aps_operands operands)
+{
+    const char *text = learnt_within(arena, wrong, operands.right, operands.left);
+    if (!text && strcmp(wrong, operands.right) == 0)
+        text = operands.left;
+    if (!text || !*cell || !strstr(text, cell))
+        return false;
+    for (const char *at = text; (at = strstr(at, cell)); at++)
+        if ((at == text || !is_in_word(at - 1)) && !is_in_word(at + strlen(cell)))
+            return false;
+    return true;
+}
+
+/* The ways in which an operand may hold a cell, the likeliest first. */
+static const char *(*const WAYS[])(struct aps_arena *, const char *, const char *, const char *) = {
+    learnt_whole, learnt_in_units, learnt_part, learnt_within};
+
+static bool learn_in_way(struct aps_arena *arena, const char **cell, struct aps_operands operands,
                          size_t way)
 {
-    for (size_t side = 0; operands[0] && side < 2; side++) {
-        const char *text = WAYS[way](arena, *cell, operands[1 - side], operands[side]);
+    const char *const sides[] = {operands.left, operands.right};
+    for (size_t side = 0; operands.type && side < 2; side++) {
+        const char *text = WAYS[way](arena, *cell, sides[1 - side], sides[side]);
         if (text && fits_in_a_cell(text) && strcmp(text, *cell) != 0) {
             *cell = aps_copy(arena, aps_span_of(text));
             return true;
@@ -84,7 +137,7 @@ static bool learn_in_way(struct aps_arena *arena, const char **cell, const char 
     return false;
 }
 
-bool learn_cell(struct aps_arena *arena, const char **cell, const char *const operands[2])
+bool learn_cell(struct aps_arena *arena, const char **cell, struct aps_operands operands)
 {
     for (size_t way = 0; way < APS_COUNT(WAYS); way++)
         if (learn_in_way(arena, cell, operands, way))
@@ -94,7 +147,7 @@ bool learn_cell(struct aps_arena *arena, const char **cell, const char *const op
 
 /* Cells that are equal take turns. */
 static bool learn_any_cell(struct aps_arena *arena, struct row *row, size_t turn, size_t step,
-                           const char *const operands[2])
+                           struct aps_operands operands)
 {
     size_t count = row->outline->columns.count;
     for (size_t i = 0; i < APS_COUNT(WAYS) * count; i++) {
@@ -143,7 +196,7 @@ static bool guess(struct aps_arena *arena, struct row *row, size_t guesses, size
 }
 
 bool learn_from_failure(struct aps_arena *arena, struct row *row, struct lesson *lesson,
-                        size_t step, const char *const operands[2])
+                        size_t step, struct aps_operands operands)
 {
     if (lesson->attempts++ > 2 * row->outline->columns.count + MOST_GUESSED_VALUES)
         return false;

@@ -2,6 +2,7 @@
 #ifndef APS_SUGGEST_LEARN_H
 #define APS_SUGGEST_LEARN_H
 
+#include "protocol/failure.h"
 #include "suggest/rows.h"
 
 /* What has been tried for one row. A zeroed struct is the start. */
@@ -10,13 +11,17 @@ struct lesson {
 };
 
 /* If one operand of an equality holds the cell, gives it the value of the other. */
-bool learn_cell(struct aps_arena *arena, const char **cell, const char *const operands[2]);
+bool learn_cell(struct aps_arena *arena, const char **cell, struct aps_operands operands);
 
 /*
- * Changes the cell that made a Then step fail. `operands` are those of its equality assertion, or
- * NULL. False if there is nothing left to try.
+ * Changes the cell that made a Then step fail. `operands` are those of its assertion, if it has
+ * any. False if there is nothing left to try.
  */
 bool learn_from_failure(struct aps_arena *arena, struct row *row, struct lesson *lesson,
-                        size_t step, const char *const operands[2]);
+                        size_t step, struct aps_operands operands);
+
+/* `operands` are those of a failure with `wrong` in place of the cell. */
+bool is_only_part_of_a_word(struct aps_arena *arena, const char *cell, const char *wrong,
+                            struct aps_operands operands);
 
 #endif

@@ -23,13 +23,15 @@ void search_open(struct search *search)
     const struct code *code = search->lab.code;
     search->novelty = APS_NEW(search->arena, unsigned char, NOVELTY_FLAGS);
     search->survivor_of = APS_NEW(search->arena, size_t, code->mutants.count);
+    search->marks = APS_NEW(search->arena, unsigned char, code->mutants.count);
     const struct code_file *last = NULL;
     for (size_t i = 0; i < campaign->results->count; i++) {
         const struct result *result = &campaign->results->items[i];
         const struct code_mutant *mutant = &code->mutants.items[result->mutation->id - 1];
         if (result->status != APS_SURVIVED)
             continue;
-        *APS_APPEND(search->arena, search->survivors) = (struct survivor){.mutant = mutant};
+        *APS_APPEND(search->arena, search->survivors) =
+            (struct survivor){mutant, .mutation = result->mutation};
         search->survivor_of[result->mutation->id - 1] = search->survivors.count;
         if (mutant->file != last && !search->is_blind)
             collect_literals(search->arena, mutant->file->text, &search->literals);
@@ -107,6 +109,7 @@ static void run_survivors(struct search *search, struct aps_arena *arena, struct
         if (!is_worth_running(search, row, survivor))
             continue;
         row->outline->tries[survivor]++;
+        search->survivors.items[survivor].was_run = true;
         *APS_APPEND(arena, tried) = survivor;
     }
     row->kills = killed_by(search, arena, row, tried);
@@ -158,7 +161,7 @@ void search_rows(struct search *search, int64_t deadline)
     search->shown = aps_now();
     search->style = campaign->progress.style;
     progress_end(&campaign->progress, search->shown);
-    campaign->progress.style = PROGRESS_SILENT;
+    progress_silence(&campaign->progress);
     run_written_rows(search);
     for (int barren = 0; search->models.count && barren < BARREN_GENERATIONS &&
                          search->caught < search->survivors.count && aps_now() < deadline &&

@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 #include "os/files.h"
+#include "report/wording.h"
 #include "suggest/patch.h"
 
 enum { LONGEST_QUOTE = 24, MOST_FUNCTIONS_NAMED = 5 };
@@ -22,16 +23,26 @@ static const char *quoted(struct aps_arena *arena, const char *code)
     return aps_builder_close(&text, arena);
 }
 
+static const char *bug_in_words(struct aps_arena *arena, const struct mutation *mutation)
+{
+    const char *original = quoted(arena, aps_utf8_repair(arena, aps_span_of(mutation->original)));
+    if (!*mutation->mutated || removes_a_statement(mutation))
+        return aps_format(arena, "a missing %s", original);
+    if (fixes_a_condition(mutation))
+        return aps_format(arena, "%s being always %s", original,
+                          *mutation->mutated == '0' ? "false" : "true");
+    return aps_format(arena, "%s becoming %s", original, quoted(arena, mutation->mutated));
+}
+
 const char *row_comment(struct aps_arena *arena, const struct search *search, const struct row *row)
 {
-    const struct code_mutant *mutant = search->survivors.items[row->own_kill].mutant;
+    const struct mutation *mutation = search->survivors.items[row->own_kill].mutation;
     const char *more =
         row->kills.count > 1 ? aps_format(arena, ", and %zu more", row->kills.count - 1) : "";
-    const char *file = aps_base_name(mutant->file->path);
-    return aps_format(arena, "Catches %s becoming %s at %.*s:%d%s. Check the expected values.",
-                      quoted(arena, aps_utf8_repair(arena, aps_span_of(mutant->original))),
-                      quoted(arena, aps_utf8_repair(arena, aps_span_of(mutant->entry->mutated))),
-                      (int)strcspn(file, "\r\n"), file, mutant->at.line, more);
+    const char *file = aps_base_name(mutation->path);
+    return aps_format(arena, "Catches %s at %.*s:%d%s. Check the expected values.",
+                      bug_in_words(arena, mutation), (int)strcspn(file, "\r\n"), file,
+                      mutation->at.line, more);
 }
 
 static void print_line(const char *path, int line, const char *kind, const char *text)
@@ -84,16 +95,35 @@ static void print_unlearnt(struct aps_arena *arena, const struct search *search)
     }
 }
 
-enum fate { CAUGHT, BEYOND_LIMIT, UNREACHED, UNNOTICED, NEVER_DIFFERED, FATE_COUNT };
+enum fate { CAUGHT, BEYOND_LIMIT, UNCALLED, UNFOUND, UNNOTICED, NEVER_DIFFERED, FATE_COUNT };
+
+/* For each mutant: whether some row got into its function. */
+static const bool *functions_entered(struct aps_arena *arena, const struct search *search)
+{
+    const struct code_mutant *mutants = search->lab.code->mutants.items;
+    size_t count = search->lab.code->mutants.count;
+    bool *entered = APS_NEW(arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        entered[i] = search->marks[i] ||
+                     (i && entered[i - 1] && in_one_function(&mutants[i - 1], &mutants[i]));
+    for (size_t i = count; i-- > 1;)
+        entered[i - 1] |= entered[i] && in_one_function(&mutants[i - 1], &mutants[i]);
+    return entered;
+}
 
 static enum fate *fates_of(struct aps_arena *arena, const struct search *search, struct rows chosen)
 {
     enum fate *fates = APS_NEW(arena, enum fate, search->survivors.count);
+    const bool *entered = functions_entered(arena, search);
     for (size_t i = 0; i < search->survivors.count; i++) {
-        unsigned marks = search->survivors.items[i].marks;
-        fates[i] = marks ? NEVER_DIFFERED : UNREACHED;
-        if (marks & (APS_MUTANT_MAY_DIFFER | APS_MUTANT_DIFFERS))
+        const struct survivor *survivor = &search->survivors.items[i];
+        size_t mutant = survivor->mutation->id - 1;
+        if (survivor->was_run)
             fates[i] = UNNOTICED;
+        else if (search->marks[mutant] == APS_MUTANT_REACHED)
+            fates[i] = NEVER_DIFFERED;
+        else
+            fates[i] = entered[mutant] ? UNFOUND : UNCALLED;
     }
     for (size_t i = 0; i < search->killers.count; i++)
         for (size_t k = 0; k < search->killers.items[i]->kills.count; k++)
@@ -124,8 +154,9 @@ static size_t print_fate(struct aps_arena *arena, const struct search *search,
 {
     static const char *const verdicts[FATE_COUNT] = {
         [BEYOND_LIMIT] = "would be caught by more rows; raise --rows",
-        [UNREACHED] = "would need a new step or outline, since no row got there",
-        [UNNOTICED] = "would need a new check, since a value differed and no step noticed",
+        [UNCALLED] = "would need a new step or outline, since no row calls the function",
+        [UNFOUND] = "would need a row that the search did not find, or a new step",
+        [UNNOTICED] = "would need a new check, or may do no harm: no step noticed the difference",
         [NEVER_DIFFERED] = "may be equivalent, since no row that was tried made a difference",
     };
     APS_LIST(struct group) groups = {0};
@@ -135,8 +166,7 @@ static size_t print_fate(struct aps_arena *arena, const struct search *search,
         const struct code_mutant *last = groups.count ? groups.items[groups.count - 1].first : NULL;
         if (fates[i] != fate)
             continue;
-        if (!last || last->file != mutant->file ||
-            strcmp(last->entry->function, mutant->entry->function) != 0)
+        if (!last || !in_one_function(last, mutant))
             APS_APPEND(arena, groups)->first = mutant;
         groups.items[groups.count - 1].count++;
         total++;

@@ -161,6 +161,18 @@ class Rows(Suggesting):
         self.feature(outline(["When I run `cd $PROJECT_DIR; ./<program> 40`", "Then the exit status is <status>"], "program | status", "fare | 0"))
         self.assertIn("Of 0 rows", self.make("suggest", "MUTATE_FLAGS=--source fare.c:5").out)
 
+    def test_a_search_in_the_output_learns_whole_words(self):
+        self.write("count.c", "#include <stdio.h>\n#include <string.h>\nint main(int count, char **words) {\n"
+                              'int is_on = strlen(words[1]) < 5;\nprintf("v1\\nfound (%d items)\\n", is_on ?\n37 : 7);\n}\n')
+        self.call("source-mutator-cc", "cc", "count.c", "-o", "count")
+        self.write("Makefile", "ACCEPTANCE_STEPS = command\ninclude $(shell pkg-config --variable=makefile acceptance)\n")
+        for sought, row, learnt in (("<n> items", "ab | 37", {"7"}), ("found (<n>", "ab | 37", {"7"}), ("(<n> items)", "abcde | 7", {"37"}),
+                                    ("<n> items", "abcde | 7", set()), ("<n>", "abcde | 7", set())):
+            with self.subTest(sought=sought, row=row):
+                self.feature(outline(["When I run `$PROJECT_DIR/count <word>`", f'Then stdout contains "{sought}"'], "word | n", row))
+                self.make("suggest", f"MUTATE_FLAGS=--search {'4m' if learnt else '1s'} --source count.c:6")
+                self.assertEqual(set(re.findall(r"# Catches.*\n\+\|.*\| (\w+)", self.read("build/suggested.patch"))), learnt)
+
 
 class Refusals(Suggesting):
     """A truth value has one variant, so these searches try all that there is to try, and end."""
@@ -178,6 +190,9 @@ class Refusals(Suggesting):
     def test_only_a_row_that_is_accepted_checked_and_steady_is_suggested(self):
         self.project_of(self.CODE, self.EQUAL)
         self.assertEqual(self.suggest(), [["true", "7"]])
+        self.project_of("int f(int flag) { return flag ? -flag : 1; }\n", self.EQUAL)
+        self.suggest()
+        self.assertIn("# Catches a missing `-` at code.c:1", self.read("rows.patch"))
         for then in ('if (flag) aps_reject(step, "no"); ' + self.EQUAL,
                      "if (flag) ck_assert(result == 7); else " + self.EQUAL,
                      'aps_exempt(step, "flag", "all"); ' + self.EQUAL,
@@ -205,7 +220,7 @@ class Refusals(Suggesting):
         self.project_of("int unseen;\nint never(int n) { return -n; }\nstatic void count(void) { unseen++; }\n"
                         "static int is_huge(int n) { return n > 9000; }\nint f(int flag) { count(); return is_huge(flag) ? 7 : 1; }\n", self.EQUAL)
         self.suggest()
-        for remedy, function in (("a new step", "never"), ("a new check", "count"), ("equivalent", "is_huge")):
+        for remedy, function in (("a new step or outline", "never"), ("did not find", "f"), ("a new check", "count"), ("equivalent", "is_huge")):
             self.assertRegex(self.done.err, rf"{remedy}.*:\n(code.c.*\n)*code.c:\d: note: \d in {function}\(\)")
 
     def test_a_file_that_is_no_patch_is_not_replaced(self):
