@@ -1,7 +1,7 @@
 // Usage: browse.cjs CHROMIUM PAGE WIDTH [ACTION...]
 // Opens a report and uses it. Prints what there is to see, at first and after each action:
 //   click=SELECTOR   press=KEY   scroll=PIXELS   go=#ID   reload=#ID   back   end=SELECTOR   screenshot=FILE
-const { chromium } = require("playwright-core");
+const { launch } = require("./chromium.cjs");
 
 // Runs in the page.
 function look() {
@@ -42,7 +42,7 @@ function look() {
 }
 
 async function main([executablePath, file, width, ...actions]) {
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launch(executablePath);
   const page = await browser.newPage({ viewport: { width: Number(width), height: 800 } });
   const visit = { requests: 0, problems: [], views: [] };
   page.setDefaultTimeout(20000);

@@ -24,7 +24,7 @@ function parse(...files) {
 }
 
 async function read(executablePath, file, image) {
-  const browser = await require("playwright-core").chromium.launch({ executablePath });
+  const browser = await require("./chromium.cjs").launch(executablePath);
   const page = await browser.newPage({ viewport: { width: 960, height: 600 } });
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
