@@ -210,6 +210,13 @@ static void read_header_path(struct aps_arena *arena, struct tool *tool, const c
     }
 }
 
+/* A wrapper may add -MMD. gcc's answer then shows that flag, and clang's what it stands for. */
+static bool leaves_out_system_headers(const char *answer)
+{
+    return strstr(answer, " -MMD ") ||
+           (strstr(answer, " -dependency-file ") && !strstr(answer, " -sys-header-deps "));
+}
+
 struct tool *tool_for_source(struct build *build, const char *source)
 {
     bool is_cxx = is_cxx_source(source);
@@ -223,11 +230,10 @@ struct tool *tool_for_source(struct build *build, const char *source)
     aps_strings_extend(build->arena, &command, (struct aps_strings){words, APS_COUNT(words)});
     const char *answer = ask(build, tool, language, command);
     read_header_path(build->arena, tool, answer);
-    if (strstr(answer, " -MMD ")) /* from a wrapper; system headers would go unlisted */
+    if (leaves_out_system_headers(answer))
         tool->understood = false;
     if (is_cxx)
-        build->toolchain->cxx_compiler =
-            flags_for_cxx(build->arena, build->toolchain->cxx_compiler, answer);
+        toolchain_fit_for_cxx(build->toolchain, answer);
     return tool;
 }
 

@@ -137,6 +137,17 @@ bool toolchain_open(struct toolchain *toolchain, struct aps_arena *arena, struct
     return true;
 }
 
+void toolchain_fit_for_cxx(struct toolchain *toolchain, const char *answer)
+{
+    struct aps_arena *arena = toolchain->arena;
+    toolchain->cxx_compiler = flags_for_cxx(arena, toolchain->cxx_compiler, answer);
+    /* clang++ links that part of a sanitizer unasked, and clang does not. */
+    static const char RUNTIME[] = "-fsanitize-link-c++-runtime";
+    if (!toolchain->cxx_is_chosen && strstr(answer, "clang version ") &&
+        strstr(answer, " -fsanitize=") && !aps_strings_have(toolchain->link_flags, RUNTIME))
+        aps_strings_add(arena, &toolchain->link_flags, RUNTIME);
+}
+
 void toolchain_vary(struct toolchain *toolchain, const char *name, struct aps_strings flags)
 {
     struct aps_arena *arena = toolchain->arena;

@@ -41,6 +41,9 @@ void toolchain_close(struct toolchain *toolchain);
  */
 void toolchain_note_temporary(struct toolchain *toolchain, const char *note);
 
+/* `answer` is what the C++ compiler printed when it was run with -v. */
+void toolchain_fit_for_cxx(struct toolchain *toolchain, const char *answer);
+
 /* From now on, builds add `flags` to each command, and keep their objects apart under `name`. */
 void toolchain_vary(struct toolchain *toolchain, const char *name, struct aps_strings flags);
 

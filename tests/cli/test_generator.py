@@ -103,7 +103,7 @@ class TextSurvives(Project):
         names = ["a-b", "a b", "twin", "twin"]
         scenarios = [outline([f"{'<n> is read' if i != 3 else '<n> is not'}"], "n", "1", name=name) for i, name in enumerate(names)]
         self.feature('Feature: 100% "x" */ ??/' + "".join(scenarios), "features/2-fast.feature")
-        self.handlers('APS_STEP("<n> is read") { ck_assert_int_eq(aps_int(step, "n"), 1); }\nAPS_STEP("<n> is not") {}')
+        self.handlers('APS_STEP("<n> is read") { ck_assert_int_eq(aps_int(step, "n"), 1); }\nAPS_STEP("<n> is not") {}\n')
         run = self.make("acceptance", "ACCEPTANCE_CFLAGS=-Wall -Wextra -pedantic -Werror")
         self.assertEqual([line for line in run.out.splitlines() if line[:1].isupper()],
                          ['Feature: 100% "x" */ ??/'] + [f"PASS  {name}/example_1" for name in names])

@@ -216,7 +216,7 @@ class ScenariosInC(Project):
                 APS_GIVEN(an_open_order(step, 42, "tea, (hot"));
                 APS_THEN(the_number_is(step, 43));
             }
-            APS_SCENARIO("Wrong", "", "") { APS_WHEN(the_number_is(step, 1)); APS_AND(abort()); }"""))
+            APS_SCENARIO("Wrong", "", "") { APS_WHEN(the_number_is(step, 1)); APS_AND(abort()); }\n"""))
         self.assertIn('PASS  Orders/example_1\n      proves: case/order\n      Given an open order 42, "tea, (hot"\n'
                       "      Then the number is 43\n", self.call(program, "--tags=@critical").out)
         self.assertRegex(self.call(program, status=1).out, r"(?s)> When the number is 1\n[^\n]*Assertion.*\n1 passed, 1 failed\n$")

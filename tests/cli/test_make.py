@@ -350,14 +350,14 @@ class Environment(Project):
 
     def test_handlers_keep_their_asserts_and_the_code_under_test_its_flags(self):
         self.feature("Feature: F" + outline(["<n> is 1"], "n", "1"))
-        self.write("src/lax.c", "#include <assert.h>\nvoid lax(void) { assert(0); }")
+        self.write("src/lax.c", "#include <assert.h>\nvoid lax(void) { assert(0); }\n")
         self.write("src/steps/check.c", """
             #include <assert.h>
             #ifndef NDEBUG
             #error structs would differ from those of the code under test
             #endif
-            void check(int n) { assert(n == 1); }""")
-        self.handlers('void lax(void), check(int);\nAPS_STEP("<n> is 1") { lax(); check(aps_int(step, "n")); }', "src/steps/steps.c")
+            void check(int n) { assert(n == 1); }\n""")
+        self.handlers('void lax(void), check(int);\nAPS_STEP("<n> is 1") { lax(); check(aps_int(step, "n")); }\n', "src/steps/steps.c")
         self.write("Makefile", "ACCEPTANCE_HANDLERS = src/steps\nACCEPTANCE_SOURCES = src/\n"
                    f"ACCEPTANCE_CFLAGS = -DNDEBUG -Wpedantic -Werror\n{INCLUDE}")
         self.assertIn("total=1 killed=1", self.make("acceptance", "mutate").out)

@@ -209,7 +209,7 @@ class Refusals(Suggesting):
 
     def test_a_bug_in_the_code_comes_first_and_stays_out_of_the_patch(self):
         for code, said in (("int f(int flag) { volatile int most = 2147483647; return flag ? most + flag : 1; }", "code.c:1.*signed integer overflow"),
-                           ("#include <stdlib.h>\nint f(int flag) { volatile char *text = calloc(4, 1); return flag ? 7 + 0 * text[3 + flag] : 1; }", "heap-buffer-overflow|insufficient space"),
+                           ("#include <stdlib.h>\nint f(int flag) { static volatile char *volatile text; text = calloc(4, 1); return flag ? 7 + 0 * text[3 + flag] : 1; }", "heap-buffer-overflow|insufficient space"),
                            ("#include <stdlib.h>\nint f(int flag) { if (flag) abort(); return 1; }", "Abort|SIGABRT")):
             with self.subTest(said):
                 self.project_of(code + "\n", self.EQUAL)
