@@ -32,7 +32,7 @@ struct launch {
     struct compiler_command command;
     bool is_compiled_by_check;
     size_t source_count;
-    const char *folder;                 /* a temporary one */
+    const char *folder;                 /* for the copies; removed at the end */
     APS_LIST(struct source_file) files; /* of the code under test */
     const char *errors;                 /* of the last command */
 };
@@ -299,16 +299,43 @@ static int build(struct launch *launch)
     return status;
 }
 
+/* NULL if the command names none, or names a stream or a device. */
+static const char *output_file(struct launch *launch)
+{
+    struct aps_strings words = words_of(launch, WORD_OUTPUT);
+    if (words.count == 0)
+        return NULL;
+    const char *last = words.items[words.count - 1];
+    bool is_apart = words.count > 1 && strcmp(words.items[words.count - 2], "-o") == 0;
+    const char *path = is_apart ? last : last + strlen("-o");
+    return *path == '-' || aps_path_below(path, "/dev") ? NULL : path;
+}
+
+/*
+ * Sanitizers put a copy's path into the object. So that the same code gives the same object, which
+ * reuse and shards rely on, the copies' folder is named after that.
+ */
+static bool make_folder(struct launch *launch)
+{
+    struct aps_arena *arena = &launch->arena;
+    const char *output = output_file(launch);
+    if (output) {
+        launch->folder = aps_format(arena, "%s/.%s.aps-mutants", aps_folder_of(arena, output),
+                                    aps_base_name(output));
+        return aps_make_folders(launch->folder);
+    }
+    char *folder = aps_format(arena, "%s/aps-mutants-XXXXXX", aps_temporary_root());
+    launch->folder = folder;
+    return mkdtemp(folder);
+}
+
 static int check_and_build(struct launch *launch)
 {
     int status = aps_events_init() ? check_sources(launch) : APS_EXIT_FAILURE;
     if (status != 0)
         return status;
-
-    char *folder = aps_format(&launch->arena, "%s/aps-mutants-XXXXXX", aps_temporary_root());
-    if (!(launch->folder = mkdtemp(folder))) {
-        aps_complain(LAUNCHER, "cannot make a folder in %s: %s", aps_temporary_root(),
-                     strerror(errno));
+    if (!make_folder(launch)) {
+        aps_complain(LAUNCHER, "cannot make the folder %s: %s", launch->folder, strerror(errno));
         return APS_EXIT_FAILURE;
     }
     status = build(launch);

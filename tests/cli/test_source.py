@@ -238,12 +238,13 @@ class Verdicts(SourceProject):
         self.assertEqual(set(verdicts(self.mutate_source(status=1))), {("error", "baseline")})
 
     def test_reuse_ends_when_the_code_changes(self):
+        def run():
+            return json.loads(self.make("-s", "mutate-source", "ACCEPTANCE_SOURCES=src", "MUTATE_FLAGS=--level=hard --json --min-score=1").out)
         self.project("int f(int n) { return n * 2; }", "3 | 6")
-        first = self.mutate_source("--level=hard")
-        again = self.mutate_source("--level=hard")
+        first, again = run(), run()
         self.assertEqual((by_change(again), again["summary"]["Reused"]), (by_change(first), 3))
         self.write("src/f.c", "int f(int n) { return n * 2 ? 6 : 0; }")
-        self.assertEqual(by_change(self.mutate_source("--level=hard"))[1, "2", "3"], ("survived", "unnoticed"))
+        self.assertEqual(by_change(run())[1, "2", "3"], ("survived", "unnoticed"))
 
 
 class Truth(SourceProject):
@@ -352,6 +353,17 @@ class Selection(SourceProject):
         parts = [self.write(f"{k}.json", json.dumps(self.mutate_source(f"--shard={k}/2"))) for k in (1, 2)]
         merged = json.loads(self.call("source-mutator", "--json", "--merge", *parts, status=1).out)
         self.assertEqual(by_change(merged), by_change(self.mutate_source()))
+
+    def test_the_same_code_gives_the_same_object_under_a_sanitizer(self):
+        self.write("f.c", "int table[2] = {1, 2};\nint f(int n) { return table[n - 1]; }\n")
+        for compiler in COMPILERS:
+            objects = set()
+            for output in (["-o", "f.o"], ["-of.o"]):
+                self.call("source-mutator-cc", compiler, "-fsanitize=address", "-c", "f.c", *output)
+                objects.add((self.root / "f.o").read_bytes())
+            self.assertEqual(len(objects), 1)
+        self.call("source-mutator-cc", "cc", "-c", "f.c", "-o", "/dev/null")
+        self.assertEqual(sorted(path.name for path in (*self.root.iterdir(), *self.temporary.iterdir())), ["f.c", "f.o"])
 
     def test_places_in_a_file_with_a_byte_order_mark_crlf_and_latin_1(self):
         self.project(b"\xef\xbb\xbfint g(int n) { return -n; }\r\n/* \xe9 \xc3\xa9 */ int f(int n) { return n\r\n + g(__LINE__); }\r\n", "5 | 2")
