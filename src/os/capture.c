@@ -14,7 +14,11 @@ void aps_capture_add(struct aps_capture *capture, struct aps_span bytes)
 {
     if (bytes.length == 0)
         return;
-    capture->bytes = aps_allocated(realloc(capture->bytes, capture->length + bytes.length));
+    /* AddressSanitizer holds on to each block that realloc() leaves, so a flood must reuse one. */
+    if (capture->length + bytes.length > capture->room) {
+        capture->room = capture->length + bytes.length;
+        capture->bytes = aps_allocated(realloc(capture->bytes, capture->room));
+    }
     memcpy(capture->bytes + capture->length, bytes.start, bytes.length);
     capture->length += bytes.length;
     if (capture->length > APS_OUTPUT_LIMIT) {

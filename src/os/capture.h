@@ -9,7 +9,7 @@ enum { APS_OUTPUT_LIMIT = 64 * 1024 };
 /* A zeroed struct is empty. */
 struct aps_capture {
     char *bytes;
-    size_t length;
+    size_t length, room;
     bool cut;
 };
 

@@ -16,6 +16,7 @@
 #include "os/process.h"
 
 #ifdef __linux__
+#include <linux/kcmp.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -219,6 +220,16 @@ bool aps_close_all(void)
 #ifdef SYS_close_range
     return syscall(SYS_close_range, 0U, ~0U, 0U) == 0;
 #else
+    return false;
+#endif
+}
+
+bool aps_share_memory(pid_t one, pid_t other)
+{
+#ifdef __linux__
+    return syscall(SYS_kcmp, one, other, KCMP_VM, 0L, 0L) == 0;
+#else
+    (void)one, (void)other;
     return false;
 #endif
 }

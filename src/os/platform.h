@@ -50,6 +50,9 @@ bool aps_library_offers(const char *symbol);
 /* Closes every descriptor, or returns false and closes none. */
 bool aps_close_all(void);
 
+/* As a child of vfork() does with its parent; false where that cannot be known. */
+bool aps_share_memory(pid_t one, pid_t other);
+
 /* The cores that this process may run on. */
 size_t aps_core_count(void);
 

@@ -290,6 +290,10 @@ class Limits(Confined):
         self.plant(["take_memory(300); usleep(100000);"], always="take_memory(60); usleep(200000);", extra=self.GREEDY)
         self.assertEqual(verdicts(self.mutate("--engine=fork")), [("killed", "assertion")])
 
+    def test_a_child_of_vfork_adds_no_memory(self):
+        self.plant(["take_memory(100); if (!vfork()) usleep(300000), _exit(0);"], extra=self.GREEDY)
+        self.assertEqual(verdicts(self.mutate("--engine=fork", "--mutation-memory=170M")), [("killed", "assertion")])
+
     def test_processes(self):
         self.plant(["for (int i = 0; i < 300; i++) if (!fork()) sleep(8), _exit(0); sleep(8);"])
         self.assertEqual(self.tried("--engine=fork", "--mutation-memory=8G", "--mutation-timeout=60s"), ["tried to start more than 256 processes"])

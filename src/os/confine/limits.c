@@ -11,6 +11,7 @@
 #include "os/clock.h"
 #include "os/confine/processes.h"
 #include "os/confine/state.h"
+#include "os/platform.h"
 
 enum { BASELINE_FACTOR = 10, LEAST_PROCESSES = 256, KIB = 1 << 10, MIB = 1 << 20, BLOCK = 512 };
 #define LEAST_LIMIT (UINT64_C(256) << 20)
@@ -53,15 +54,27 @@ static struct memory_use measure_memory(struct processes family, const char *fil
     return use;
 }
 
+/* A child of vfork() lives in its parent's memory, and so does LeakSanitizer's. */
+static struct processes owners_of_memory(struct aps_arena *arena, struct processes family)
+{
+    struct processes owners = {0};
+    for (size_t i = 0; i < family.count; i++) {
+        pid_t process = family.items[i];
+        if (!aps_share_memory(process, (pid_t)process_number(process, "status", "PPid:")))
+            *APS_APPEND(arena, owners) = process;
+    }
+    return owners;
+}
+
 /* The quick figure counts a page once for each fork that has it, so the slow one has to agree. */
-static void sample_memory(struct guard *guard, struct processes family)
+static void sample_memory(struct guard *guard, struct aps_arena *arena, struct processes family)
 {
     struct confinement *confinement = guard->confinement;
     uint64_t limit = limit_of(confinement->settings.memory, confinement->baseline_memory);
     uint64_t of_interest = is_learning(guard) ? limit / BASELINE_FACTOR : limit;
     if (measure_memory(family, "status", "VmRSS:").total <= of_interest)
         return;
-    struct memory_use use = measure_memory(family, "smaps_rollup", "Pss:");
+    struct memory_use use = measure_memory(owners_of_memory(arena, family), "smaps_rollup", "Pss:");
     if (is_learning(guard)) {
         raise_to(&confinement->baseline_memory, use.total);
     } else if (use.total > limit) {
@@ -200,7 +213,7 @@ void sample_usage(struct guard *guard)
     struct aps_arena arena = {0};
     struct processes family = process_family(&arena, guard->worker);
     sample_processes(guard, family);
-    sample_memory(guard, family);
+    sample_memory(guard, &arena, family);
     struct disk_count count = measure_disk(guard, &arena, family);
     if (judge_disk(guard, count.total))
         for (size_t i = 0; i < count.writers.count; i++)
