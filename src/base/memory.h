@@ -36,6 +36,10 @@ void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from);
         size_t count;  \
     }
 
+/* Just past the last item. An empty list may have a null pointer, to which C lets nothing be added.
+ */
+#define APS_END(list) ((list).count ? (list).items + (list).count : (list).items)
+
 /* Adds a zeroed item and yields its address. */
 #define APS_APPEND(arena, list)                                                                \
     ((list).items = aps_arena_extend(arena, (list).items, (list).count, sizeof *(list).items), \

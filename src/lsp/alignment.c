@@ -83,7 +83,7 @@ static void align_table(const struct question *question, struct aps_cells first_
     struct text_lines lines = question->document->contents.lines;
     struct rows rows = read_rows(question->arena, lines, first_row.items[0].at.line);
     APS_LIST(size_t) widths = {0};
-    for (const struct row *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const struct row *row = rows.items; row != APS_END(rows); row++) {
         for (size_t c = 0; c < row->cells.count; c++) {
             size_t *width =
                 c < widths.count ? &widths.items[c] : APS_APPEND(question->arena, widths);
@@ -94,7 +94,7 @@ static void align_table(const struct question *question, struct aps_cells first_
 
     struct aps_span first = line_numbered(lines, first_row.items[0].at.line);
     struct aps_span indentation = aps_span_between(first.start, aps_trim_left(first).start);
-    for (const struct row *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const struct row *row = rows.items; row != APS_END(rows); row++) {
         struct aps_span written = line_numbered(lines, row->line);
         const char *text = aligned(question->arena, row, indentation, widths.items);
         if (aps_span_is(written, text))

@@ -38,7 +38,7 @@ static unsigned find_readers(struct aps_arena *arena, struct probed_value *value
     unsigned by_all = by_any;
     if (!by_any || value->mutation.site.kind != APS_SITE_CELL)
         return by_any;
-    for (const struct observed_use *each = uses.items; each < uses.items + uses.count; each++) {
+    for (const struct observed_use *each = uses.items; each != APS_END(uses); each++) {
         if (!each->is_in_then || each->use->kind == APS_USE_GIVEN)
             continue;
         struct reader reader = {each->use->step, exempted_in_step(uses, each->use->step),

@@ -116,8 +116,7 @@ static void group_columns(struct grouping *grouping, const struct results *resul
 static struct evidence gather_evidence(struct aps_arena *arena, const struct results *results)
 {
     struct evidence evidence = {0};
-    for (struct result *result = results->items; result < results->items + results->count;
-         result++) {
+    for (struct result *result = results->items; result != APS_END(*results); result++) {
         /* A scenario comes after its own values, so a vacuous one has the last word. */
         if (result->role != ROLE_INPUT && result->status == APS_SURVIVED)
             aps_map_put(arena, &evidence.weak_checks, scenario_key(arena, result), result);

@@ -118,7 +118,7 @@ static void put_result_link(FILE *out, struct aps_arena *arena, const struct res
 
 static void put_parts(const struct page *page, struct aps_arena *arena, struct findings parts)
 {
-    for (const struct finding *part = parts.items; part < parts.items + parts.count; part++) {
+    for (const struct finding *part = parts.items; part != APS_END(parts); part++) {
         if (part - parts.items == PARTS_IN_SIGHT)
             fprintf(page->out, "<details><summary>%zu more</summary>",
                     parts.count - PARTS_IN_SIGHT);

@@ -110,7 +110,7 @@ void report_junit(FILE *out, const struct results *results)
 
     struct aps_arena arena = {0};
     struct files files = files_of(&arena, results);
-    for (const struct file *file = files.items; file < files.items + files.count; file++) {
+    for (const struct file *file = files.items; file != APS_END(files); file++) {
         if (file->source->is_code != results->of_source)
             continue;
         fputs("  <testsuite", out);

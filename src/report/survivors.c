@@ -31,7 +31,7 @@ static void write_survivors(FILE *out, struct aps_arena *arena, const struct res
     aps_json_string(&json, "folder", folder ? folder : ".");
     aps_json_open(&json, "survivors", '[');
     struct files files = files_of(arena, results);
-    for (const struct file *file = files.items; file < files.items + files.count; file++) {
+    for (const struct file *file = files.items; file != APS_END(files); file++) {
         if (file->totals.of[APS_SURVIVED] == 0)
             continue;
         struct listing listing = listing_of(arena, file->source, (struct result_list){0});

@@ -134,8 +134,7 @@ const char *surroundings_list(struct surroundings *surroundings, const char **ed
     }
     struct variables variables = list_variables(arena);
     find_mentions(surroundings, variables);
-    for (const struct variable *each = variables.items; each < variables.items + variables.count;
-         each++)
+    for (const struct variable *each = variables.items; each != APS_END(variables); each++)
         fprintf(out, " %s",
                 word_for(arena, each->is_mentioned ? ASKED_FOR : NOT_ASKED_FOR, each->name));
     return aps_builder_close(&list, arena);

@@ -60,7 +60,7 @@ static void run_rows(struct search *search, struct lab *lab)
     for (size_t i = 0; i < search->models.count; i += 1 + search->models.count / MOST_MODELS)
         APS_APPEND(&arena, tests)->row = search->models.items[i];
     run_tests(lab, &arena, tests);
-    for (struct test *test = tests.items; test && test < tests.items + tests.count; test++)
+    for (struct test *test = tests.items; test != APS_END(tests); test++)
         if ((test->output && note_report(search, &arena, test)) || test->ending != ENDED_IN_PASS)
             test->row->kills.count = 0;
     aps_arena_release(&arena);
