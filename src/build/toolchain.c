@@ -247,6 +247,8 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
     aps_strings_extend(arena, &command, toolchain->link_flags);
     if (linker_flag)
         aps_strings_add(arena, &command, linker_flag);
+    if (linker_flag && test_source)
+        aps_strings_add(arena, &command, "-Wl,--build-id=none"); /* it hashes the whole program */
     if (test_source && !flags_have(command, "-g"))
         aps_strings_add(arena, &command, "-Wl,-S"); /* nobody asked for a mutant's debug data */
     if (test_source && cxx) {
