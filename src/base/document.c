@@ -74,7 +74,7 @@ static struct aps_node member(const struct aps_node *object, const char *key)
 {
     struct aps_node found = {object->document, NULL, object, key, 0};
     APS_EACH (candidate, aps_members(object)) {
-        if (!candidate.key || strcmp(candidate.key, key) != 0)
+        if (!candidate.key || *candidate.key != *key || strcmp(candidate.key, key) != 0)
             continue;
         if (found.value)
             aps_node_fault(&found, "the key is repeated");

@@ -128,8 +128,11 @@ static int milliseconds_until(int64_t deadline)
 void aps_events_wait(struct pollfd *watched, size_t count, int64_t deadline)
 {
     watched[count] = (struct pollfd){.fd = wake_up[0], .events = POLLIN};
-    if (poll(watched, count + 1, milliseconds_until(deadline)) < 0 || watched[count].revents)
-        aps_read_pipe(&wake_up[0]);
+    if (poll(watched, count + 1, milliseconds_until(deadline)) < 0 || watched[count].revents) {
+        char notes[64]; /* on the stack, whose page a process that forks has to copy anyway */
+        ssize_t ignored = read(wake_up[0], notes, sizeof notes);
+        (void)ignored;
+    }
     if (pause_is_due && pausing.forward)
         take_pause();
 }
