@@ -3,13 +3,13 @@
 import json
 import subprocess
 from pathlib import Path
-from typing import Any, Optional
+from typing import IO, Any, Optional
 
 
 class Editor:
-    def __init__(self, command: list[str], root: Path, env: Optional[dict[str, str]] = None) -> None:
+    def __init__(self, command: list[str], root: Path, env: Optional[dict[str, str]] = None, log: Optional[IO[bytes]] = None) -> None:
         self.root = root
-        self.process = subprocess.Popen(command, cwd=root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(command, cwd=root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
         self.diagnostics: dict[str, list[Any]] = {}
         self.requests = 0
 

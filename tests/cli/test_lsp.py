@@ -52,8 +52,10 @@ def apply(text, edits):
 
 class Served(Project):
     def serve(self, *options, snippets=False):
-        self.editor = editor = Editor(["gherkin-lsp", *options], self.root, self.env)
-        self.addCleanup(lambda: self.assertEqual(editor.close(), 0))
+        self.log = self.root.parent / "log"
+        with self.log.open("wb") as log:
+            self.editor = editor = Editor(["gherkin-lsp", *options], self.root, self.env, log)
+        self.addCleanup(lambda: self.assertEqual(editor.close(), 0, self.log.read_text()))
         editor.initialize(snippets)
 
     def build_shop(self, *arguments):
@@ -155,6 +157,7 @@ class Suites(Served):
         self.assertEqual(self.problems(), [])
         self.write("build/acceptance/suite.handlers", '{"folder": 1')
         self.assertEqual(len(self.problems()), 1)
+        self.assertIn("suite.handlers:1:13: error: not valid JSON", self.log.read_text())
 
     def test_each_feature_goes_with_the_suite_that_holds_it(self):
         self.build_shop("ACCEPTANCE_BUILD=out/debug")
