@@ -18,6 +18,11 @@ static bool hex_to_natural(const char *digits, uint64_t *value)
     return errno != ERANGE;
 }
 
+static bool is_made_of(const char *text, const char *bytes)
+{
+    return *text && text[strspn(text, bytes)] == '\0';
+}
+
 /* integer = ("+" | "-")? (digit+ | ("0x" | "0X") hex-digit+); a leading 0 does not mean octal */
 static const char *to_integer(struct aps_arena *arena, const char *text, struct range range,
                               uint64_t *number)
@@ -26,12 +31,11 @@ static const char *to_integer(struct aps_arena *arena, const char *text, struct 
     const char *digits = text + (negative || text[0] == '+');
     bool is_hex = digits[0] == '0' && aps_lower(digits[1]) == 'x';
     digits += is_hex ? 2 : 0;
-    if (!*digits || digits[strspn(digits, is_hex ? APS_DIGITS "abcdefABCDEF" : APS_DIGITS)])
-        return aps_format(arena, "\"%s\", which is not a decimal or 0x integer", text);
-
     uint64_t magnitude;
     bool fits = is_hex ? hex_to_natural(digits, &magnitude)
                        : aps_to_natural(aps_span_of(digits), &magnitude);
+    if ((is_hex || !fits) && !is_made_of(digits, is_hex ? APS_DIGITS "abcdefABCDEF" : APS_DIGITS))
+        return aps_format(arena, "\"%s\", which is not a decimal or 0x integer", text);
     if (!fits || magnitude > (negative ? range.most_below_zero : range.most))
         return aps_format(arena, "%s, which is out of range (%s%" PRIu64 " to %" PRIu64 ")", text,
                           range.most_below_zero ? "-" : "", range.most_below_zero, range.most);

@@ -20,26 +20,24 @@
 
 enum { NO_MESSAGE = 0, PROGRAM_IS_GONE = -1 };
 
+/* Tells the next execution to start, and is blocked until then. A pipe for each costs more. */
+#define START_SIGNAL APS_INTERRUPT_SIGNAL
+
 struct loaded_ir {
     struct aps_arena arena;
     size_t serial;
     const struct aps_feature *feature;
 };
 
-/*
- * An execution's process is forked while the one before it is still running, so that a run does
- * not wait for the fork. It runs nothing until its gate, a pipe, is closed.
- */
-struct child {
-    pid_t pid; /* or 0 */
-    int gate;
-};
-
 struct server {
     const struct aps_forker *forker;
     struct aps_streams streams; /* of one execution after another */
     int children;               /* for aps_count_children() */
-    struct child next;
+    pid_t pid;
+    sigset_t program_mask; /* the signals that were blocked before we blocked any */
+
+    /* Forked while the execution before it ran, so that no run waits for a fork; or 0. */
+    pid_t next;
     struct loaded_ir loaded;
 };
 
@@ -54,6 +52,14 @@ void aps_remove_scratch_dir(const struct aps_host *host, char *path)
         aps_span_starts(aps_span_of(path + length), "/aps-scratch-"))
         aps_remove_tree(path);
     *path = '\0';
+}
+
+static sigset_t set_of(int number)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    return set;
 }
 
 static int receive(const struct aps_forker *forker)
@@ -90,13 +96,35 @@ static int await_message(struct server *server)
     return watched[0].revents ? receive(server->forker) : NO_MESSAGE;
 }
 
+/* SIGCHLD is blocked at other times: a short execution is over before we would wait for it. */
+static int await_message_or_child(struct server *server)
+{
+    sigset_t children = set_of(SIGCHLD);
+    sigprocmask(SIG_UNBLOCK, &children, NULL);
+    int message = await_message(server);
+    sigprocmask(SIG_BLOCK, &children, NULL);
+    return message;
+}
+
+static void await_start(const struct server *server)
+{
+    const struct aps_exchange *exchange = server->forker->exchange;
+    sigset_t start = set_of(START_SIGNAL);
+    do {
+        if (getppid() != server->pid)
+            _exit(0);
+        sigwait(&start, &(int){0});
+    } while (exchange->execution != getpid());
+    sigprocmask(SIG_SETMASK, &server->program_mask, NULL);
+    if (exchange->is_interrupted)
+        _exit(0);
+}
+
 /* It ends with exit(), so that coverage data is written and leaks are looked for. */
-_Noreturn static void become_execution(struct server *server, int gate)
+_Noreturn static void become_execution(struct server *server)
 {
     const struct aps_forker *forker = server->forker;
-    pid_t own_pid = getpid();
     aps_die_with_parent();
-    setpgid(0, 0);
     aps_events_release();
     aps_streams_close_readers(&server->streams);
     aps_close(&server->children);
@@ -104,16 +132,13 @@ _Noreturn static void become_execution(struct server *server, int gate)
     if (forker->spool >= 0)
         close(forker->spool);
     aps_report_end_to(forker->log);
+    await_start(server);
 
-    while (read(gate, &(char){0}, 1) < 0 && errno == EINTR)
-        continue;
-    close(gate);
-    /* The gate also closes if the forker dies. */
-    if (forker->exchange->execution != own_pid || forker->exchange->is_interrupted)
-        _exit(0);
-
+    /* The heap's free memory is scattered, and each page that is written to has to be copied. */
+    _Alignas(max_align_t) char pool[2048];
     struct aps_task task = forker->exchange->task;
-    aps_execute(&(struct aps_executor){.host = &forker->host,
+    aps_execute(&(struct aps_executor){.arena = {.pool = pool, .pool_size = sizeof pool},
+                                       .host = &forker->host,
                                        .task = &task,
                                        .log = forker->log,
                                        .scratch_dir = forker->exchange->scratch_dir});
@@ -123,36 +148,23 @@ _Noreturn static void become_execution(struct server *server, int gate)
 /* False with errno set. */
 static bool fork_next(struct server *server)
 {
-    int gate[2];
-    if (pipe(gate) != 0)
-        return false;
     pid_t child = fork();
-    if (child == 0) {
-        close(gate[1]);
-        become_execution(server, gate[0]);
-    }
-    int error = errno;
-    close(gate[0]);
-    if (child > 0)
-        server->next = (struct child){child, gate[1]};
-    else
-        close(gate[1]);
-    errno = error;
+    if (child == 0)
+        become_execution(server);
+    server->next = child > 0 ? child : 0;
     return child > 0;
 }
 
 static void discard_next(struct server *server)
 {
-    if (!server->next.pid)
-        return;
-    aps_process_finish(server->next.pid);
-    close(server->next.gate);
-    server->next.pid = 0;
+    if (server->next)
+        aps_process_finish(server->next);
+    server->next = 0;
 }
 
 static bool has_left_no_process(const struct server *server)
 {
-    return aps_count_children(server->children) == (server->next.pid ? 2 : 1);
+    return aps_count_children(server->children) == (server->next ? 2 : 1);
 }
 
 static bool has_announced_exit(const struct server *server)
@@ -168,9 +180,9 @@ static int finish_execution(struct server *server, pid_t execution, bool has_end
     if (has_ended && has_left_no_process(server) && waitpid(execution, &status, 0) == execution)
         return status;
     status = aps_process_finish(execution);
-    aps_spare_child(server->next.pid);
+    aps_spare_child(server->next);
     aps_kill_orphans();
-    aps_forget_child(server->next.pid);
+    aps_forget_child(server->next);
     return status;
 }
 
@@ -199,9 +211,9 @@ static bool prepare_task(struct server *server)
 {
     struct aps_task *task = &server->forker->exchange->task;
     bool lacks_ir = task->ir_file.path && task->ir_file.serial != server->loaded.serial;
-    if (server->next.pid && (lacks_ir || aps_process_has_ended(server->next.pid)))
+    if (server->next && (lacks_ir || aps_process_has_ended(server->next)))
         discard_next(server);
-    return find_execution(&server->loaded, task) && (server->next.pid || fork_next(server));
+    return find_execution(&server->loaded, task) && (server->next || fork_next(server));
 }
 
 /* Returns the message that cut it short, if any. */
@@ -213,13 +225,11 @@ static int run_task(struct server *server)
         say_done(server->forker);
         return NO_MESSAGE;
     }
-    /* A write would tell Linux that we are about to sleep, and it would queue the child behind us.
-     */
+    pid_t execution = server->next;
     exchange->is_exiting = false;
-    pid_t execution = server->next.pid;
     exchange->execution = execution;
-    close(server->next.gate);
-    server->next.pid = 0;
+    setpgid(execution, execution); /* only now, so that aps_slot_signal() cannot miss it */
+    aps_signal_own(execution, START_SIGNAL);
     fork_next(server); /* if it fails, the next task tries again */
 
     /* It waits for the process, not for the end of its output, which a child may hold open. */
@@ -227,7 +237,7 @@ static int run_task(struct server *server)
     bool is_early = false;
     while (message == NO_MESSAGE && !(is_early = has_announced_exit(server)) &&
            !aps_process_has_ended(execution))
-        message = await_message(server);
+        message = await_message_or_child(server);
     exchange->was_cancelled = message != NO_MESSAGE;
     if (is_early) {
         aps_signal_own(execution, SIGKILL); /* it may have other threads */
@@ -264,11 +274,15 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     aps_guard_forks();
     aps_return_free_memory();
 
-    struct server server = {forker, APS_NO_STREAMS, .children = aps_watch_children()};
+    struct server server = {forker, APS_NO_STREAMS, .children = aps_watch_children(),
+                            .pid = getpid()};
+    sigset_t start = set_of(START_SIGNAL), children = set_of(SIGCHLD);
+    sigprocmask(SIG_BLOCK, &start, &server.program_mask);
     server.streams.copy = forker->route == APS_SPOOL_OUTPUT ? spool_output : NULL;
     server.streams.context = forker;
     int message = PROGRAM_IS_GONE;
     if (aps_events_init() && aps_streams_open(&server.streams, forker->route)) {
+        sigprocmask(SIG_BLOCK, &children, NULL);
         aps_streams_redirect(&server.streams);
         say_done(forker);
         message = NO_MESSAGE;

@@ -65,29 +65,29 @@ void aps_streams_watch(const struct aps_streams *streams, struct pollfd *watched
         watched[i] = (struct pollfd){.fd = streams->readers[i], .events = POLLIN};
 }
 
-static bool read_once(struct aps_streams *streams, int stream)
-{
-    struct aps_span bytes = aps_read_pipe(&streams->readers[stream]);
-    if (bytes.length == 0)
-        return false;
-    aps_capture_add(&streams->capture, bytes);
-    if (streams->copy)
-        streams->copy(streams->context, STDOUT_FILENO + stream, bytes);
-    return true;
-}
-
 void aps_streams_read(struct aps_streams *streams, const struct pollfd *watched)
 {
-    for (int i = 0; i < APS_STREAM_COUNT; i++)
+    for (int i = 0; i < APS_STREAM_COUNT; i++) {
+        struct aps_span bytes = {0};
         if (watched[i].revents)
-            read_once(streams, i);
+            bytes = aps_read_pipe(&streams->readers[i]);
+        if (bytes.length == 0)
+            continue;
+        aps_capture_add(&streams->capture, bytes);
+        if (streams->copy)
+            streams->copy(streams->context, STDOUT_FILENO + i, bytes);
+    }
 }
 
 void aps_streams_take(struct aps_streams *streams, char output[static APS_OUTPUT_LIMIT + 1])
 {
-    for (int i = 0; i < APS_STREAM_COUNT; i++)
-        for (int reads = 0; reads < MOST_READS_TO_DRAIN && read_once(streams, i); reads++)
-            continue;
+    for (int reads = 0; reads < MOST_READS_TO_DRAIN; reads++) {
+        struct pollfd watched[APS_STREAM_COUNT];
+        aps_streams_watch(streams, watched);
+        if (poll(watched, APS_STREAM_COUNT, 0) == 0)
+            break;
+        aps_streams_read(streams, watched);
+    }
     if (streams->capture.length == 0)
         return;
     struct aps_arena arena = {0};

@@ -26,6 +26,15 @@ static bool looks_like_name(struct aps_span name)
     return name.length > 0 && aps_trim(name).length == name.length;
 }
 
+/* strcspn() would cost each execution two page faults, for its code and for its table. */
+static size_t length_to_bracket(const char *text)
+{
+    size_t length = 0;
+    while (text[length] && text[length] != '<' && text[length] != '>')
+        length++;
+    return length;
+}
+
 static int compare_prefix(const void *key, const void *item)
 {
     const struct aps_span *prefix = key;
@@ -41,7 +50,7 @@ static const struct aps_cell *match_longer_name(const struct aps_example *exampl
         if (!aps_search(&longer, columns.items, columns.count, sizeof *columns.items,
                         compare_prefix))
             break;
-        longer.length += strcspn(longer.start + longer.length, "<>");
+        longer.length += length_to_bracket(longer.start + longer.length);
         const struct aps_cell *value =
             longer.start[longer.length] == '>' ? aps_example_value(example, longer) : NULL;
         if (value) {
@@ -56,7 +65,7 @@ bool aps_next_placeholder(const char **rest, enum aps_dialect dialect,
                           const struct aps_example *example, struct aps_placeholder *found)
 {
     for (const char *open = *rest; (open = strchr(open, '<')); open++) {
-        struct aps_span name = {open + 1, strcspn(open + 1, "<>")};
+        struct aps_span name = {open + 1, length_to_bracket(open + 1)};
         bool closed = name.start[name.length] == '>';
         if (dialect == APS_PORTABLE && !(closed && aps_is_portable_name(name)))
             continue;

@@ -72,6 +72,15 @@ class Children(Project):
         self.assertEqual(results(out), ["PASS", "PASS"])
         self.assertEqual(out.count("b has run"), 1)
 
+    def test_a_stray_signal_does_not_start_the_process_that_waits(self):
+        program = self.build(ONE_STEP, """
+            APS_STEP("a") {
+                puts("a has run");
+                for (int i = 0; i < 50; i++, usleep(1000))
+                    kill(-getpgid(getppid()), SIGURG);
+            }""")
+        self.assertEqual(self.call(program).out.count("a has run"), 1)
+
     def test_an_execution_leaves_neither_a_daemon_nor_a_changed_stdout_to_the_next(self):
         program = self.build("Feature: F\nScenario: S\nGiven a\nScenario: T\nGiven b\n", """
             APS_STEP("a") {
@@ -138,6 +147,34 @@ class BeforeMain(Project):
             }""")
         self.call(program)
         self.call(program, "--report=tap=t.tap")
+
+    def test_an_execution_sees_no_signal_of_ours_whatever_the_code_does_with_them(self):
+        program = self.build("Feature: F" + outline(["<n>"], "n", *map(str, range(20))), """
+            static volatile sig_atomic_t caught;
+            static void count(int number) { caught += number != 0; }
+            static sigset_t blocked;
+            __attribute__((constructor)) static void set_up(void) {
+                const char *way = getenv("WAY");
+                signal(SIGURG, strcmp(way, "ignore") ? count : SIG_IGN), signal(SIGCHLD, count);
+                sigaddset(&blocked, SIGUSR1);
+                if (strcmp(way, "block") == 0)
+                    sigaddset(&blocked, SIGURG), sigaddset(&blocked, SIGCHLD);
+                sigprocmask(SIG_SETMASK, &blocked, NULL);
+            }
+            APS_STEP("<n>") {
+                sigset_t mask, pending;
+                ck_assert_int_eq(usleep(aps_int(step, "n") * 50), 0);
+                sigprocmask(SIG_BLOCK, NULL, &mask), sigpending(&pending);
+                for (int number = 1; number < 32; number++) {
+                    ck_assert_int_eq(sigismember(&mask, number), sigismember(&blocked, number));
+                    ck_assert(!sigismember(&pending, number));
+                }
+                ck_assert_int_eq(caught, 0);
+                ck_assert_int_eq(getpgrp(), getpid());
+            }""")
+        for way in "catch", "ignore", "block":
+            with self.subTest(way):
+                self.assertEqual(results(self.call(program, env={"WAY": way}).out), ["PASS"] * 20)
 
     def test_an_early_exit_handler_runs_once_and_a_late_one_in_its_execution(self):
         program = self.build("Feature: F" + outline(["a"], "n", "1", "2", "3"), """
