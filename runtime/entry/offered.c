@@ -33,7 +33,7 @@ static const char *name_of_link(const char *link)
     const char *program = aps_real_path(&arena, link);
     const char *folder = aps_real_path(&arena, aps_folder_of(&arena, link));
     const char *top = program ? aps_folder_of(&arena, program) : NULL;
-    if (!top || !folder || !aps_span_starts(aps_span_of(folder), top))
+    if (!top || !folder || !aps_starts_with(folder, top))
         return aps_base_name(link);
     return aps_format(&arena, "%s/%s", folder, aps_base_name(link)) + strlen(top) + 1;
 }

@@ -34,7 +34,7 @@ static const char *spell_real(struct aps_arena *arena, enum aps_operand_ type, l
     char *point = strchr(text, *localeconv()->decimal_point);
     if (point)
         *point = '.';
-    return aps_copy(arena, aps_span_of(text));
+    return aps_copy_text(arena, text);
 }
 
 static const char *spell(struct aps_arena *arena, enum aps_operand_ type, struct aps_span bytes)

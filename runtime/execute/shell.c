@@ -191,8 +191,7 @@ static aps_run_result *begin_result(aps_step *step, const char *command)
         aps_attach_on_failure(step, aps_private_path("stderr"));
     }
     aps_run_result *result = APS_NEW(&run->arena, aps_run_result, 1);
-    *result =
-        (aps_run_result){aps_copy(&run->arena, aps_span_of(command)), -1, .out = "", .err = ""};
+    *result = (aps_run_result){aps_copy_text(&run->arena, command), -1, .out = "", .err = ""};
     run->last_command = result;
     aps_port_unlock();
     return result;

@@ -73,7 +73,7 @@ static bool is_first_time(struct aps_executor *run, const struct aps_site *site,
     if (aps_map_get(&run->logged_uses, aps_span_of(key)))
         return false;
     if (strlen(key) + 1 < sizeof key) /* a key that was cut may stand for several uses */
-        aps_map_put(&run->arena, &run->logged_uses, aps_copy(&run->arena, aps_span_of(key)), run);
+        aps_map_put(&run->arena, &run->logged_uses, aps_copy_text(&run->arena, key), run);
     return true;
 }
 

@@ -89,8 +89,7 @@ const char *aps_failure_details(struct aps_arena *arena, const struct aps_printe
 bool aps_attachment_is_text(const struct aps_attachment *attachment)
 {
     const char *type = attachment->media_type;
-    return aps_span_starts(aps_span_of(type), "text/") || strstr(type, "json") ||
-           strstr(type, "xml");
+    return aps_starts_with(type, "text/") || strstr(type, "json") || strstr(type, "xml");
 }
 
 static void put_last_lines(FILE *out, struct aps_arena *arena, const char *prefix,

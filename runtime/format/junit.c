@@ -139,12 +139,8 @@ static void begin_case(struct suite *suite, const char *class_name, const char *
 
 static const char *shortened(struct aps_arena *arena, const char *text)
 {
-    size_t length = strlen(text);
-    if (length <= LONGEST_TEXT)
-        return text;
-    return aps_format(arena, "%.*s\n[... cut ...]\n%s",
-                      (int)aps_utf8_boundary(text, LONGEST_TEXT / 2), text,
-                      text + aps_utf8_boundary(text, length - LONGEST_TEXT / 2));
+    bool fits = strlen(text) <= LONGEST_TEXT;
+    return fits ? text : aps_without_middle(arena, text, LONGEST_TEXT / 2, "\n[... cut ...]\n");
 }
 
 static void put_text_element(FILE *out, const char *indent, const char *element, const char *text)
@@ -221,7 +217,7 @@ static struct failed_attempt describe(struct aps_arena *arena, const struct aps_
     enum aps_reason reason = aps_test_reason(outcome->status);
     return (struct failed_attempt){
         .type = outcome->status == APS_TEST_PENDING ? "pending" : aps_reason_name(reason),
-        .message = shortened(arena, aps_copy(arena, aps_span_of(outcome->message))),
+        .message = shortened(arena, aps_copy_text(arena, outcome->message)),
         .story = shortened(arena, aps_builder_close(&story, arena)),
         .output = output_of(arena, outcome),
     };

@@ -117,22 +117,13 @@ static void settle_steps(struct test_case *test)
     settle_steps_not_run(test);
 }
 
-/* Cucumber's HTML report cuts the text at these offsets, and so counts as JavaScript does. */
-static size_t utf16_length(struct aps_span text)
-{
-    size_t length = 0;
-    for (size_t at = 0; at < text.length; at += aps_utf8_width(text.start + at))
-        length += aps_utf8_width(text.start + at) == 4 ? 2 : 1;
-    return length;
-}
-
-/* `value` lies in `text`. */
+/* `value` lies in `text`, which Cucumber's HTML report cuts at this offset. */
 static void write_argument(struct aps_messages *messages, const char *text, struct aps_span value)
 {
     struct aps_json *json = &messages->json;
     aps_json_open(json, NULL, '{');
     aps_json_open(json, "group", '{');
-    aps_json_integer(json, "start", (int64_t)utf16_length(aps_span_between(text, value.start)));
+    aps_json_integer(json, "start", (int64_t)aps_utf16_count(aps_span_between(text, value.start)));
     aps_json_string(json, "value", aps_copy(&messages->scratch, value));
     aps_json_close(json, '}');
     aps_json_close(json, '}');

@@ -75,7 +75,7 @@ static void write_body(struct aps_messages *messages, const struct aps_attachmen
 {
     struct aps_span data = attachment->data;
     bool is_text = aps_attachment_is_text(attachment) &&
-                   !aps_span_starts(aps_span_of(attachment->media_type), "image/") &&
+                   !aps_starts_with(attachment->media_type, "image/") &&
                    aps_utf8_valid_length(data) == data.length;
     struct aps_builder body;
     FILE *out = aps_builder_open(&body);

@@ -49,7 +49,7 @@ void aps_remove_scratch_dir(const struct aps_host *host, char *path)
     path[PATH_MAX - 1] = '\0';
     size_t length = strlen(host->scratch_root);
     if (strncmp(path, host->scratch_root, length) == 0 &&
-        aps_span_starts(aps_span_of(path + length), "/aps-scratch-"))
+        aps_starts_with(path + length, "/aps-scratch-"))
         aps_remove_tree(path);
     *path = '\0';
 }

@@ -388,7 +388,7 @@ struct aps_outcome aps_slot_finish(struct aps_slot *slot, struct aps_arena *aren
     }
     for (size_t i = 0; slot->state == APS_SLOT_OPENING && i < outcome.files_for_failure.count; i++)
         aps_strings_add(&slot->arena, &slot->files_for_failure,
-                        aps_copy(&slot->arena, aps_span_of(outcome.files_for_failure.items[i])));
+                        aps_copy_text(&slot->arena, outcome.files_for_failure.items[i]));
     if (forker->spool >= 0) {
         slot->spooled.start = slot->spooled.end;
         slot->spooled.end = lseek(forker->spool, 0, SEEK_CUR);

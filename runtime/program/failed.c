@@ -57,7 +57,7 @@ static struct record open_record(const char *argv0, int flags)
     flock(file, LOCK_EX);
     record.file = aps_allocated(fdopen(file, "r+"));
     for (char key[17]; fscanf(record.file, "%16s", key) == 1;)
-        *entry_for(&record, aps_copy(&record.arena, aps_span_of(key))) = true;
+        *entry_for(&record, aps_copy_text(&record.arena, key)) = true;
     return record;
 }
 

@@ -93,10 +93,10 @@ struct aps_failed_run aps_describe_failure(struct aps_arena *arena,
     const struct aps_cause *cause = &outcome->cause;
     return (struct aps_failed_run){
         .status = outcome->status,
-        .message = aps_copy(arena, aps_span_of(outcome->message)),
+        .message = aps_copy_text(arena, outcome->message),
         .step = "",
         .handler = part && part->definition ? part->definition->id : 0,
-        .cause = {aps_copy(arena, aps_span_of(cause->file ? cause->file : "")),
+        .cause = {aps_copy_text(arena, cause->file ? cause->file : ""),
                   cause->line,
                   cause->step,
                   {0}},
@@ -165,8 +165,8 @@ static void take_failure(struct work *work, const struct aps_execution *executio
     struct aps_operands operands = outcome->cause.operands;
     if (work->job->wants_operands && operands.type)
         failure.cause.operands =
-            (struct aps_operands){operands.type, aps_copy(work->arena, aps_span_of(operands.left)),
-                                  aps_copy(work->arena, aps_span_of(operands.right))};
+            (struct aps_operands){operands.type, aps_copy_text(work->arena, operands.left),
+                                  aps_copy_text(work->arena, operands.right)};
     *APS_APPEND(work->arena, answer->failures) = failure;
 
     if (aps_test_broke_down(status))

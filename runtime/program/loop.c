@@ -100,8 +100,8 @@ static void check_worlds(struct aps_loop *loop, struct aps_arena *arena,
         for (; left && strcmp(known->spelling, made.spelling) != 0; left--)
             known++;
         if (!left) {
-            made.spelling = aps_copy(&loop->arena, aps_span_of(made.spelling));
-            made.file = aps_copy(&loop->arena, aps_span_of(made.file));
+            made.spelling = aps_copy_text(&loop->arena, made.spelling);
+            made.file = aps_copy_text(&loop->arena, made.file);
             *APS_APPEND(&loop->arena, loop->worlds) = made;
         } else if (known->size != made.size) {
             outcome->status = APS_TEST_NOT_STARTED;
@@ -154,7 +154,7 @@ bool aps_loop_set_up(struct aps_loop *loop)
         loop->set_up_failed |= aps_test_fails(outcome.status);
         loop->set_up_time += outcome.parts.count ? outcome.duration : 0;
         if (outcome.status == APS_TEST_SKIPPED)
-            loop->skip_reason = aps_copy(&loop->arena, aps_span_of(outcome.message));
+            loop->skip_reason = aps_copy_text(&loop->arena, outcome.message);
         aps_arena_release(&arena);
     }
     return !loop->set_up_failed;

@@ -81,7 +81,7 @@ static const char *open_registry(struct aps_program *program)
     const struct aps_entry_ *entries = aps_entries();
     const char *command = getenv(APS_DEVICE_VARIABLE), *fault = NULL;
     if (command && *command) {
-        program->device.command = aps_copy(&program->arena, aps_span_of(command));
+        program->device.command = aps_copy_text(&program->arena, command);
         if (options->mode != APS_LIST_NAMES)
             fault = aps_fetch_entries(&program->device, &program->arena, options->timeout);
         entries = program->device.entries;

@@ -27,7 +27,7 @@ static void stop_with(struct run *run, const char *error)
 {
     if (run->error)
         return;
-    run->error = aps_copy(&run->program->arena, aps_span_of(error));
+    run->error = aps_copy_text(&run->program->arena, error);
     aps_complain(run->program->options.program, "the tests cannot be run: %s", error);
 }
 

@@ -141,7 +141,7 @@ static bool add_pick(struct aps_program *program, struct picks *picks, size_t *p
     struct pick *pick = &picks->items[*position - 1];
     pick->is_whole |= whole != NULL;
     if (!whole)
-        add_wishes(arena, &pick->lines, aps_copy(arena, aps_span_of(entry)));
+        add_wishes(arena, &pick->lines, aps_copy_text(arena, entry));
     return true;
 }
 

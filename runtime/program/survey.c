@@ -15,7 +15,7 @@ void aps_survey_begin(struct aps_surveyor *surveyor)
 
 static const char *keep(const struct aps_surveyor *surveyor, const char *text)
 {
-    return text ? aps_copy(surveyor->arena, aps_span_of(text)) : NULL;
+    return text ? aps_copy_text(surveyor->arena, text) : NULL;
 }
 
 static void add_trace(struct aps_surveyor *surveyor, const struct aps_execution *execution,

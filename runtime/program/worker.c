@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "os/capture.h"
 #include "os/clock.h"
 #include "os/events.h"
 #include "os/lines.h"
@@ -84,11 +85,7 @@ static struct aps_answer answer_job(struct aps_arena *arena, struct worker *work
 static const char *without_middle(struct aps_arena *arena, const char *text)
 {
     size_t length = strlen(text);
-    if (length < 1024)
-        return text;
-    return aps_format(arena, "%.*s\n[... output cut ...]\n%s",
-                      (int)aps_utf8_boundary(text, length / 3), text,
-                      text + aps_utf8_boundary(text, length - length / 3));
+    return length < 1024 ? text : aps_without_middle(arena, text, length / 3, APS_CUT_MARK);
 }
 
 /* Escapes can make a line six times as long as its texts, so it is measured as it is written. */

@@ -1,6 +1,7 @@
 #include "base/document.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 bool aps_document_read(struct aps_arena *arena, const char *text,
@@ -103,7 +104,7 @@ const char *aps_node_string(struct aps_node node)
 {
     if (!holds(&node, cJSON_IsString, "a string"))
         return "";
-    return aps_copy(node.document->arena, aps_span_of(node.value->valuestring));
+    return aps_copy_text(node.document->arena, node.value->valuestring);
 }
 
 const char *aps_node_string_or_null(struct aps_node node)
@@ -128,6 +129,11 @@ int64_t aps_node_natural(struct aps_node node, int64_t most)
         return number;
     aps_node_fault(&node, "must be a whole number from 0 to %" PRId64, most);
     return 0;
+}
+
+int aps_node_int(struct aps_node node)
+{
+    return (int)aps_node_natural(node, INT_MAX);
 }
 
 bool aps_node_bool(struct aps_node node)

@@ -45,6 +45,7 @@ const char *aps_node_string(struct aps_node node);
 const char *aps_node_string_or_null(struct aps_node node); /* NULL if it is absent */
 struct aps_strings aps_node_strings(struct aps_node node);
 int64_t aps_node_natural(struct aps_node node, int64_t most);
+int aps_node_int(struct aps_node node); /* from 0 */
 bool aps_node_bool(struct aps_node node);
 
 #endif

@@ -49,6 +49,11 @@ bool aps_span_is_any_case(struct aps_span span, const char *text)
     return text[span.length] == '\0';
 }
 
+bool aps_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool aps_ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text), tail = strlen(suffix);
@@ -88,6 +93,11 @@ char *aps_copy(struct aps_arena *arena, struct aps_span span)
 {
     char *copy = APS_NEW(arena, char, span.length + 1);
     return span.length ? memcpy(copy, span.start, span.length) : copy;
+}
+
+char *aps_copy_text(struct aps_arena *arena, const char *text)
+{
+    return aps_copy(arena, aps_span_of(text));
 }
 
 char *aps_vformat(struct aps_arena *arena, const char *format, va_list arguments)
@@ -172,6 +182,12 @@ char *aps_builder_close(struct aps_builder *builder, struct aps_arena *arena)
     char *text = aps_copy(arena, (struct aps_span){bytes, builder->length});
     free(bytes);
     return text;
+}
+
+struct aps_span aps_builder_take(struct aps_builder *builder, struct aps_arena *arena)
+{
+    const char *bytes = aps_builder_close(builder, arena);
+    return (struct aps_span){bytes, builder->length};
 }
 
 void aps_builder_discard(struct aps_builder *builder)

@@ -24,6 +24,11 @@ struct aps_strings {
     size_t count;
 };
 
+/* A list of the arguments, which lasts as long as the block around it. It cannot be appended to. */
+#define APS_STRINGS(...)                                 \
+    ((struct aps_strings){(const char *[]){__VA_ARGS__}, \
+                          APS_COUNT(((const char *[]){__VA_ARGS__}))})
+
 /* For ASCII letters only. */
 int aps_lower(char c);
 bool aps_is_letter(char c);
@@ -34,6 +39,7 @@ struct aps_span aps_span_after(struct aps_span span, size_t skipped);
 bool aps_span_is(struct aps_span span, const char *text);
 bool aps_span_starts(struct aps_span span, const char *prefix);
 bool aps_span_is_any_case(struct aps_span span, const char *text);
+bool aps_starts_with(const char *text, const char *prefix);
 bool aps_ends_with(const char *text, const char *suffix);
 
 /* Takes the text up to the next separator off `rest`. False once the last piece is gone. */
@@ -44,6 +50,7 @@ struct aps_span aps_trim_left(struct aps_span span);
 struct aps_span aps_trim(struct aps_span span);
 
 char *aps_copy(struct aps_arena *arena, struct aps_span span);
+char *aps_copy_text(struct aps_arena *arena, const char *text);
 char *aps_format(struct aps_arena *arena, const char *format, ...) APS_PRINTF(2, 3);
 char *aps_vformat(struct aps_arena *arena, const char *format, va_list arguments) APS_PRINTF(2, 0);
 
@@ -73,6 +80,8 @@ struct aps_builder {
 
 FILE *aps_builder_open(struct aps_builder *builder);
 char *aps_builder_close(struct aps_builder *builder, struct aps_arena *arena);
+struct aps_span aps_builder_take(struct aps_builder *builder,
+                                 struct aps_arena *arena); /* with NULs */
 void aps_builder_discard(struct aps_builder *builder);
 
 #endif

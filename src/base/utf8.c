@@ -31,6 +31,11 @@ static bool starts_with_character(struct aps_span bytes)
     return point >= least_of_width[width] && point <= 0x10FFFF && !is_surrogate;
 }
 
+size_t aps_byte_order_mark_length(struct aps_span bytes)
+{
+    return aps_span_starts(bytes, APS_BYTE_ORDER_MARK) ? strlen(APS_BYTE_ORDER_MARK) : 0;
+}
+
 size_t aps_utf8_valid_length(struct aps_span bytes)
 {
     size_t valid = 0;
@@ -94,4 +99,25 @@ size_t aps_utf8_count(struct aps_span text)
     for (size_t i = 0; i < text.length; i++)
         count += !is_continuation(text.start[i]);
     return count;
+}
+
+size_t aps_utf16_count(struct aps_span text)
+{
+    size_t count = aps_utf8_count(text);
+    for (size_t i = 0; i < text.length; i++)
+        count += aps_utf8_width(text.start + i) == 4;
+    return count;
+}
+
+struct aps_span aps_from_column(struct aps_span line, int column)
+{
+    for (; column > 1 && line.length; column--)
+        line = aps_span_after(line, aps_utf8_width(line.start));
+    return line;
+}
+
+char *aps_without_middle(struct aps_arena *arena, const char *text, size_t each, const char *mark)
+{
+    return aps_format(arena, "%.*s%s%s", (int)aps_utf8_boundary(text, each), text, mark,
+                      text + aps_utf8_boundary(text, strlen(text) - each));
 }

@@ -4,6 +4,11 @@
 
 #include "base/text.h"
 
+#define APS_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* 3 if the bytes start with one, and else 0. */
+size_t aps_byte_order_mark_length(struct aps_span bytes);
+
 /* How many of the leading bytes are valid UTF-8 with no NUL. */
 size_t aps_utf8_valid_length(struct aps_span bytes);
 
@@ -21,5 +26,14 @@ bool aps_utf8_is_c1_control(const char *at);
 size_t aps_utf8_boundary(const char *text, size_t offset);
 
 size_t aps_utf8_count(struct aps_span text);
+
+/* The length by which JavaScript counts, and so editors and viewers do. */
+size_t aps_utf16_count(struct aps_span text);
+
+/* What is left of the line from that column on. Columns count code points, from 1. */
+struct aps_span aps_from_column(struct aps_span line, int column);
+
+/* The first and the last `each` bytes or so of a text that is longer, with `mark` between them. */
+char *aps_without_middle(struct aps_arena *arena, const char *text, size_t each, const char *mark);
 
 #endif

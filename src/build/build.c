@@ -192,16 +192,15 @@ static struct job compile_job(struct build *build, const struct unit *unit, size
     if (job.launcher)
         aps_strings_add(arena, &job.command, job.launcher);
     aps_strings_extend(arena, &job.command, compiler_for_unit(build, unit));
-    const char *listing[] = {"-MD", "-MT", "object", "-MF", job.depfile};
-    const char *as_found[] = {"-fpch-deps", "-fno-canonical-system-headers"};
-    const char *operands[] = {"-c", as_operand(arena, step->source), "-o",
-                              as_operand(arena, step->output)};
     if (job.tool->understood)
-        aps_strings_extend(arena, &job.command, (struct aps_strings){listing, APS_COUNT(listing)});
+        aps_strings_extend(arena, &job.command,
+                           APS_STRINGS("-MD", "-MT", "object", "-MF", job.depfile));
     if (job.tool->is_gcc)
         aps_strings_extend(arena, &job.command,
-                           (struct aps_strings){as_found, APS_COUNT(as_found)});
-    aps_strings_extend(arena, &job.command, (struct aps_strings){operands, APS_COUNT(operands)});
+                           APS_STRINGS("-fpch-deps", "-fno-canonical-system-headers"));
+    aps_strings_extend(
+        arena, &job.command,
+        APS_STRINGS("-c", as_operand(arena, step->source), "-o", as_operand(arena, step->output)));
     return job;
 }
 
@@ -215,9 +214,9 @@ static void guess_inputs(struct build *build, const struct unit *unit, const str
     struct contents *contents = &build->record.contents;
     struct step *step = unit->step;
     struct job job = {.command = compiler_for_unit(build, unit)};
-    const char *words[] = {
-        "-M", "-MG", "-MT", "object", "-MF", failed->depfile, as_operand(arena, step->source)};
-    aps_strings_extend(arena, &job.command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(arena, &job.command,
+                       APS_STRINGS("-M", "-MG", "-MT", "object", "-MF", failed->depfile,
+                                   as_operand(arena, step->source)));
     jobs_run(build, (struct jobs){&job, 1});
     depfile_read_compiled(contents, failed->depfile, step);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/files.h"
 #include "os/output.h"
 
 /* Some file systems keep times in steps of this size. */
@@ -109,23 +110,6 @@ bool contents_held_still(struct contents *contents, struct file *file)
            !contents_has_changed(contents, file);
 }
 
-struct aps_span contents_read(struct aps_arena *arena, const char *path)
-{
-    struct aps_span bytes = {0};
-    struct stat status;
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return bytes;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-        size_t size = (size_t)status.st_size;
-        char *text = APS_NEW(arena, char, size + 1);
-        if (read(file, text, size) == (ssize_t)size)
-            bytes = (struct aps_span){text, size};
-    }
-    close(file);
-    return bytes;
-}
-
 bool contents_write(const char *path, struct aps_span bytes)
 {
     struct aps_output output;
@@ -138,7 +122,7 @@ bool contents_write(const char *path, struct aps_span bytes)
 bool contents_update(const char *path, const char *text)
 {
     struct aps_arena arena = {0};
-    struct aps_span old = contents_read(&arena, path);
+    struct aps_span old = aps_read_file(&arena, path);
     bool same = old.start && aps_span_is(old, text);
     aps_arena_release(&arena);
     return same || contents_write(path, aps_span_of(text));

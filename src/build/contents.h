@@ -65,9 +65,6 @@ bool contents_hash(struct contents *contents, struct file *file, struct aps_hash
 /* Whether the commands of this round must have seen the file as it is now. */
 bool contents_held_still(struct contents *contents, struct file *file);
 
-/* All the bytes of a file, with a NUL after them. `start` is NULL on failure. */
-struct aps_span contents_read(struct aps_arena *arena, const char *path);
-
 /* Both complain on failure. An update leaves alone a file that holds the text already. */
 bool contents_write(const char *path, struct aps_span bytes);
 bool contents_update(const char *path, const char *text);

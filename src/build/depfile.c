@@ -53,7 +53,7 @@ static bool is_in_definition(const char *text, const char *at)
     while (at > text && (at[-1] != '\n' || (at - 1 > text && at[-2] == '\\')))
         at--;
     at += strspn(at, BLANKS);
-    return *at != '#' || aps_span_starts(aps_span_of(at + 1 + strspn(at + 1, BLANKS)), "define");
+    return *at != '#' || aps_starts_with(at + 1 + strspn(at + 1, BLANKS), "define");
 }
 
 /* A member of a struct may be called `include` too, but no file name follows that. */
@@ -76,7 +76,7 @@ static bool scan(struct aps_arena *arena, const char *path, struct step *step)
 {
     static const char QUERY[] = "__has_include";
     struct aps_arena scratch = {0};
-    const char *text = contents_read(&scratch, path).start;
+    const char *text = aps_read_file(&scratch, path).start;
     bool known = text && !assembler_reads_file(text);
     for (const char *at = text; known && (at = strstr(at, QUERY)); at++)
         known = note_sought(arena, at + strlen(QUERY), step) || is_in_definition(text, at);
@@ -86,7 +86,7 @@ static bool scan(struct aps_arena *arena, const char *path, struct step *step)
 
 bool depfile_read_compiled(struct contents *contents, const char *path, struct step *step)
 {
-    char *text = (char *)contents_read(contents->arena, path).start;
+    char *text = (char *)aps_read_file(contents->arena, path).start;
     if (!text || !(text = strstr(text, ": ")))
         return false;
     text++;
@@ -115,7 +115,7 @@ static bool is_thin_archive(const char *path)
 bool depfile_read_linked(struct contents *contents, const char *path, const char *temporary,
                          struct step *step)
 {
-    struct aps_span rest = contents_read(contents->arena, path), line;
+    struct aps_span rest = aps_read_file(contents->arena, path), line;
     struct aps_map listed = {0};
     if (!rest.start || !aps_span_cut(&rest, '\n', &line) || line.length < 3 ||
         memcmp(line.start + line.length - 3, ": \\", 3) != 0)
@@ -123,7 +123,7 @@ bool depfile_read_linked(struct contents *contents, const char *path, const char
     while (aps_span_cut(&rest, '\n', &line) && line.length) {
         line.length -= line.start[line.length - 1] == '\\';
         char *name = aps_copy(contents->arena, aps_trim(line));
-        bool was_scratch = aps_span_starts(aps_span_of(name), temporary) && !aps_exists(name);
+        bool was_scratch = aps_starts_with(name, temporary) && !aps_exists(name);
         if (was_scratch || aps_map_get(&listed, aps_span_of(name)))
             continue;
         struct aps_span input = aps_exists(name) ? aps_span_of(name) : next_word(&name);

@@ -13,7 +13,7 @@ static void hash_code(struct build *build, const struct step *link, struct aps_h
                                         toolchain->link_flags, toolchain->libraries};
     for (size_t i = 0; i < APS_COUNT(flags); i++)
         for (size_t j = 0; j < flags[i].count; j++)
-            if (flags[i].items[j][0] != '/' && strncmp(flags[i].items[j], "-I", 2) != 0)
+            if (flags[i].items[j][0] != '/' && !aps_starts_with(flags[i].items[j], "-I"))
                 aps_hash_text(hasher, flags[i].items[j]);
     for (size_t i = 0; i < link->inputs.count; i++)
         aps_hash_text(hasher, link->inputs.items[i]->digest.hex);
@@ -62,9 +62,9 @@ static bool digest_binary(struct toolchain *toolchain, const char *path, int64_t
                           struct aps_digest *digest)
 {
     const char *bare = aps_format(toolchain->arena, "%s/stripped", toolchain->temporary);
-    const char *words[] = {
-        "strip", "-DS", "-R", ".note.gnu.build-id", "-o", bare, as_operand(toolchain->arena, path)};
-    struct child *strip = pool_spawn(toolchain->pool, (struct aps_strings){words, APS_COUNT(words)},
+    struct child *strip = pool_spawn(toolchain->pool,
+                                     APS_STRINGS("strip", "-DS", "-R", ".note.gnu.build-id", "-o",
+                                                 bare, as_operand(toolchain->arena, path)),
                                      toolchain->environment, CAPTURED);
     if (strip) {
         strip->deadline = deadline;
@@ -99,12 +99,12 @@ bool build_portable_digest(struct toolchain *toolchain, const char *program, int
     for (size_t i = 0; i < binaries.count; i++) {
         if (!digest_binary(toolchain, binaries.items[i], deadline, digest))
             return false;
-        aps_strings_add(arena, &parts, aps_copy(arena, aps_span_of(digest->hex)));
+        aps_strings_add(arena, &parts, aps_copy_text(arena, digest->hex));
     }
     aps_strings_extend(arena, &parts, toolchain->source_digests);
     for (size_t i = 0; !program && i < toolchain->compiler.count; i++) {
         const char *flag = toolchain->compiler.items[i];
-        if ((strncmp(flag, "-D", 2) == 0 || strncmp(flag, "-U", 2) == 0) && !strchr(flag, '/'))
+        if ((aps_starts_with(flag, "-D") || aps_starts_with(flag, "-U")) && !strchr(flag, '/'))
             aps_strings_add(arena, &parts, flag);
     }
 

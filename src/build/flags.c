@@ -6,6 +6,7 @@
 #include "base/diagnostics.h"
 #include "build/contents.h"
 #include "build/handover.h"
+#include "os/files.h"
 
 #define BLANKS " \t\r\n"
 
@@ -17,7 +18,7 @@ enum { MOST_RESPONSE_FILES = 100 };
 
 static char *hide_braces(struct aps_arena *arena, const char *text)
 {
-    char *hidden = aps_copy(arena, aps_span_of(text));
+    char *hidden = aps_copy_text(arena, text);
     for (char *at = hidden; *at; at++) {
         if (at[0] == '$' && at[1] == '{' && strchr(at, '}'))
             at = strchr(at, '}');
@@ -29,7 +30,7 @@ static char *hide_braces(struct aps_arena *arena, const char *text)
 
 static const char *show_braces(struct aps_arena *arena, const char *word)
 {
-    char *shown = aps_copy(arena, aps_span_of(word));
+    char *shown = aps_copy_text(arena, word);
     for (char *at = shown; (at = strpbrk(at, STAND_INS));)
         *at = BRACES[*at == STAND_INS[1]];
     return shown;
@@ -79,7 +80,7 @@ static void add_expanded(struct aps_arena *arena, struct aps_strings *words, con
 {
     char *text = NULL;
     if (*word == '@' && (*files_left)-- > 0)
-        text = (char *)contents_read(arena, word + 1).start;
+        text = (char *)aps_read_file(arena, word + 1).start;
     if (!text)
         aps_strings_add(arena, words, word);
     while (text && (word = next_response(&text)))

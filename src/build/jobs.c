@@ -16,7 +16,7 @@ static bool start(struct build *build, struct job *job)
     if (job->child)
         job->child->deadline = build->deadline;
     else
-        job->failure = aps_copy(build->arena, aps_span_of(strerror(errno)));
+        job->failure = aps_copy_text(build->arena, strerror(errno));
     return job->child;
 }
 

@@ -84,7 +84,7 @@ static void read_entry(struct reader *reader, char kind, const char *text)
 
 void record_load(struct record *record, const char *path)
 {
-    struct aps_span bytes = contents_read(record->contents.arena, path);
+    struct aps_span bytes = aps_read_file(record->contents.arena, path);
     if (!bytes.start || strcmp(bytes.start, HEADING) != 0)
         return;
     struct reader reader = {.record = record};

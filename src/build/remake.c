@@ -63,7 +63,7 @@ static bool add_name(struct aps_arena *arena, struct names *names, const char *n
 static bool is_source_of(const struct unit *unit, const char *path)
 {
     const char *source = unit->step->source;
-    return strcmp(path, aps_span_starts(aps_span_of(source), "./") ? source + 2 : source) == 0;
+    return strcmp(path, aps_starts_with(source, "./") ? source + 2 : source) == 0;
 }
 
 /* Make knows a file only by the spelling in its rule, so each likely one is given. */
@@ -96,7 +96,7 @@ static const char *heading_of_list(const struct build *build)
 
 static void load_list(struct build *build)
 {
-    struct aps_span rest = contents_read(build->arena, handover_get("INPUTS")), line;
+    struct aps_span rest = aps_read_file(build->arena, handover_get("INPUTS")), line;
     if (!rest.start || !aps_span_cut(&rest, '\n', &line) ||
         !aps_span_is(line, heading_of_list(build)))
         return;

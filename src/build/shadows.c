@@ -43,7 +43,7 @@ static void add_name(struct listings *listings, const struct folder *folder, con
     struct holder *holder = APS_NEW(arena, struct holder, 1);
     struct aps_span key = fold_case(aps_span_of(name), buffer);
     if (is_precompiled_header(name)) {
-        holder->name = aps_copy(arena, aps_span_of(name));
+        holder->name = aps_copy_text(arena, name);
         key = aps_span_of(PRECOMPILED);
     }
     holder->folder = folder;

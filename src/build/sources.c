@@ -8,14 +8,6 @@
 #include "os/files.h"
 #include "os/search.h"
 
-static bool has_file(struct aps_strings files, const char *file)
-{
-    for (size_t i = 0; i < files.count; i++)
-        if (aps_same_file(files.items[i], file))
-            return true;
-    return false;
-}
-
 /* The project may compile it with a rule of its own, and name the object. */
 static bool has_object_for(struct aps_arena *arena, struct aps_strings files, const char *source)
 {
@@ -44,7 +36,7 @@ static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
         return false;
     for (size_t i = 0; i < files.count; i++) {
         const char *file = files.items[i];
-        if (!is_cxx_source(file) || has_file(paths, file))
+        if (!is_cxx_source(file) || aps_is_among_files(file, paths))
             aps_strings_add(arena, sources, file);
         else if (!has_object_for(arena, paths, file))
             aps_warn(&(struct aps_diagnostics){.path = file}, APS_NOWHERE,
@@ -56,7 +48,7 @@ static bool find_sources(struct aps_arena *arena, struct aps_strings paths,
 static bool covers(const char *path, const char *file)
 {
     if (aps_ends_with(path, "/"))
-        return aps_span_starts(aps_span_of(file), path);
+        return aps_starts_with(file, path);
     return aps_path_below(file, path);
 }
 
@@ -76,8 +68,8 @@ struct aps_strings compiler_for_unit(struct build *build, const struct unit *uni
     if (unit->role != GENERATED && !flags_have(command, "-g"))
         aps_strings_add(build->arena, &command, "-g");
     if (unit->role == HANDLER) {
-        aps_strings_add(build->arena, &command, "-isystem");
-        aps_strings_add(build->arena, &command, build->toolchain->asserts_folder);
+        aps_strings_extend(build->arena, &command,
+                           APS_STRINGS("-isystem", build->toolchain->asserts_folder));
     }
     return command;
 }
@@ -85,8 +77,8 @@ struct aps_strings compiler_for_unit(struct build *build, const struct unit *uni
 static void put_compile_command(struct aps_json *json, struct build *build, const struct unit *unit)
 {
     struct aps_strings command = compiler_for_unit(build, unit);
-    aps_strings_add(build->arena, &command, "-c");
-    aps_strings_add(build->arena, &command, as_operand(build->arena, unit->step->source));
+    aps_strings_extend(build->arena, &command,
+                       APS_STRINGS("-c", as_operand(build->arena, unit->step->source)));
     aps_json_open(json, NULL, '{');
     aps_json_string(json, "directory", build->toolchain->here);
     aps_json_string(json, "file", unit->step->source);
@@ -128,7 +120,7 @@ static void plan(struct build *build, const char *object, const char *source, st
 static const char *object_for(struct build *build, const char *source, size_t number)
 {
     struct step *step = aps_map_get(&build->object_of_source, aps_span_of(source));
-    if (step && aps_span_starts(aps_span_of(step->output), build->folder))
+    if (step && aps_starts_with(step->output, build->folder))
         return step->output;
     for (;; number++) {
         const char *object =
@@ -171,7 +163,7 @@ bool build_add_text(struct build *build, const char *name, const char *text,
 static bool copy_object(const char *object, const char *copy)
 {
     struct aps_arena arena = {0};
-    struct aps_span bytes = contents_read(&arena, object);
+    struct aps_span bytes = aps_read_file(&arena, object);
     bool copied = bytes.start ? contents_write(copy, bytes) : aps_complain(object, "cannot read");
     aps_arena_release(&arena);
     return copied;
@@ -188,7 +180,7 @@ bool build_private_objects(struct toolchain *toolchain, struct aps_strings paths
     for (size_t i = 0; ok && i < shared.count; i++) {
         const char *object = shared.items[i];
         const char *name = aps_base_name(object);
-        if (aps_span_starts(aps_span_of(object), as_operand(arena, build->folder)))
+        if (aps_starts_with(object, as_operand(arena, build->folder)))
             name += strspn(name, APS_DIGITS "-");
         else
             aps_strings_add(arena, &toolchain->prebuilt, object);

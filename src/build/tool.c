@@ -39,7 +39,7 @@ static void hash_environment(struct aps_hasher *hasher)
     for (char **entry = environ; *entry; entry++) {
         bool idle = false;
         for (size_t i = 0; i < APS_COUNT(IDLE_VARIABLES); i++)
-            idle = idle || aps_span_starts(aps_span_of(*entry), IDLE_VARIABLES[i]);
+            idle = idle || aps_starts_with(*entry, IDLE_VARIABLES[i]);
         if (!idle)
             aps_hash_text(hasher, *entry);
     }
@@ -151,7 +151,7 @@ static void list_inputs(struct build *build, const struct job *job)
 static const char *answer_to(struct build *build, struct job *job)
 {
     struct step *step = job->step;
-    const char *kept = contents_read(build->arena, step->output).start;
+    const char *kept = aps_read_file(build->arena, step->output).start;
     if (kept) {
         struct aps_digest key = key_of_question(build, job, kept);
         if (aps_same_digest(&key, &step->key))
@@ -225,9 +225,10 @@ struct tool *tool_for_source(struct build *build, const char *source)
         return tool;
     const char *language = is_cxx ? "c++" : "c";
     const char *unused = aps_format(build->arena, "%s/asked.i", build->toolchain->temporary);
-    const char *words[] = {"-Wno-error", "-v", "-E", "-x", language, "/dev/null", "-o", unused};
     struct aps_strings command = toolchain_compiler_for(build->toolchain, source);
-    aps_strings_extend(build->arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(
+        build->arena, &command,
+        APS_STRINGS("-Wno-error", "-v", "-E", "-x", language, "/dev/null", "-o", unused));
     const char *answer = ask(build, tool, language, command);
     read_header_path(build->arena, tool, answer);
     if (leaves_out_system_headers(answer))
@@ -287,7 +288,7 @@ struct tool *tool_for_link(struct build *build)
     for (size_t i = 0; i < command.count; i++) {
         if (strcmp(command.items[i], "-L") == 0 && i + 1 < command.count)
             add_folder(arena, tool, aps_span_of(command.items[i + 1]));
-        else if (aps_span_starts(aps_span_of(command.items[i]), "-L"))
+        else if (aps_starts_with(command.items[i], "-L"))
             add_folder(arena, tool, aps_span_of(command.items[i] + strlen("-L")));
     }
     return tool;

@@ -63,14 +63,12 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
     if (!header || !front || !runtime || !asserts)
         return false;
     toolchain->asserts_folder = aps_folder_of(arena, asserts);
-    const char *own_files[] = {front, runtime, asserts};
-    aps_strings_extend(arena, &toolchain->own_files,
-                       (struct aps_strings){own_files, APS_COUNT(own_files)});
+    aps_strings_extend(arena, &toolchain->own_files, APS_STRINGS(front, runtime, asserts));
     aps_strings_add(arena, &toolchain->own_files,
                     aps_format(arena, "%s/acceptance", aps_folder_of(arena, header)));
-    aps_strings_add(arena, &own_flags, aps_format(arena, "-I%s", aps_folder_of(arena, header)));
-    aps_strings_add(arena, &own_flags, "-DAPS_ASSERTS_KEPT");
-    aps_strings_add(arena, &own_flags, "-pipe");
+    aps_strings_extend(arena, &own_flags,
+                       APS_STRINGS(aps_format(arena, "-I%s", aps_folder_of(arena, header)),
+                                   "-DAPS_ASSERTS_KEPT", "-pipe"));
 
 #ifdef __ELF__
     /* Or each fork of a test program would look up the same symbols again. */
@@ -84,8 +82,7 @@ static bool read_flags(struct toolchain *toolchain, const char *argv0)
         !flags_read(arena, &toolchain->link_flags, "LDFLAGS") ||
         !flags_read(arena, libraries, "LDLIBS"))
         return false;
-    aps_strings_add(arena, libraries, front);
-    aps_strings_add(arena, libraries, runtime);
+    aps_strings_extend(arena, libraries, APS_STRINGS(front, runtime));
     toolchain->linker_is_chosen = flags_have(toolchain->compiler, "-fuse-ld") ||
                                   flags_have(toolchain->cxx_compiler, "-fuse-ld") ||
                                   flags_have(toolchain->link_flags, "-fuse-ld");
@@ -97,12 +94,10 @@ static char **compiler_environment(struct aps_arena *arena, const char *temporar
 {
     struct aps_strings entries = {0};
     for (char **entry = environ; *entry; entry++)
-        if (!aps_span_starts(aps_span_of(*entry), "TMPDIR=") &&
-            !aps_span_starts(aps_span_of(*entry), "LC_ALL="))
+        if (!aps_starts_with(*entry, "TMPDIR=") && !aps_starts_with(*entry, "LC_ALL="))
             aps_strings_add(arena, &entries, *entry);
-    aps_strings_add(arena, &entries, aps_format(arena, "TMPDIR=%s", temporary));
-    aps_strings_add(arena, &entries, "LC_ALL=C");
-    aps_strings_add(arena, &entries, NULL);
+    aps_strings_extend(arena, &entries,
+                       APS_STRINGS(aps_format(arena, "TMPDIR=%s", temporary), "LC_ALL=C", NULL));
     return (char **)entries.items;
 }
 
@@ -176,8 +171,8 @@ void toolchain_note_temporary(struct toolchain *toolchain, const char *note)
 {
     const char *left = aps_real_path(toolchain->arena, note);
     struct stat status;
-    if (left && aps_span_starts(aps_span_of(aps_base_name(left)), TEMPORARY_NAME) &&
-        lstat(left, &status) == 0 && status.st_uid == getuid())
+    if (left && aps_starts_with(aps_base_name(left), TEMPORARY_NAME) && lstat(left, &status) == 0 &&
+        status.st_uid == getuid())
         aps_remove_tree(left);
     if (lstat(note, &status) == 0 && S_ISLNK(status.st_mode))
         unlink(note);
@@ -199,7 +194,7 @@ bool toolchain_is_installed(const struct toolchain *toolchain, const char *path)
 {
     static const char *const folders[] = {"/usr", "/lib", "/lib64", "/opt", "/nix", "/gnu"};
     for (size_t i = 0; i < toolchain->own_files.count; i++)
-        if (aps_span_starts(aps_span_of(path), toolchain->own_files.items[i]))
+        if (aps_starts_with(path, toolchain->own_files.items[i]))
             return true;
     for (size_t i = 0; i < APS_COUNT(folders); i++)
         if (aps_path_below(path, folders[i]))
@@ -253,19 +248,17 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
         aps_strings_add(arena, &command, "-Wl,-S"); /* nobody asked for a mutant's debug data */
     if (test_source && cxx) {
         /* A generated test is valid C++ too, and these flags may be wrong for C. */
-        const char *words[] = {"-x", "c++", as_operand(arena, test_source), "-x", "none"};
-        aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+        aps_strings_extend(arena, &command,
+                           APS_STRINGS("-x", "c++", as_operand(arena, test_source), "-x", "none"));
     } else if (test_source) {
         aps_strings_add(arena, &command, as_operand(arena, test_source));
     }
     aps_strings_extend(arena, &command, objects);
     aps_strings_extend(arena, &command, toolchain->libraries);
     if (cxx && !toolchain->cxx_is_chosen) {
-        aps_strings_add(arena, &command, "-lstdc++");
-        aps_strings_add(arena, &command, "-lm");
+        aps_strings_extend(arena, &command, APS_STRINGS("-lstdc++", "-lm"));
     }
-    aps_strings_add(arena, &command, "-o");
-    aps_strings_add(arena, &command, as_operand(arena, program));
+    aps_strings_extend(arena, &command, APS_STRINGS("-o", as_operand(arena, program)));
     return command;
 }
 

@@ -26,7 +26,7 @@ const char *campaign_keep(const struct campaign *campaign, const char *text)
 {
     if (!text)
         return NULL;
-    return *text ? aps_copy(campaign->arena, aps_span_of(text)) : "";
+    return *text ? aps_copy_text(campaign->arena, text) : "";
 }
 
 static bool open_runner(struct campaign *campaign)

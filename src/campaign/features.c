@@ -21,9 +21,8 @@ static bool pick_line(struct campaign *campaign, struct aps_place place,
         const struct aps_feature *feature = &campaign->features.items[i].feature;
         if (!aps_same_file(place.path, feature->source) || !has_execution_at(feature, place.line))
             continue;
-        for (size_t j = 0; j < whole_files.count; j++)
-            if (aps_same_file(place.path, whole_files.items[j]))
-                return true;
+        if (aps_is_among_files(place.path, whole_files))
+            return true;
         *APS_APPEND(campaign->arena, campaign->picks[i]) = place.line;
         campaign->results->narrowing.by_line = true;
         return true;

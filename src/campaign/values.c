@@ -49,7 +49,7 @@ static void record_mutant(void *state, const struct aps_answer *answer)
     struct result *result = attempt->result;
     result->status = answer->status;
     result->reason = answer->reason;
-    result->output = aps_copy(&attempt->arena, aps_span_of(answer->output));
+    result->output = aps_copy_text(&attempt->arena, answer->output);
     result->error = campaign_keep(attempt->values->campaign, answer->error);
     result->duration = answer->duration;
     attempt->is_answered = true;

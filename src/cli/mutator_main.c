@@ -72,14 +72,6 @@ static int run(const struct mutator_options *options)
     return status;
 }
 
-static bool is_among_files(const char *path, struct aps_strings files)
-{
-    for (size_t i = 0; i < files.count; i++)
-        if (aps_same_file(path, files.items[i]))
-            return true;
-    return false;
-}
-
 /* By a slip, --report may name a feature or a source. Each of our reports is JSON or markup. */
 static bool looks_like_report(const char *path)
 {
@@ -97,8 +89,8 @@ static void withdraw_reports(const struct mutator_options *options, struct aps_s
 {
     for (size_t i = 0; i < options->reports.count; i++) {
         const char *path = options->reports.items[i].path;
-        if (looks_like_report(path) && !is_among_files(path, arguments) &&
-            !is_among_files(path, options->shard_reports))
+        if (looks_like_report(path) && !aps_is_among_files(path, arguments) &&
+            !aps_is_among_files(path, options->shard_reports))
             aps_output_withdraw(path);
     }
 }

@@ -61,8 +61,8 @@ static void take_built_program(struct mutator_options *options)
         run->runner.engine == &compile_engine || is_portable)
         return;
     run->runner.program = options->built;
-    aps_strings_add(options->arena, &options->replayed, "--program");
-    aps_strings_add(options->arena, &options->replayed, options->built);
+    aps_strings_extend(options->arena, &options->replayed,
+                       APS_STRINGS("--program", options->built));
 }
 
 void fill_in_defaults(struct mutator_options *options)
@@ -73,7 +73,7 @@ void fill_in_defaults(struct mutator_options *options)
     struct runner_settings *runner = &run->runner;
     const char *inherited_device = getenv("ACCEPTANCE_DEVICE");
     if (!runner->device && !runner->worker && inherited_device && *inherited_device)
-        runner->device = aps_copy(arena, aps_span_of(inherited_device));
+        runner->device = aps_copy_text(arena, inherited_device);
     if (runner->device)
         runner->handlers = (struct aps_strings){0}; /* they are in the device's image */
     else if (runner->handlers.count == 0)

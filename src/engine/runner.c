@@ -157,7 +157,7 @@ static void heed_guard(struct guard *guard, struct trial *trial)
     if (report.refusal) {
         answer->status = APS_ERROR;
         answer->reason = APS_CONFINED;
-        answer->error = aps_copy(&trial->arena, aps_span_of(report.refusal));
+        answer->error = aps_copy_text(&trial->arena, report.refusal);
     } else if (report.hint && trial->kind == TRIAL_BASELINE && answer->status != APS_SURVIVED) {
         answer->output = aps_format(&trial->arena, "%snote: %s; --unconfined lifts that\n",
                                     answer->output, report.hint);

@@ -33,9 +33,8 @@ const struct worker_kind test_program_kind = {
 
 struct aps_strings shell_command(struct aps_arena *arena, const char *script)
 {
-    const char *words[] = {"/bin/sh", "-c", script, "sh"};
     struct aps_strings command = {0};
-    aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(arena, &command, APS_STRINGS("/bin/sh", "-c", script, "sh"));
     return command;
 }
 
@@ -43,12 +42,12 @@ struct aps_strings test_program_command(struct aps_arena *arena,
                                         const struct runner_settings *settings, const char *program)
 {
     const char *path = strchr(program, '/') ? program : aps_format(arena, "./%s", program);
-    const char *words[] = {as_operand(arena, path), "--worker", "--timeout",
-                           aps_format_limit(arena, settings->execution_limit)};
     struct aps_strings command = {0};
     if (settings->run_under)
         command = shell_command(arena, aps_format(arena, "%s \"$@\"", settings->run_under));
-    aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(arena, &command,
+                       APS_STRINGS(as_operand(arena, path), "--worker", "--timeout",
+                                   aps_format_limit(arena, settings->execution_limit)));
     if (settings->run_under)
         aps_strings_add(arena, &command, "--wrapped");
     return command;

@@ -61,8 +61,8 @@ static bool clear_leftovers(struct workdir *workdir, const char *ledger_path)
         return aps_complain(ledger_path, "cannot read: %s", strerror(errno));
     size_t size = (size_t)status.st_size;
     char *text = APS_NEW(workdir->arena, char, size + 1);
-    if (size && (read(workdir->ledger, text, size) != (ssize_t)size ||
-                 !aps_span_starts(aps_span_of(text), HEADING)))
+    if (size &&
+        (read(workdir->ledger, text, size) != (ssize_t)size || !aps_starts_with(text, HEADING)))
         return aps_complain(ledger_path,
                             "the mutator did not write this file; use another --work-dir");
 

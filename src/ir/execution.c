@@ -76,8 +76,7 @@ enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t ind
     return APS_KEYWORD_GIVEN;
 }
 
-struct aps_strings aps_execution_tags(struct aps_arena *arena,
-                                      const struct aps_execution *execution)
+static struct aps_strings tags_of(struct aps_arena *arena, const struct aps_execution *execution)
 {
     const struct aps_scenario *scenario = execution->scenario;
     struct aps_strings tags = {0};
@@ -98,7 +97,7 @@ bool aps_has_bare_tag(const struct aps_feature *feature)
     bool found = false;
     for (struct aps_execution each = {.feature = feature}; !found && aps_next_execution(&each);) {
         struct aps_arena arena = {0};
-        struct aps_strings tags = aps_execution_tags(&arena, &each);
+        struct aps_strings tags = tags_of(&arena, &each);
         for (size_t i = 0; i < tags.count; i++)
             found |= tags.items[i][0] != '@';
         aps_arena_release(&arena);
@@ -111,7 +110,7 @@ bool aps_execution_matches(const struct aps_execution *execution, const char *ta
     if (!tag_expression || !*tag_expression)
         return true;
     struct aps_arena arena = {0};
-    bool matches = aps_tags_match(tag_expression, aps_execution_tags(&arena, execution));
+    bool matches = aps_tags_match(tag_expression, tags_of(&arena, execution));
     aps_arena_release(&arena);
     return matches;
 }

@@ -32,10 +32,6 @@ size_t aps_background_length(const struct aps_execution *execution);
 /* Given, When or Then. An And takes the role of the step before it, or else Given. */
 enum aps_keyword aps_step_role(const struct aps_execution *execution, size_t index);
 
-/* Its own tags and those that it inherits, from the feature's down. One may be there twice. */
-struct aps_strings aps_execution_tags(struct aps_arena *arena,
-                                      const struct aps_execution *execution);
-
 /* Whether a tag lacks its '@', which only another tool's IR can bring about. */
 bool aps_has_bare_tag(const struct aps_feature *feature);
 

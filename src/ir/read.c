@@ -20,16 +20,11 @@ static struct aps_node required_list(const struct aps_node *object, const char *
     return aps_optional(object, key);
 }
 
-static int read_number(struct aps_node node)
-{
-    return (int)aps_node_natural(node, INT_MAX);
-}
-
 static struct aps_numbers read_numbers(struct aps_node array)
 {
     struct aps_numbers numbers = {0};
     APS_EACH (item, aps_elements(&array))
-        *APS_APPEND(array.document->arena, numbers) = read_number(item);
+        *APS_APPEND(array.document->arena, numbers) = aps_node_int(item);
     return numbers;
 }
 
@@ -47,7 +42,7 @@ static struct aps_background_title read_background_title(const struct aps_node *
     struct aps_node title = aps_optional(layout, "background");
     return (struct aps_background_title){
         .name = aps_node_string_or_null(aps_required(&title, "name")),
-        .line = read_number(aps_optional(&title, "line")),
+        .line = aps_node_int(aps_optional(&title, "line")),
         .heading = read_heading(&title),
     };
 }
@@ -64,13 +59,13 @@ static void read_feature_layout(const struct aps_node *object, struct aps_featur
     APS_EACH (item, aps_elements(&comments))
         *APS_APPEND(object->document->arena, feature->comments) = (struct aps_cell){
             .text = aps_node_string(aps_required(&item, "text")),
-            .at.line = read_number(aps_required(&item, "line")),
+            .at.line = aps_node_int(aps_required(&item, "line")),
         };
 }
 
 static struct aps_position read_line(const struct aps_node *object)
 {
-    return (struct aps_position){read_number(aps_optional(object, "line")), 0};
+    return (struct aps_position){aps_node_int(aps_optional(object, "line")), 0};
 }
 
 static struct aps_strings read_tags(const struct aps_node *object)
@@ -159,8 +154,7 @@ static struct aps_cells read_columns(struct reader *reader, const struct aps_nod
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && by_key(&members[i - 1], &members[i]) == 0)
             aps_node_fault(&members[i], "the key is repeated");
-        APS_APPEND(reader->arena, columns)->text =
-            aps_copy(reader->arena, aps_span_of(members[i].key));
+        APS_APPEND(reader->arena, columns)->text = aps_copy_text(reader->arena, members[i].key);
     }
     return columns;
 }
@@ -201,7 +195,7 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
         struct aps_node lines = required_list(&node, "rowLines");
         APS_EACH (line, aps_elements(&lines)) {
             if (rows < scenario->examples.count) {
-                scenario->examples.items[rows].line = read_number(line);
+                scenario->examples.items[rows].line = aps_node_int(line);
                 scenario->examples.items[rows].block = (unsigned)node.index;
             }
             rows++;
@@ -213,7 +207,7 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
 
 static size_t read_rule_number(struct reader *reader, struct aps_node node)
 {
-    size_t number = node.value ? (size_t)aps_node_natural(node, INT_MAX) + 1 : 0;
+    size_t number = node.value ? (size_t)aps_node_int(node) + 1 : 0;
     if (number > reader->feature->rules.count)
         aps_node_fault(&node, "must be an index into $.rules");
     return number;

@@ -198,7 +198,7 @@ struct aps_site aps_site_read(const struct aps_node *object)
     struct aps_node path = aps_required(object, "path");
     if (!aps_site_parse(aps_node_string(path), &site))
         aps_node_fault(&path, "is not the path of a value");
-    site.start = (size_t)aps_node_natural(aps_optional(object, "start"), INT32_MAX);
-    site.length = (size_t)aps_node_natural(aps_optional(object, "length"), INT32_MAX);
+    site.start = (size_t)aps_node_int(aps_optional(object, "start"));
+    site.length = (size_t)aps_node_int(aps_optional(object, "length"));
     return site;
 }

@@ -150,7 +150,7 @@ void vocabulary_find_similar(struct vocabulary *vocabulary)
         .most_pairs = MOST_PAIRS,
     };
     for (size_t i = 0; i < phrases.count; i++) {
-        char *text = aps_copy(vocabulary->arena, aps_span_of(phrases.items[i].shape));
+        char *text = aps_copy_text(vocabulary->arena, phrases.items[i].shape);
         for (char *mark = text; (mark = strchr(mark, PLACEHOLDER_MARK));)
             *mark = ' ';
         aps_strings_add(vocabulary->arena, &query.texts, text);

@@ -32,21 +32,14 @@ struct aps_span line_numbered(struct text_lines lines, int number)
 
 struct aps_span text_from(struct text_lines lines, struct aps_position at)
 {
-    struct aps_span text = line_numbered(lines, at.line);
-    for (int column = 1; column < at.column && text.length; column++)
-        text = aps_span_after(text, aps_utf8_width(text.start));
-    return aps_trim(text);
+    return aps_trim(aps_from_column(line_numbered(lines, at.line), at.column));
 }
 
-/* The characters that take four bytes are those that take two UTF-16 units. */
 static void write_position(struct aps_json *json, const char *key, int line, struct aps_span before)
 {
-    size_t units = aps_utf8_count(before);
-    for (size_t i = 0; i < before.length; i++)
-        units += aps_utf8_width(before.start + i) == 4;
     aps_json_open(json, key, '{');
     aps_json_integer(json, "line", line - 1);
-    aps_json_integer(json, "character", (int64_t)units);
+    aps_json_integer(json, "character", (int64_t)aps_utf16_count(before));
     aps_json_close(json, '}');
 }
 
@@ -62,8 +55,8 @@ void write_range(struct aps_json *json, struct text_lines lines, int number, str
 
 const char *canonical_path(struct aps_arena *arena, const char *folder, const char *path)
 {
-    const char *whole = *path == '/' ? aps_copy(arena, aps_span_of(path))
-                                     : aps_format(arena, "%s/%s", folder, path);
+    const char *whole =
+        *path == '/' ? aps_copy_text(arena, path) : aps_format(arena, "%s/%s", folder, path);
     const char *real = aps_real_path(arena, whole);
     if (real)
         return real;
@@ -73,8 +66,8 @@ const char *canonical_path(struct aps_arena *arena, const char *folder, const ch
 
 const char *path_of_uri(struct aps_arena *arena, const char *uri)
 {
-    char *path = aps_copy(arena, aps_span_of(uri)), *end = path;
-    if (!aps_span_starts(aps_span_of(uri), FILE_SCHEME "/"))
+    char *path = aps_copy_text(arena, uri), *end = path;
+    if (!aps_starts_with(uri, FILE_SCHEME "/"))
         return path;
     const char *at = uri + strlen(FILE_SCHEME);
     if (at[1] == '/')

@@ -48,11 +48,6 @@ static const char *read_path(struct path_cache *cache, struct aps_node node)
     return *path;
 }
 
-static int read_number(const struct aps_node *object, const char *key)
-{
-    return (int)aps_node_natural(aps_required(object, key), INT_MAX);
-}
-
 static enum aps_kind_ read_kind(struct aps_node node)
 {
     static const enum aps_kind_ kinds[] = {APS_STEP_, APS_EXPR_, APS_REGEX_, APS_TYPE_};
@@ -84,7 +79,7 @@ static void read_catalog(const struct aps_node *root, void *result)
         entry->text = aps_node_string(aps_required(&item, "text"));
         entry->detail = aps_node_string(aps_optional(&item, "pattern"));
         entry->file = aps_node_string(aps_required(&item, "file"));
-        entry->line = read_number(&item, "line");
+        entry->line = aps_node_int(aps_required(&item, "line"));
         aps_strings_add(arena, &suite->handler_paths,
                         read_path(&paths, aps_required(&item, "file")));
         newest = entry;
@@ -105,7 +100,8 @@ static void read_survivors(const struct aps_node *root, void *result)
     APS_EACH (item, aps_elements(&list)) {
         const char *path = read_path(&paths, aps_required(&item, "path"));
         struct survivor survivor = {
-            .at = {read_number(&item, "line"), read_number(&item, "column")},
+            .at = {aps_node_int(aps_required(&item, "line")),
+                   aps_node_int(aps_required(&item, "column"))},
             .original = aps_node_string(aps_required(&item, "original")),
             .line_text = aps_node_string(aps_required(&item, "lineText")),
             .message = aps_node_string(aps_required(&item, "message")),
@@ -172,7 +168,7 @@ static void watch(struct runs *runs, const char *path)
         if (strcmp(runs->files.items[i].path, path) == 0 ||
             aps_same_file(runs->files.items[i].path, path))
             return;
-    APS_APPEND(&runs->arena, runs->files)->path = aps_copy(&runs->arena, aps_span_of(path));
+    APS_APPEND(&runs->arena, runs->files)->path = aps_copy_text(&runs->arena, path);
 }
 
 static void watch_folder(struct runs *runs, struct aps_arena *arena, const char *folder,

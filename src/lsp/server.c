@@ -142,7 +142,7 @@ static struct document *named_document(const struct message *message)
     struct workspace *workspace = &message->server->workspace;
     struct document *document = workspace_document(workspace, path_of_uri(message->arena, uri));
     if (strcmp(document->uri, uri) != 0)
-        document->uri = aps_copy(&workspace->arena, aps_span_of(uri));
+        document->uri = aps_copy_text(&workspace->arena, uri);
     return document;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
 #include "gherkin/gherkin.h"
 #include "os/files.h"
 #include "os/search.h"
@@ -16,7 +17,7 @@ struct document *workspace_document(struct workspace *workspace, const char *pat
         return document;
     const char *suffix = strrchr(path, '.');
     document = APS_NEW(arena, struct document, 1);
-    document->path = aps_copy(arena, aps_span_of(path));
+    document->path = aps_copy_text(arena, path);
     document->uri = uri_of_path(arena, path);
     document->is_feature = suffix && aps_span_is_any_case(aps_span_of(suffix), FEATURE_SUFFIX);
     aps_map_put(arena, &workspace->by_path, document->path, document);
@@ -84,7 +85,7 @@ static void take_text(struct workspace *workspace, struct document *document, co
     struct aps_arena earlier = document->arena, *arena = &document->arena;
     struct contents *contents = &document->contents;
     *arena = (struct aps_arena){0};
-    *contents = (struct contents){.text = aps_copy(arena, aps_span_of(text))};
+    *contents = (struct contents){.text = aps_copy_text(arena, text)};
     aps_arena_release(&earlier);
     contents->lines = split_lines(arena, contents->text);
     document->suites_version = workspace->runs.suites_version;
@@ -117,15 +118,12 @@ const struct contents *workspace_update(struct workspace *workspace, struct docu
 
 void workspace_edit(struct workspace *workspace, struct document *document, const char *text)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     document->is_open = text != NULL;
     document->needs_publishing = true;
     if (!text)
         document->contents.text = NULL;
-    else if (aps_span_starts(aps_span_of(text), byte_order_mark))
-        take_text(workspace, document, text + strlen(byte_order_mark));
     else
-        take_text(workspace, document, text);
+        take_text(workspace, document, text + aps_byte_order_mark_length(aps_span_of(text)));
 }
 
 void workspace_find_features(struct workspace *workspace)

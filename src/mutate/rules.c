@@ -223,7 +223,7 @@ const char *mutate_value(struct aps_arena *arena, enum aps_dialect dialect, cons
 {
     struct aps_arena scratch = {0};
     struct mutator mutator = {&scratch, {aps_hash(aps_hash(APS_HASH_START, path), value)}, dialect};
-    const char *mutated = aps_copy(arena, aps_span_of(apply_first_rule(&mutator, value)));
+    const char *mutated = aps_copy_text(arena, apply_first_rule(&mutator, value));
     aps_arena_release(&scratch);
     return mutated;
 }

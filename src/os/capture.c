@@ -8,8 +8,6 @@
 
 enum { HALF = APS_OUTPUT_LIMIT / 2, MOST_READS_TO_DRAIN = 64 };
 
-static const char CUT_MARK[] = "\n[... output cut ...]\n";
-
 void aps_capture_add(struct aps_capture *capture, struct aps_span bytes)
 {
     if (bytes.length == 0)
@@ -49,10 +47,8 @@ const char *aps_capture_take(struct aps_capture *capture, struct aps_arena *aren
     if (capture->length == 0)
         return "";
     const char *text = aps_utf8_repair(arena, (struct aps_span){capture->bytes, capture->length});
-    size_t length = strlen(text), kept = HALF - sizeof CUT_MARK;
-    if (capture->cut || length > APS_OUTPUT_LIMIT)
-        text = aps_format(arena, "%.*s%s%s", (int)aps_utf8_boundary(text, kept), text, CUT_MARK,
-                          text + aps_utf8_boundary(text, length - kept));
+    if (capture->cut || strlen(text) > APS_OUTPUT_LIMIT)
+        text = aps_without_middle(arena, text, HALF - sizeof APS_CUT_MARK, APS_CUT_MARK);
     aps_capture_release(capture);
     return text;
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 enum { APS_OUTPUT_LIMIT = 64 * 1024 };
+#define APS_CUT_MARK "\n[... output cut ...]\n"
 
 /* A zeroed struct is empty. */
 struct aps_capture {

@@ -1,11 +1,13 @@
 #include "os/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { OPEN_FOLDERS = 16 };
 
@@ -17,13 +19,13 @@ const char *aps_base_name(const char *path)
 
 const char *aps_folder_of(struct aps_arena *arena, const char *path)
 {
-    return dirname(aps_copy(arena, aps_span_of(path)));
+    return dirname(aps_copy_text(arena, path));
 }
 
 const char *aps_real_path(struct aps_arena *arena, const char *path)
 {
     char *real = realpath(path, NULL);
-    const char *copy = real ? aps_copy(arena, aps_span_of(real)) : NULL;
+    const char *copy = real ? aps_copy_text(arena, real) : NULL;
     free(real);
     return copy;
 }
@@ -39,6 +41,32 @@ bool aps_same_file(const char *left, const char *right)
     struct stat a, b;
     return stat(left, &a) == 0 && stat(right, &b) == 0 && S_ISREG(a.st_mode) &&
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool aps_is_among_files(const char *path, struct aps_strings files)
+{
+    for (size_t i = 0; i < files.count; i++)
+        if (aps_same_file(path, files.items[i]))
+            return true;
+    return false;
+}
+
+struct aps_span aps_read_file(struct aps_arena *arena, const char *path)
+{
+    struct aps_span bytes = {0};
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return bytes;
+    errno = EINVAL;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+        size_t size = (size_t)status.st_size;
+        char *text = APS_NEW(arena, char, size + 1);
+        if (read(file, text, size) == (ssize_t)size)
+            bytes = (struct aps_span){text, size};
+    }
+    close(file);
+    return bytes;
 }
 
 bool aps_make_folders(const char *path)

@@ -15,6 +15,11 @@ const char *aps_real_path(struct aps_arena *arena, const char *path);
 
 bool aps_exists(const char *path);
 bool aps_same_file(const char *left, const char *right);
+bool aps_is_among_files(const char *path, struct aps_strings files);
+
+/* All the bytes of a regular file, with a NUL after them. `start` is NULL on failure. */
+struct aps_span aps_read_file(struct aps_arena *arena, const char *path);
+
 bool aps_make_folders(const char *path);
 bool aps_remove_tree(const char *path);
 

@@ -10,8 +10,7 @@
 const char *aps_decode_text(struct aps_arena *arena, struct aps_diagnostics *diagnostics,
                             struct aps_span bytes)
 {
-    if (aps_span_starts(bytes, "\xEF\xBB\xBF"))
-        bytes = aps_span_after(bytes, 3);
+    bytes = aps_span_after(bytes, aps_byte_order_mark_length(bytes));
     size_t valid = aps_utf8_valid_length(bytes);
     if (valid == bytes.length)
         return aps_copy(arena, bytes);

@@ -157,7 +157,7 @@ static const char *canonical(struct aps_arena *arena, const char *path)
     const char *real = aps_real_path(arena, path), *folder = aps_folder_of(arena, path);
     if (real || errno == ELOOP || strcmp(folder, path) == 0)
         return real ? real : path;
-    const char *name = basename(aps_copy(arena, aps_span_of(path)));
+    const char *name = basename(aps_copy_text(arena, path));
     folder = canonical(arena, folder);
     if (strcmp(name, "..") == 0)
         return aps_folder_of(arena, folder);

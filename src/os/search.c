@@ -117,7 +117,7 @@ bool aps_find_matching(struct aps_arena *arena, struct aps_strings paths,
 void aps_add_places(struct aps_arena *arena, struct aps_places *places, const char *text)
 {
     size_t first = places->count;
-    char *path = aps_copy(arena, aps_span_of(text)), *colon;
+    char *path = aps_copy_text(arena, text), *colon;
     uint64_t line;
     while ((colon = strrchr(path, ':')) && aps_to_natural(aps_span_of(colon + 1), &line) &&
            line >= 1 && line <= INT_MAX && access(path, F_OK) != 0) {

@@ -32,7 +32,7 @@ static int answer(const struct aps_command *command, int option)
 
 static int refuse_option(const struct aps_command *command, const char *argument)
 {
-    if (optopt && strncmp(argument, "--", 2) != 0)
+    if (optopt && !aps_starts_with(argument, "--"))
         return aps_usage_error(command, "unknown option '-%c'", optopt);
     struct aps_span name = {argument, strcspn(argument, "=")};
     bool is_mixed_up = aps_span_is(name, "--jobs") || aps_span_is(name, "--workers");

@@ -150,7 +150,7 @@ const struct probe *probing_next(struct probing *probing)
 
 static const char *keep(struct aps_arena *arena, const char *text)
 {
-    return text && *text ? aps_copy(arena, aps_span_of(text)) : "";
+    return text && *text ? aps_copy_text(arena, text) : "";
 }
 
 static void keep_run(struct probing *probing, struct probe_run run)

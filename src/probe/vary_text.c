@@ -85,7 +85,7 @@ static void swap_two_byte_case(char *letter)
 static const char *with_case_swapped(const struct variation *variation, struct spans words,
                                      void (*swap)(char *))
 {
-    char *text = aps_copy(variation->arena, aps_span_of(variation->shape.text));
+    char *text = aps_copy_text(variation->arena, variation->shape.text);
     for (size_t w = 0; w < words.count; w++) {
         char *word = text + (words.items[w].start - variation->shape.text);
         if (is_special_number(words.items[w]))

@@ -74,7 +74,6 @@ struct aps_change aps_change_read(const struct aps_node *object)
     }
     struct aps_node hidden_from = aps_optional(object, "hidden_from");
     APS_EACH (step, aps_elements(&hidden_from))
-        *APS_APPEND(object->document->arena, change.hidden_from) =
-            (size_t)aps_node_natural(step, INT32_MAX);
+        *APS_APPEND(object->document->arena, change.hidden_from) = (size_t)aps_node_int(step);
     return change;
 }

@@ -226,7 +226,7 @@ static struct aps_sites read_sites(const struct aps_node *object, const char *ke
 
 static size_t read_number(const struct aps_node *object, const char *key)
 {
-    return (size_t)aps_node_natural(aps_optional(object, key), INT32_MAX);
+    return (size_t)aps_node_int(aps_optional(object, key));
 }
 
 static bool read_flag(const struct aps_node *object, const char *key)
@@ -341,7 +341,7 @@ static void read_passes(const struct aps_node *root, struct aps_answer *answer)
         if (!item.value)
             return;
         aps_count_passes(root->document->arena, &answer->passes, handler,
-                         (size_t)aps_node_natural(item, INT32_MAX));
+                         (size_t)aps_node_int(item));
     }
 }
 

@@ -39,7 +39,7 @@ void aps_trace_write(struct aps_json *json, const struct aps_trace *trace)
 
 static size_t read_index(const struct aps_node *object, const char *key)
 {
-    return (size_t)aps_node_natural(aps_required(object, key), INT32_MAX);
+    return (size_t)aps_node_int(aps_required(object, key));
 }
 
 static struct aps_use read_use(const struct aps_node *object)

@@ -39,16 +39,12 @@ static const char *kind_name(const struct mutation *mutation)
     }
 }
 
-/* The viewer counts columns as JavaScript does, in UTF-16 units. */
 static void write_position(struct aps_json *json, const char *key, size_t line,
                            struct aps_span before)
 {
-    size_t units = 0;
-    for (; before.length; before = aps_span_after(before, aps_utf8_width(before.start)))
-        units += aps_utf8_width(before.start) == 4 ? 2 : 1;
     aps_json_open(json, key, '{');
     aps_json_integer(json, "line", (int64_t)line + 1);
-    aps_json_integer(json, "column", (int64_t)units + 1);
+    aps_json_integer(json, "column", (int64_t)aps_utf16_count(before) + 1);
     aps_json_close(json, '}');
 }
 

@@ -137,7 +137,7 @@ static void put_members(FILE *out, struct aps_arena *arena, const struct finding
 {
     struct result_list members = finding->members;
     const char *title = aps_format(arena, "%s: ", finding->title), *text = finding->text;
-    if (aps_span_starts(aps_span_of(text), title))
+    if (aps_starts_with(text, title))
         text += strlen(title);
     fputs("<p>", out);
     put_result_link(out, arena, finding->result, NULL);

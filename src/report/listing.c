@@ -12,8 +12,7 @@ static struct aps_span as_written(struct aps_span line, const struct mutation *m
         return aps_trim(line);
     if (mutation->site.kind == APS_SITE_TABLE)
         return aps_span_after(line, line.length);
-    for (int column = 1; column < mutation->at.column && line.length; column++)
-        line = aps_span_after(line, aps_utf8_width(line.start));
+    line = aps_from_column(line, mutation->at.column);
 
     bool in_cell =
         mutation->site.kind == APS_SITE_CELL || mutation->site.kind == APS_SITE_TABLE_CELL;

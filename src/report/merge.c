@@ -6,10 +6,10 @@
 #include "base/utf8.h"
 #include "gherkin/gherkin.h"
 #include "os/digest.h"
+#include "os/files.h"
 #include "report/report.h"
 #include "report/shard.h"
 #include "report/wording.h"
-#include "source/catalogue.h"
 
 struct part {
     const char *path;
@@ -83,9 +83,9 @@ static bool tested_the_same_code(const struct part *parts, size_t count)
 
 static const char *read_code(struct aps_arena *arena, const char *path)
 {
-    struct aps_span bytes;
-    if (read_source(arena, path, &bytes))
-        return aps_utf8_repair(arena, aps_span_after(bytes, byte_order_mark_length(bytes)));
+    struct aps_span bytes = aps_read_file(arena, path);
+    if (bytes.start)
+        return aps_utf8_repair(arena, aps_span_after(bytes, aps_byte_order_mark_length(bytes)));
     aps_complain(path, "cannot read it: %s", strerror(errno));
     return NULL;
 }

@@ -7,11 +7,6 @@
 
 enum { REPORT_LIMIT_MIB = 1024 };
 
-static int read_number(const struct aps_node *object, const char *key)
-{
-    return (int)aps_node_natural(aps_required(object, key), INT_MAX);
-}
-
 static const char *read_string(const struct aps_node *object, const char *key)
 {
     return aps_node_string(aps_required(object, key));
@@ -25,8 +20,8 @@ static struct mutation *read_mutation(struct aps_node node, const struct results
     mutation->original = read_string(&node, "Original");
     mutation->mutated = read_string(&node, "Mutated");
     mutation->source = read_string(&node, "Feature");
-    mutation->at.line = read_number(&node, "Line");
-    mutation->at.column = read_number(&node, "Column");
+    mutation->at.line = aps_node_int(aps_required(&node, "Line"));
+    mutation->at.column = aps_node_int(aps_required(&node, "Column"));
     char letter = results->probing ? 'p' : 'm';
     if (results->of_source) {
         letter = 's';
@@ -76,7 +71,7 @@ static const struct aps_handler_place *read_handler(struct aps_node node)
     struct aps_handler_place *handler = APS_NEW(node.document->arena, struct aps_handler_place, 1);
     handler->text = read_string(&node, "Text");
     handler->file = read_string(&node, "File");
-    handler->line = read_number(&node, "Line");
+    handler->line = aps_node_int(aps_required(&node, "Line"));
     return handler;
 }
 
@@ -94,7 +89,7 @@ static void read_executions(const struct aps_node *node, struct result *result)
 {
     struct aps_node reached_by = aps_optional(node, "ReachedBy");
     result->killed_by = read_execution(aps_optional(node, "KilledBy"));
-    result->reached_count = (size_t)aps_node_natural(aps_optional(node, "ReachedCount"), INT_MAX);
+    result->reached_count = (size_t)aps_node_int(aps_optional(node, "ReachedCount"));
     APS_EACH (each, aps_elements(&reached_by))
         *APS_APPEND(node->document->arena, result->reached_by) = read_execution(each);
 }
@@ -120,7 +115,7 @@ static void read_report(const struct aps_node *root, void *context)
 {
     struct results *results = context;
     struct aps_node summary = aps_required(root, "summary"), list = aps_required(root, "results");
-    results->skipped = (size_t)read_number(&summary, "Skipped");
+    results->skipped = (size_t)aps_node_int(aps_required(&summary, "Skipped"));
     results->incomplete = aps_node_bool(aps_optional(&summary, "BaselineFailed"));
     results->may_reuse = aps_optional(&summary, "Reused").value != NULL;
     shard_read(root, results);

@@ -112,9 +112,9 @@ static void read_fields(const struct aps_node *object, const struct field *field
         else if (node.value && field->type == FLAG)
             *(bool *)member = aps_node_bool(node);
         else if (node.value && field->type == LINE)
-            *(int *)member = (int)aps_node_natural(node, INT_MAX);
+            *(int *)member = aps_node_int(node);
         else if (node.value)
-            *(size_t *)member = (size_t)aps_node_natural(node, INT_MAX);
+            *(size_t *)member = (size_t)aps_node_int(node);
     }
 }
 
@@ -180,7 +180,7 @@ static void read_sources(const struct aps_node *shard, struct results *results)
 {
     struct aps_strings paths = aps_node_strings(aps_required(shard, "Features"));
     struct aps_strings digests = aps_node_strings(aps_optional(shard, "Digests"));
-    size_t code_files = (size_t)aps_node_natural(aps_optional(shard, "CodeFiles"), INT_MAX);
+    size_t code_files = (size_t)aps_node_int(aps_optional(shard, "CodeFiles"));
     if (digests.count && digests.count != paths.count)
         aps_node_fault(shard, "needs as many Digests as Features");
     for (size_t i = 0; i < paths.count; i++)
@@ -247,7 +247,7 @@ const struct execution_name *read_execution(struct aps_node node)
         struct aps_span digits = {colon + 1, strspn(colon + 1, APS_DIGITS)};
         const char *rest = digits.start + digits.length;
         uint64_t line;
-        if (strncmp(rest, ": ", 2) == 0 && aps_to_natural(digits, &line) && line <= INT_MAX)
+        if (aps_starts_with(rest, ": ") && aps_to_natural(digits, &line) && line <= INT_MAX)
             *execution = (struct execution_name){
                 aps_copy(node.document->arena, aps_span_between(text, colon)), (int)line, rest + 2};
     }

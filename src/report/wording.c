@@ -20,7 +20,7 @@ const char *describe(struct aps_arena *arena, const struct mutation *mutation)
 
 bool removes_a_statement(const struct mutation *mutation)
 {
-    return aps_span_starts(aps_span_of(mutation->kind), "removed-");
+    return aps_starts_with(mutation->kind, "removed-");
 }
 
 bool fixes_a_condition(const struct mutation *mutation)

@@ -18,15 +18,6 @@ static void put_number(FILE *out, size_t number)
     fprintf(out, "%zu%c", number, '\0');
 }
 
-static struct aps_span take_bytes(struct aps_builder *builder, struct aps_arena *arena)
-{
-    fflush(builder->out);
-    size_t length = builder->length;
-    const char *copy = aps_copy(arena, (struct aps_span){builder->bytes, length});
-    aps_builder_discard(builder);
-    return (struct aps_span){copy, length};
-}
-
 struct aps_span catalogue_write(struct aps_arena *arena, const struct catalogue *catalogue)
 {
     struct aps_builder builder;
@@ -52,7 +43,7 @@ struct aps_span catalogue_write(struct aps_arena *arena, const struct catalogue 
         put_field(out, catalogue->obstacles.items[i].cause);
         put_number(out, catalogue->obstacles.items[i].offset);
     }
-    return take_bytes(&builder, arena);
+    return aps_builder_take(&builder, arena);
 }
 
 struct reader {
@@ -112,25 +103,4 @@ void note_refusal(const char *path, const char *refusal)
 {
     aps_note(&(struct aps_diagnostics){.path = path}, APS_NOWHERE,
              "built unchanged, with no mutants: %s", refusal);
-}
-
-bool read_source(struct aps_arena *arena, const char *path, struct aps_span *bytes)
-{
-    FILE *in = fopen(path, "rb");
-    if (!in)
-        return false;
-    struct aps_builder builder;
-    FILE *out = aps_builder_open(&builder);
-    char block[BUFSIZ];
-    for (size_t length; (length = fread(block, 1, sizeof block, in)) > 0;)
-        fwrite(block, 1, length, out);
-    *bytes = take_bytes(&builder, arena);
-    bool is_whole = !ferror(in);
-    fclose(in);
-    return is_whole;
-}
-
-size_t byte_order_mark_length(struct aps_span text)
-{
-    return aps_span_starts(text, "\xEF\xBB\xBF") ? 3 : 0;
 }

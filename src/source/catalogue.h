@@ -37,10 +37,4 @@ bool catalogue_read(struct aps_arena *arena, struct aps_span bytes, struct catal
 /* Says on stderr that a file has no mutants, and why. */
 void note_refusal(const char *path, const char *refusal);
 
-/* The bytes of a source file, with a NUL after them. On failure, errno says why. */
-bool read_source(struct aps_arena *arena, const char *path, struct aps_span *bytes);
-
-/* 3 if the text starts with a byte order mark, and else 0. */
-size_t byte_order_mark_length(struct aps_span text);
-
 #endif

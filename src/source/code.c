@@ -36,12 +36,12 @@ static bool has_digest(const char *path, const char *hex)
 static const char *name_in_project(struct aps_arena *arena, const struct catalogue *catalogue)
 {
     const char *given = catalogue->path, *real = catalogue->real_path;
-    while (aps_span_starts(aps_span_of(given), "./"))
+    while (aps_starts_with(given, "./"))
         given += strlen("./");
     if (*given != '/' && aps_same_file(given, real))
         return given;
     const char *here = aps_real_path(arena, ".");
-    if (here && aps_span_starts(aps_span_of(real), here) && real[strlen(here)] == '/')
+    if (here && aps_starts_with(real, here) && real[strlen(here)] == '/')
         return real + strlen(here) + 1;
     return *given != '/' && has_digest(given, catalogue->digest) ? given : real;
 }
@@ -57,11 +57,12 @@ static bool read_file(struct aps_arena *arena, const struct catalogue *catalogue
                       struct code_file *file)
 {
     file->path = name_in_project(arena, catalogue);
-    if (!read_source(arena, file->path, &file->bytes) && !*catalogue->refusal)
+    file->bytes = aps_read_file(arena, file->path);
+    if (!file->bytes.start && !*catalogue->refusal)
         return aps_complain(file->path, "the tests run code from it, but it cannot be read: %s",
                             strerror(errno));
-    file->text =
-        aps_utf8_repair(arena, aps_span_after(file->bytes, byte_order_mark_length(file->bytes)));
+    file->text = aps_utf8_repair(
+        arena, aps_span_after(file->bytes, aps_byte_order_mark_length(file->bytes)));
     return true;
 }
 
@@ -119,7 +120,7 @@ static struct aps_position position_of(const struct code_mutant *mutant,
     struct aps_span bytes = mutant->file->bytes;
     bool goes_on = before && before->file == mutant->file;
     struct aps_position at = goes_on ? before->at : (struct aps_position){1, 1};
-    size_t from = goes_on ? before->entry->start : byte_order_mark_length(bytes);
+    size_t from = goes_on ? before->entry->start : aps_byte_order_mark_length(bytes);
 
     struct aps_arena scratch = {0};
     const char *between = aps_utf8_repair(

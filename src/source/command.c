@@ -109,10 +109,10 @@ static void add_response_file(struct aps_arena *arena, struct aps_strings *words
 static void add_argument(struct aps_arena *arena, struct aps_strings *words, const char *argument,
                          int depth)
 {
-    struct aps_span content;
-    if (*argument == '@' && depth < DEEPEST_RESPONSE_FILE &&
-        read_source(arena, argument + 1, &content))
-        add_response_file(arena, words, content.start, depth);
+    bool names_file = *argument == '@' && depth < DEEPEST_RESPONSE_FILE;
+    const char *content = names_file ? aps_read_file(arena, argument + 1).start : NULL;
+    if (content)
+        add_response_file(arena, words, content, depth);
     else
         aps_strings_add(arena, words, argument);
 }
@@ -133,7 +133,7 @@ static enum word_role role_of_input(const char *path, const char *language)
 static enum word_role role_of_option(const char *word, bool *takes_value)
 {
     for (size_t i = 0; i < APS_COUNT(OPTIONS); i++) {
-        if (aps_span_starts(aps_span_of(word), OPTIONS[i].prefix)) {
+        if (aps_starts_with(word, OPTIONS[i].prefix)) {
             *takes_value = OPTIONS[i].takes_value && strcmp(word, OPTIONS[i].prefix) == 0;
             return OPTIONS[i].role;
         }
@@ -165,7 +165,7 @@ struct compiler_command command_read(struct aps_arena *arena, struct aps_strings
         *APS_APPEND(arena, command) = (struct word){word, role};
         if (takes_value && i + 1 < words.count)
             *APS_APPEND(arena, command) = (struct word){words.items[++i], role};
-        if (aps_span_starts(aps_span_of(word), "-x"))
+        if (aps_starts_with(word, "-x"))
             language = takes_value ? words.items[i] : word + 2;
     }
     return command;

@@ -51,9 +51,7 @@ struct git {
 static struct aps_span ask_git(struct git *git, const char *const *words)
 {
     struct aps_strings command = {0};
-    aps_strings_add(git->arena, &command, "git");
-    aps_strings_add(git->arena, &command, "-C");
-    aps_strings_add(git->arena, &command, git->top);
+    aps_strings_extend(git->arena, &command, APS_STRINGS("git", "-C", git->top));
     while (*words)
         aps_strings_add(git->arena, &command, *words++);
     struct pool pool = {0};
@@ -158,9 +156,8 @@ void filter_note_unseen_changes(struct aps_arena *arena, const struct filter *fi
 {
     for (size_t i = 0; i < filter->changed.count && filter->choices.count == 0; i++) {
         const struct changed_file *file = &filter->changed.items[i];
-        struct aps_span text;
-        if (!file->has_matched && read_source(arena, file->real_path, &text) &&
-            !strstr(text.start, "acceptance.h") && !strstr(text.start, "APS_"))
+        const char *text = file->has_matched ? NULL : aps_read_file(arena, file->real_path).start;
+        if (text && !strstr(text, "acceptance.h") && !strstr(text, "APS_"))
             aps_warn(&(struct aps_diagnostics){.path = file->name}, APS_NOWHERE,
                      "it has changed, but the tests run no code from it that was built for source "
                      "mutation");
@@ -171,8 +168,8 @@ void filter_note_unseen_changes(struct aps_arena *arena, const struct filter *fi
 static bool is_within(struct aps_arena *arena, const char *file, const char *path)
 {
     const char *real = aps_real_path(arena, path);
-    return real && (strcmp(file, real) == 0 ||
-                    aps_span_starts(aps_span_of(file), aps_format(arena, "%s/", real)));
+    return real &&
+           (strcmp(file, real) == 0 || aps_starts_with(file, aps_format(arena, "%s/", real)));
 }
 
 static struct line_range common_lines(struct line_range a, struct line_range b)

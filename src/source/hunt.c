@@ -160,9 +160,8 @@ static void record(void *state, const struct aps_answer *answer)
     attempt->is_decided = answer->reason != APS_CONFINED;
     result->status = answer->status;
     result->reason = answer->reason;
-    result->output = aps_copy(&attempt->arena, aps_span_of(answer->output));
-    result->error =
-        *answer->error ? aps_copy(hunt->campaign->arena, aps_span_of(answer->error)) : "";
+    result->output = aps_copy_text(&attempt->arena, answer->output);
+    result->error = *answer->error ? aps_copy_text(hunt->campaign->arena, answer->error) : "";
     if (answer->status == APS_KILLED && attempt->is_global) {
         result->killed_by = killer_in_feature(hunt->reach, job, answer);
     } else if (answer->status == APS_KILLED) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/utf8.h"
 #include "generate/templates.h"
 #include "os/digest.h"
 
@@ -118,7 +119,7 @@ static void put_file(const struct writer *writer)
     fputs("#line 1 ", writer->out);
     aps_put_c_literal(writer->out, aps_span_of(writer->unit->catalogue.path));
     putc('\n', writer->out);
-    put_range(writer, (struct range){byte_order_mark_length(text), text.length}, 0);
+    put_range(writer, (struct range){aps_byte_order_mark_length(text), text.length}, 0);
 }
 
 void write_instrumented(FILE *out, const struct unit *unit)

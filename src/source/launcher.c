@@ -109,12 +109,9 @@ static const char *preprocess(struct launch *launch, struct aps_strings words, c
 {
     struct aps_arena *arena = &launch->arena;
     const char *output = aps_format(arena, "%s/preprocessed", launch->folder);
-    const char *more[] = {"-w", "-E", path, "-o", output};
     command_pick(arena, &launch->command, WORD_FLAGS, &words);
-    aps_strings_extend(arena, &words, (struct aps_strings){more, APS_COUNT(more)});
-    struct aps_span text;
-    return run(launch, words, CAPTURED) == 0 && read_source(arena, output, &text) ? text.start
-                                                                                  : NULL;
+    aps_strings_extend(arena, &words, APS_STRINGS("-w", "-E", path, "-o", output));
+    return run(launch, words, CAPTURED) == 0 ? aps_read_file(arena, output).start : NULL;
 }
 
 /* From the preprocessor's lines `# 1 "path" 1`: each file once, by its real path. */
@@ -127,7 +124,7 @@ static struct aps_strings included_files(struct aps_arena *arena, const char *pr
             continue;
         char *path = aps_copy(arena, aps_span_after(line, strlen("# 1 \"")));
         char *end = strrchr(path, '"');
-        if (!end || !aps_span_starts(aps_span_of(end), "\" 1"))
+        if (!end || !aps_starts_with(end, "\" 1"))
             continue;
         *end = '\0';
         const char *real = aps_real_path(arena, path);
@@ -210,10 +207,10 @@ static void add_file(struct launch *launch, size_t index)
         .word = index,
     };
     struct unit *unit = &file.unit;
-    if (is_test_code(preprocessed) || !unit->catalogue.real_path ||
-        !read_source(arena, word.text, &unit->syntax.text))
+    unit->syntax.text = aps_read_file(arena, word.text);
+    if (is_test_code(preprocessed) || !unit->catalogue.real_path || !unit->syntax.text.start)
         return;
-    unit->catalogue.digest = aps_copy(arena, aps_span_of(aps_digest_of(unit->syntax.text).hex));
+    unit->catalogue.digest = aps_copy_text(arena, aps_digest_of(unit->syntax.text).hex);
     aps_make_folders(aps_folder_of(arena, file.copy));
 
     const char *error = word.role == WORD_CXX_SOURCE

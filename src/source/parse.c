@@ -34,7 +34,7 @@ struct cursors {
 static const char *take_string(struct aps_arena *arena, CXString string)
 {
     const char *text = clang_getCString(string);
-    const char *copy = aps_copy(arena, aps_span_of(text ? text : ""));
+    const char *copy = aps_copy_text(arena, text ? text : "");
     clang_disposeString(string);
     return copy;
 }
@@ -247,7 +247,7 @@ static enum evaluation evaluation_in_call(struct parser *parser, CXCursor call, 
     const char *name = take_string(parser->arena, clang_getCursorSpelling(call));
     if (strcmp(name, "__builtin_constant_p") == 0)
         return NEVER_EVALUATED;
-    bool is_builtin = aps_span_starts(aps_span_of(name), "__builtin_");
+    bool is_builtin = aps_starts_with(name, "__builtin_");
     return is_builtin && is_constant(child, NULL) ? AT_COMPILE_TIME : AT_RUN_TIME;
 }
 
@@ -401,11 +401,9 @@ static const char *read_unit(struct parser *parser)
 const char *syntax_parse(struct aps_arena *arena, const char *path, struct aps_strings flags,
                          struct syntax *syntax)
 {
-    static const char *const LENIENT[] = {"-xc", "-Wno-everything", "-ferror-limit=0"};
     struct aps_strings arguments = {0};
     aps_strings_extend(arena, &arguments, flags);
-    for (size_t i = 0; i < APS_COUNT(LENIENT); i++)
-        aps_strings_add(arena, &arguments, LENIENT[i]);
+    aps_strings_extend(arena, &arguments, APS_STRINGS("-xc", "-Wno-everything", "-ferror-limit=0"));
 
     CXIndex index = clang_createIndex(0, 0);
     struct CXUnsavedFile text = {path, syntax->text.start, syntax->text.length};

@@ -42,12 +42,11 @@ void note_bug(struct search *search, struct bug bug)
     while (i < search->bugs.count && strcmp(search->bugs.items[i].place, bug.place) != 0)
         i++;
     if (i == search->bugs.count)
-        APS_APPEND(search->arena, search->bugs)->place =
-            aps_copy(search->arena, aps_span_of(bug.place));
+        APS_APPEND(search->arena, search->bugs)->place = aps_copy_text(search->arena, bug.place);
     else if (strangeness(bug.row) >= search->bugs.items[i].row->strangeness)
         return;
     search->bugs.items[i].row = keep_row(search, bug.row);
-    search->bugs.items[i].message = aps_copy(search->arena, aps_span_of(bug.message));
+    search->bugs.items[i].message = aps_copy_text(search->arena, bug.message);
 }
 
 /* 0, 1, 2, 3, 4 to 7, 8 to 15, and so on. */

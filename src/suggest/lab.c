@@ -95,7 +95,7 @@ static enum test_ending ending_of(const struct aps_answer *answer)
 
 static const char *copy(struct aps_arena *arena, const char *text)
 {
-    return text ? aps_copy(arena, aps_span_of(text)) : NULL;
+    return text ? aps_copy_text(arena, text) : NULL;
 }
 
 static void take_failure(struct aps_arena *arena, struct test *test,

@@ -130,7 +130,7 @@ static bool learn_in_way(struct aps_arena *arena, const char **cell, struct aps_
     for (size_t side = 0; operands.type && side < 2; side++) {
         const char *text = WAYS[way](arena, *cell, sides[1 - side], sides[side]);
         if (text && fits_in_a_cell(text) && strcmp(text, *cell) != 0) {
-            *cell = aps_copy(arena, aps_span_of(text));
+            *cell = aps_copy_text(arena, text);
             return true;
         }
     }

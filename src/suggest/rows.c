@@ -173,7 +173,7 @@ struct row *row_like(struct aps_arena *arena, const struct row *model)
     *row = (struct row){model->outline, model->parent, model->example,
                         .cells = APS_NEW(arena, const char *, count)};
     for (size_t i = 0; i < count; i++)
-        row->cells[i] = aps_copy(arena, aps_span_of(model->cells[i]));
+        row->cells[i] = aps_copy_text(arena, model->cells[i]);
     return row;
 }
 

@@ -75,14 +75,14 @@ static void ignore_leaks(struct aps_arena *arena)
 
 static bool build_twin(struct campaign *twin)
 {
-    const char *flags[] = {"-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"};
     const struct settings *settings = twin->settings;
     if (!settings->runner.program) {
         if (!runner_open(&twin->runner, &settings->runner, tests_at_once(settings->workers)) ||
             !reuse_open(&twin->reuse, &settings->reuse, settings->runner.work_dir, NULL))
             return false;
-        toolchain_vary(&twin->runner.toolchain, "sanitized",
-                       (struct aps_strings){flags, APS_COUNT(flags)});
+        toolchain_vary(
+            &twin->runner.toolchain, "sanitized",
+            APS_STRINGS("-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"));
     }
     return campaign_run_baselines(twin) && twin->inventory && !twin->results->stop;
 }

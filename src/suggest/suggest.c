@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/utf8.h"
 #include "os/events.h"
 #include "os/files.h"
 #include "os/output.h"
@@ -12,8 +13,6 @@
 #include "suggest/sanitize.h"
 #include "suggest/search.h"
 #include "suggest/summary.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static bool file_starts_with(const char *path, const char *start)
 {
@@ -56,8 +55,8 @@ static void write_rows_of(FILE *out, const struct search *search, struct rows ch
         if (chosen.items[i]->outline->subject == subject)
             *APS_APPEND(&arena, additions) =
                 (struct addition){chosen.items[i], row_comment(&arena, search, chosen.items[i])};
-    if (additions.count && file_starts_with(path, BYTE_ORDER_MARK))
-        text = aps_format(&arena, BYTE_ORDER_MARK "%s", text);
+    if (additions.count && file_starts_with(path, APS_BYTE_ORDER_MARK))
+        text = aps_format(&arena, APS_BYTE_ORDER_MARK "%s", text);
     if (additions.count)
         write_patch(out, path_in_patch(&arena, path), text, additions.items, additions.count);
     aps_arena_release(&arena);

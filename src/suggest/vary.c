@@ -36,9 +36,9 @@ static const char *after_token(const char *at)
 {
     if (*at == '"' || *at == '\'')
         return after_quoted(at);
-    if (strncmp(at, "//", 2) == 0 || strncmp(at, "#include", strlen("#include")) == 0)
+    if (aps_starts_with(at, "//") || strncmp(at, "#include", strlen("#include")) == 0)
         return at + strcspn(at, "\n");
-    if (strncmp(at, "/*", 2) == 0) {
+    if (aps_starts_with(at, "/*")) {
         const char *end = strstr(at + 2, "*/");
         return end ? end + 2 : at + strlen(at);
     }

@@ -47,10 +47,7 @@ static void select_feature(struct suite *suite, const struct choices *choices,
             aps_strings_add(
                 suite->arena, &suite->selection,
                 aps_format(suite->arena, "%s:%d", source, choices->lines.items[i].line));
-    bool whole = suite->selection.count == earlier;
-    for (size_t i = 0; !whole && i < whole_files.count; i++)
-        whole = aps_same_file(whole_files.items[i], source);
-    if (whole) {
+    if (suite->selection.count == earlier || aps_is_among_files(source, whole_files)) {
         suite->selection.count = earlier;
         aps_strings_add(suite->arena, &suite->selection, source);
     }
@@ -67,7 +64,7 @@ static bool is_like_our_files(const char *name)
 static const char *folders_of(struct aps_arena *arena, const char *source)
 {
     const char *folders = "";
-    if (!aps_span_starts(aps_span_of(source), USUAL_FOLDER) || strstr(source, "/../"))
+    if (!aps_starts_with(source, USUAL_FOLDER) || strstr(source, "/../"))
         return folders;
     struct aps_span rest = aps_span_between(source + strlen(USUAL_FOLDER), aps_base_name(source));
     for (struct aps_span part; aps_span_cut(&rest, '/', &part);) {

@@ -57,7 +57,7 @@ static bool build_or_report(struct suite *suite)
     aps_close(&own);
     aps_close(&log);
 
-    const char *details = contents_read(suite->arena, path).start;
+    const char *details = aps_read_file(suite->arena, path).start;
     if (details)
         fputs(details, stderr);
     if (!built)
@@ -72,10 +72,7 @@ static bool write_selection(const struct suite *suite, const char *path)
     FILE *out = aps_builder_open(&builder);
     for (size_t i = 0; i < suite->selection.count; i++)
         fprintf(out, "%s%c", suite->selection.items[i], '\0');
-    fflush(out);
-    bool written = contents_write(path, (struct aps_span){builder.bytes, builder.length});
-    aps_builder_discard(&builder);
-    return written;
+    return contents_write(path, aps_builder_take(&builder, suite->arena));
 }
 
 /* Only the user's own prefix is shell text. Our words follow it as arguments. */
@@ -88,15 +85,16 @@ static struct aps_strings command_for(const struct suite *suite, const char *sel
         const char *prefix = suite->run_under + strspn(suite->run_under, " ");
         /* A shell that stayed would keep signals from the program. */
         bool is_one_command = !strpbrk(prefix, ";&|(") && prefix[strcspn(prefix, "= ")] != '=';
-        const char *shell[] = {
-            "/bin/sh", "-c",
-            aps_format(arena, "%s%s \"$@\"", is_one_command ? "exec " : "", prefix), "sh"};
-        aps_strings_extend(arena, &command, (struct aps_strings){shell, APS_COUNT(shell)});
+        aps_strings_extend(
+            arena, &command,
+            APS_STRINGS("/bin/sh", "-c",
+                        aps_format(arena, "%s%s \"$@\"", is_one_command ? "exec " : "", prefix),
+                        "sh"));
     }
     const char *catalog = aps_format(arena, "%s/" APS_CATALOG_NAME, suite->build_dir);
-    const char *words[] = {suite->program, "--features-from", selection, "--receipt",
-                           receipt,        "--catalog",       catalog};
-    aps_strings_extend(arena, &command, (struct aps_strings){words, APS_COUNT(words)});
+    aps_strings_extend(arena, &command,
+                       APS_STRINGS(suite->program, "--features-from", selection, "--receipt",
+                                   receipt, "--catalog", catalog));
     aps_strings_extend(arena, &command, suite->flags);
     aps_strings_add(arena, &command, NULL);
     return command;
@@ -149,7 +147,7 @@ static bool pass_on_stdout(const struct suite *suite)
     const char *held = file_for_stdout(suite);
     if (!held)
         return true;
-    struct aps_span text = contents_read(suite->arena, held);
+    struct aps_span text = aps_read_file(suite->arena, held);
     if (!text.start)
         return aps_complain(held, "cannot read the report");
     fwrite(text.start, 1, text.length, stdout);

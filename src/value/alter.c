@@ -94,7 +94,7 @@ const char *with_character_altered(struct aps_arena *arena, const char *text, st
 
 char *in_case_of(struct aps_arena *arena, struct aps_span word, const char *lower_case)
 {
-    char *other = aps_copy(arena, aps_span_of(lower_case));
+    char *other = aps_copy_text(arena, lower_case);
     for (size_t i = 0; other[i]; i++) {
         char model = word.start[i ? 1 : 0];
         if (aps_lower(model) != model)
@@ -114,7 +114,7 @@ const char *with_field_moved(struct aps_arena *arena, const struct shape *shape,
     struct aps_span digits = shape->parts.items[field];
     bool is_padded = digits.start[0] == '0' || shape->is_hex || (shape->formats & ~FORMAT_IPV4);
     struct numeral numeral = numeral_of_digits(digits, shape->is_hex ? 16 : 10, is_padded);
-    char *moved = aps_copy(arena, aps_span_of(numeral_plus(arena, &numeral, distance)));
+    char *moved = aps_copy_text(arena, numeral_plus(arena, &numeral, distance));
     bool has_fixed_width = (shape->formats & FORMAT_ISO_MOMENT) ||
                            (shape->is_hex && (digits.length == 2 || digits.length == 4));
     if (moved[0] == '-' || (has_fixed_width && strlen(moved) > digits.length))

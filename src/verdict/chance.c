@@ -31,14 +31,14 @@ static struct assertion *assertion_of(struct track_record *record,
     struct aps_arena *arena = &record->arena;
     assertion = APS_NEW(arena, struct assertion, 1);
     *assertion = (struct assertion){
-        .file = aps_copy(arena, aps_span_of(failure->cause.file)),
+        .file = aps_copy_text(arena, failure->cause.file),
         .line = failure->cause.line,
         .handler = failure->handler,
         .message = aps_copy(arena, without_place(arena, failure)),
         .mark = UINT64_C(1) << (record->assertions.count % 64),
     };
     *APS_APPEND(arena, record->assertions) = assertion;
-    aps_map_put(arena, &record->by_place, aps_copy(arena, aps_span_of(place)), assertion);
+    aps_map_put(arena, &record->by_place, aps_copy_text(arena, place), assertion);
     return assertion;
 }
 

@@ -20,7 +20,7 @@ static void permit(struct confinement *confinement, const char *name)
 {
     if (!aps_map_get(&confinement->permits, aps_span_of(name)))
         aps_map_put(&confinement->arena, &confinement->permits,
-                    aps_copy(&confinement->arena, aps_span_of(name)), confinement);
+                    aps_copy_text(&confinement->arena, name), confinement);
 }
 
 static int judge_contact(struct guard *guard, const char *verb, const char *name)
@@ -72,7 +72,7 @@ void note_channel(struct guard *guard, const char *name)
     if (!users) {
         users = APS_NEW(&confinement->arena, struct users, 1);
         aps_map_put(&confinement->arena, &confinement->channels,
-                    aps_copy(&confinement->arena, aps_span_of(name)), users);
+                    aps_copy_text(&confinement->arena, name), users);
     }
     note_use(guard, users, name, true, true);
 }

@@ -85,7 +85,7 @@ static void note_input(struct guard *guard, const char *named, const struct plac
     if (!input) {
         input = APS_NEW(&confinement->arena, struct input, 1);
         *input = (struct input){
-            .path = aps_copy(&confinement->arena, aps_span_of(named)),
+            .path = aps_copy_text(&confinement->arena, named),
             .real_path = file->path,
             .was_made_by_run = is_made_by_run(confinement, place),
             .changed_at = place->presence == PRESENT ? aps_change_time(&place->status) : 0,

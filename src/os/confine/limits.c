@@ -118,8 +118,7 @@ static struct inode *inode_of(struct guard *guard, const struct stat *status, bo
     if (!inode) {
         inode = APS_NEW(&guard->arena, struct inode, 1);
         inode->first_size = is_new ? 0 : size_on_disk(status);
-        aps_map_put(&guard->arena, &guard->disk.sizes, aps_copy(&guard->arena, aps_span_of(key)),
-                    inode);
+        aps_map_put(&guard->arena, &guard->disk.sizes, aps_copy_text(&guard->arena, key), inode);
     }
     return inode;
 }
@@ -129,7 +128,7 @@ void note_writing(struct guard *guard, const struct place *place)
     struct disk_use *disk = &guard->disk;
     if (aps_map_get(&disk->paths_seen, aps_span_of(place->path)))
         return;
-    char *path = aps_copy(&guard->arena, aps_span_of(place->path));
+    char *path = aps_copy_text(&guard->arena, place->path);
     aps_map_put(&guard->arena, &disk->paths_seen, path, path);
     aps_strings_add(&guard->arena, &disk->paths, path);
     if (place->presence == PRESENT)

@@ -17,7 +17,7 @@ long long process_number(pid_t process, const char *file, const char *label)
         return 0;
     bool found = false;
     while (!found && fgets(line, sizeof line, in))
-        found = aps_span_starts(aps_span_of(line), label);
+        found = aps_starts_with(line, label);
     fclose(in);
     return found ? strtoll(line + strlen(label), NULL, 10) : 0;
 }

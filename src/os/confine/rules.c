@@ -39,5 +39,5 @@ void note_use(const struct guard *guard, struct users *users, const char *name, 
     }
     bool differ = users->reader != users->writer || users->has_readers || users->has_writers;
     if (!confinement->shared && users->reader && users->writer && differ)
-        confinement->shared = aps_copy(&confinement->arena, aps_span_of(name));
+        confinement->shared = aps_copy_text(&confinement->arena, name);
 }

@@ -47,10 +47,9 @@ static int add_rule(scmp_filter_ctx rules, const struct watched_call *watched)
 {
     const char *name = watched->name;
     int number = seccomp_syscall_resolve_name(name);
-    const char *markable[] = {"kill", "openat", "execve", "sendmsg"};
     if (number == __NR_SCMP_ERROR)
         return -ENOSYS;
-    if (aps_strings_have((struct aps_strings){markable, APS_COUNT(markable)}, name))
+    if (aps_strings_have(APS_STRINGS("kill", "openat", "execve", "sendmsg"), name))
         return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1,
                                 SCMP_A3(SCMP_CMP_NE, APS_UNWATCHED, 0));
     if (watched->deed == LOOKS && watched->flags) /* fstat() is made of these */

@@ -32,7 +32,7 @@ void add_stray(struct guard *guard, struct known_file *file, const char *origin,
     struct confinement *confinement = guard->confinement;
     *APS_APPEND(&guard->stray_arena, guard->strays) = (struct stray){
         .file = file,
-        .origin = origin ? aps_copy(&guard->stray_arena, aps_span_of(origin)) : NULL,
+        .origin = origin ? aps_copy_text(&guard->stray_arena, origin) : NULL,
         .creator = (pid_t)process_number(thread, "status", "Tgid:"),
         .outlives_trial = guard->mode == GUARD_SETTING_UP,
     };
@@ -127,7 +127,7 @@ void confinement_clear_journal(const char *journal)
     char *entry = NULL;
     size_t room = 0;
     for (ssize_t length; (length = getdelim(&entry, &room, '\0', in)) > 0 && !entry[length - 1];)
-        aps_strings_add(&arena, &entries, aps_copy(&arena, aps_span_of(entry)));
+        aps_strings_add(&arena, &entries, aps_copy_text(&arena, entry));
     free(entry);
 
     for (size_t i = entries.count; i-- > 0;) {

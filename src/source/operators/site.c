@@ -20,7 +20,7 @@ static struct site *add_site(struct finder *finder, struct range whole, const ch
 static const char *obstacle_in_pattern(const struct syntax *syntax, const struct site *site,
                                        const struct node *node)
 {
-    if (node->has_compound_literal && aps_span_starts(aps_span_of(site->pattern), BLOCK_START))
+    if (node->has_compound_literal && aps_starts_with(site->pattern, BLOCK_START))
         return "an operand holds a compound literal, whose lifetime would change";
     const char *use = strstr(site->pattern, "$1");
     struct aps_span operand = range_text(syntax, site->operands[0]);
