@@ -45,6 +45,9 @@ struct aps_forker {
 /* In a fresh fork of the test program. */
 _Noreturn void aps_become_slot(struct aps_forker *forker, pid_t test_program);
 
+/* sharing.c: puts the task in the exchange. False if its texts do not fit the log. */
+bool aps_share_task(const struct aps_forker *forker, struct aps_task task);
+
 /* Removes the folder if it is one of ours, and empties the path. */
 void aps_remove_scratch_dir(const struct aps_host *host, char *path);
 

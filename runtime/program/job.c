@@ -308,7 +308,7 @@ struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_loop *loop,
         return (struct aps_answer){
             .id = job->id, .status = APS_SURVIVED, .output = "", .error = ""};
 
-    struct aps_batch batch = {
+    struct aps_agenda agenda = {
         .executions = select_executions(&work),
         .task = work.task,
         .limit = job->timeout ? job->timeout : program->options.timeout,
@@ -316,16 +316,16 @@ struct aps_answer aps_do_job(struct aps_arena *arena, struct aps_loop *loop,
         .done = take_outcome,
         .context = &work,
     };
-    if (batch.executions.count == 0 && !job->is_baseline && (job->only || job->tags))
+    if (agenda.executions.count == 0 && !job->is_baseline && (job->only || job->tags))
         return aps_refuse_job(job, APS_WORKER, "no execution matches the job");
 
     work.surveyor =
         (struct aps_surveyor){arena, &program->registry, work.feature, job, .answer = &work.answer};
     if (job->is_baseline)
         aps_survey_begin(&work.surveyor);
-    aps_loop_run(loop, &batch);
+    aps_loop_run(loop, &agenda);
     size_t heard = work.tally.passed + work.tally.failed + work.tally.skipped;
-    if (heard < batch.executions.count && !work.is_over)
+    if (heard < agenda.executions.count && !work.is_over)
         work.answer = aps_refuse_job(job, APS_INTERRUPTED, "the job was cut short");
     if (job->is_baseline)
         aps_survey_end(&work.surveyor);

@@ -14,7 +14,7 @@ struct attempt {
     struct aps_spool_range output;
 };
 
-/* An execution of the batch, until its outcomes have been handed on. */
+/* An execution of the agenda, until its outcomes have been handed on. */
 struct entry {
     struct aps_arena arena;
     APS_LIST(struct attempt) attempts;
@@ -24,7 +24,7 @@ struct entry {
 
 struct progress {
     struct aps_loop *loop;
-    const struct aps_batch *batch;
+    const struct aps_agenda *agenda;
     int64_t deadline; /* if the limit is shared */
     struct entry *entries;
     size_t *entry_in_slot;
@@ -162,17 +162,17 @@ bool aps_loop_set_up(struct aps_loop *loop)
 
 static void start_entry(struct progress *progress, size_t slot, size_t index)
 {
-    const struct aps_batch *batch = progress->batch;
-    struct aps_task task = batch->task;
-    task.execution = batch->executions.items[index];
+    const struct aps_agenda *agenda = progress->agenda;
+    struct aps_task task = agenda->task;
+    task.execution = agenda->executions.items[index];
     task.c_scenario = aps_c_scenario_of(progress->loop->settings.program, &task.execution);
-    if (batch->is_next && index == progress->first_open)
-        batch->is_next(batch->context, &batch->executions.items[index]);
+    if (agenda->is_next && index == progress->first_open)
+        agenda->is_next(agenda->context, &agenda->executions.items[index]);
 
     progress->entry_in_slot[slot] = index;
     int64_t deadline =
-        batch->limit_is_shared ? progress->deadline : aps_time_sum(aps_now(), batch->limit);
-    aps_slot_start(&progress->loop->slots[slot], &task, deadline, batch->limit);
+        agenda->limit_is_shared ? progress->deadline : aps_time_sum(aps_now(), agenda->limit);
+    aps_slot_start(&progress->loop->slots[slot], &task, deadline, agenda->limit);
 }
 
 /* A step that is missing or not written would only fail again. */
@@ -184,16 +184,16 @@ static bool is_worth_retrying(enum aps_test_status status)
 
 static void hand_on(struct progress *progress)
 {
-    const struct aps_batch *batch = progress->batch;
+    const struct aps_agenda *agenda = progress->agenda;
     while (progress->first_open < progress->started) {
         struct entry *entry = &progress->entries[progress->first_open];
-        const struct aps_execution *execution = &batch->executions.items[progress->first_open];
+        const struct aps_execution *execution = &agenda->executions.items[progress->first_open];
         for (; entry->handed_on < entry->attempts.count && !progress->is_unheard;
              entry->handed_on++) {
             const struct attempt *attempt = &entry->attempts.items[entry->handed_on];
-            if (batch->is_next)
-                batch->is_next(batch->context, execution);
-            if (!batch->done(batch->context, execution, &attempt->outcome, attempt->output))
+            if (agenda->is_next)
+                agenda->is_next(agenda->context, execution);
+            if (!agenda->done(agenda->context, execution, &attempt->outcome, attempt->output))
                 progress->is_stopping = progress->is_unheard = true;
         }
         if (!entry->is_over)
@@ -211,7 +211,7 @@ static void finish_attempt(struct progress *progress, size_t slot_index)
     struct aps_outcome outcome = aps_slot_finish(slot, &entry->arena);
     check_worlds(progress->loop, &entry->arena, &outcome);
     outcome.attempt = entry->attempts.count;
-    outcome.will_retry = outcome.attempt < progress->batch->retries && !progress->is_stopping &&
+    outcome.will_retry = outcome.attempt < progress->agenda->retries && !progress->is_stopping &&
                          is_worth_retrying(outcome.status) && slot->state == APS_SLOT_IDLE;
     *APS_APPEND(&entry->arena, entry->attempts) = (struct attempt){outcome, slot->spooled};
     entry->is_over = !outcome.will_retry;
@@ -236,8 +236,8 @@ static void skip_next(struct progress *progress)
 
 static bool has_more_to_start(const struct progress *progress)
 {
-    return progress->started < progress->batch->executions.count && !progress->is_stopping &&
-           !(progress->batch->fail_fast && progress->has_failed);
+    return progress->started < progress->agenda->executions.count && !progress->is_stopping &&
+           !(progress->agenda->fail_fast && progress->has_failed);
 }
 
 static bool have_all_skipped(const struct aps_loop *loop)
@@ -251,7 +251,7 @@ static bool have_all_skipped(const struct aps_loop *loop)
 static bool is_next_serial(const struct progress *progress)
 {
     return progress->loop->settings.slots > 1 &&
-           aps_execution_matches(&progress->batch->executions.items[progress->started], "@serial");
+           aps_execution_matches(&progress->agenda->executions.items[progress->started], "@serial");
 }
 
 /* A slot whose before-all hooks skipped leaves its share to the others. */
@@ -281,14 +281,14 @@ static bool has_ended_attempt(const struct aps_loop *loop)
     return false;
 }
 
-void aps_loop_run(struct aps_loop *loop, const struct aps_batch *batch)
+void aps_loop_run(struct aps_loop *loop, const struct aps_agenda *agenda)
 {
     struct aps_arena arena = {0};
     struct progress progress = {
         .loop = loop,
-        .batch = batch,
-        .deadline = aps_time_sum(aps_now(), batch->limit),
-        .entries = APS_NEW(&arena, struct entry, batch->executions.count),
+        .agenda = agenda,
+        .deadline = aps_time_sum(aps_now(), agenda->limit),
+        .entries = APS_NEW(&arena, struct entry, agenda->executions.count),
         .entry_in_slot = APS_NEW(&arena, size_t, loop->settings.slots),
         .is_stopping = loop->set_up_failed || loop->is_deserted || aps_stop_signal(),
     };

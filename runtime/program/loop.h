@@ -1,6 +1,6 @@
 /*
  * The one loop over executions. It keeps each slot busy, and hands on the outcomes in the order of
- * a serial run. An ordinary run is one batch, and so is each job of a worker.
+ * a serial run. An ordinary run is one agenda, and so is each job of a worker.
  */
 #ifndef APS_RUNTIME_PROGRAM_LOOP_H
 #define APS_RUNTIME_PROGRAM_LOOP_H
@@ -36,7 +36,7 @@ struct aps_loop {
     int64_t set_up_time;
 };
 
-struct aps_batch {
+struct aps_agenda {
     struct aps_executions executions;
     struct aps_task task; /* all of each task but its execution */
     int64_t limit;
@@ -59,7 +59,7 @@ const char *aps_loop_open(struct aps_loop *loop, struct aps_loop_settings settin
 bool aps_loop_set_up(struct aps_loop *loop);
 
 /* A stop signal ends it early, and so does a failure to set up a slot again. */
-void aps_loop_run(struct aps_loop *loop, const struct aps_batch *batch);
+void aps_loop_run(struct aps_loop *loop, const struct aps_agenda *agenda);
 
 /* Runs the after-all hooks. False if some failed. */
 bool aps_loop_close(struct aps_loop *loop);

@@ -136,13 +136,13 @@ static void run_all(struct run *run, struct aps_executions executions)
     if (fault)
         stop_with(run, fault);
     else if (aps_loop_set_up(&loop))
-        aps_loop_run(&loop, &(struct aps_batch){.executions = executions,
-                                                .limit = options->timeout,
-                                                .retries = options->retries,
-                                                .fail_fast = options->fail_fast,
-                                                .is_next = is_next,
-                                                .done = done,
-                                                .context = run});
+        aps_loop_run(&loop, &(struct aps_agenda){.executions = executions,
+                                                 .limit = options->timeout,
+                                                 .retries = options->retries,
+                                                 .fail_fast = options->fail_fast,
+                                                 .is_next = is_next,
+                                                 .done = done,
+                                                 .context = run});
     change_feature(run, NULL);
     fflush(run->program->out);
     aps_loop_close(&loop);

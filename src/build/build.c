@@ -1,4 +1,4 @@
-/* Decides which steps must run, runs them, and notes what they read. */
+/* Decides which products must be made, makes them, and notes what that read. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -82,10 +82,10 @@ struct build *build_open(struct toolchain *toolchain, const char *folder, size_t
         return NULL;
     }
     record_load(&build->record, private_file(build, "record"));
-    for (size_t i = 0; i < build->record.steps.count; i++) {
-        struct step *step = build->record.steps.items[i];
-        if (aps_ends_with(step->output, ".o"))
-            aps_map_put(arena, &build->object_of_source, step->source, step);
+    for (size_t i = 0; i < build->record.products.count; i++) {
+        struct product *product = build->record.products.items[i];
+        if (aps_ends_with(product->output, ".o"))
+            aps_map_put(arena, &build->object_of_source, product->source, product);
     }
     return build;
 }
@@ -101,43 +101,44 @@ void build_close(struct build *build)
 
 void build_note_output(struct build *build, const char *output, const char *source)
 {
-    record_step(&build->record, output, source);
+    record_product(&build->record, output, source);
 }
 
-static struct files rivals_of(struct build *build, const struct job *job)
+static struct files rivals_of(struct build *build, const struct tool_run *run)
 {
-    if (job->tool == &build->linker)
-        return rival_libraries(&build->record.contents, job->step, job->tool->search_path);
-    return rival_headers(&build->listings, job->step, job->tool->search_path);
+    if (run->tool == &build->linker)
+        return rival_libraries(&build->record.contents, run->product, run->tool->search_path);
+    return rival_headers(&build->listings, run->product, run->tool->search_path);
 }
 
-static struct file *output_of(struct build *build, const struct job *job)
+static struct file *output_of(struct build *build, const struct tool_run *run)
 {
-    return contents_file(&build->record.contents, aps_span_of(job->step->output));
+    return contents_file(&build->record.contents, aps_span_of(run->product->output));
 }
 
 /* Every input is looked at, even after a fault, so that a later change to it will be noticed. */
-static struct aps_digest key_of(struct build *build, const struct job *job, struct files rivals)
+static struct aps_digest key_of(struct build *build, const struct tool_run *run,
+                                struct files rivals)
 {
     struct contents *contents = &build->record.contents;
     struct aps_hasher hasher = {0};
-    aps_hash_text(&hasher, job->tool->identity.hex);
-    for (size_t i = 0; i < job->command.count; i++)
-        if (!strstr(job->command.items[i], job->depfile))
-            aps_hash_text(&hasher, job->command.items[i]);
+    aps_hash_text(&hasher, run->tool->identity.hex);
+    for (size_t i = 0; i < run->command.count; i++)
+        if (!strstr(run->command.items[i], run->depfile))
+            aps_hash_text(&hasher, run->command.items[i]);
 
-    if (job->launcher)
-        contents_hash(contents, contents_file(contents, aps_span_of(job->launcher)), &hasher);
+    if (run->launcher)
+        contents_hash(contents, contents_file(contents, aps_span_of(run->launcher)), &hasher);
 
     /* Coverage notes and split debug data come with an object, and only a compiler makes them. */
     static const char *const companions[] = {"gcno", "dwo"};
-    for (size_t i = 0; job->tool != &build->linker && i < APS_COUNT(companions); i++)
-        if (aps_exists(record_companion(build->arena, job->step->output, companions[i])))
+    for (size_t i = 0; run->tool != &build->linker && i < APS_COUNT(companions); i++)
+        if (aps_exists(record_companion(build->arena, run->product->output, companions[i])))
             aps_hash_text(&hasher, companions[i]);
 
-    bool readable = contents_hash(contents, output_of(build, job), &hasher);
-    for (size_t i = 0; i < job->step->inputs.count; i++)
-        readable = contents_hash(contents, job->step->inputs.items[i], &hasher) && readable;
+    bool readable = contents_hash(contents, output_of(build, run), &hasher);
+    for (size_t i = 0; i < run->product->inputs.count; i++)
+        readable = contents_hash(contents, run->product->inputs.items[i], &hasher) && readable;
     for (size_t i = 0; i < rivals.count; i++) {
         if (is_precompiled_header(rivals.items[i]->path))
             contents_hash(contents, rivals.items[i], &hasher);
@@ -147,83 +148,85 @@ static struct aps_digest key_of(struct build *build, const struct job *job, stru
     return readable ? aps_hash_result(&hasher) : (struct aps_digest){""};
 }
 
-static bool is_up_to_date(struct build *build, const struct job *job)
+static bool is_up_to_date(struct build *build, const struct tool_run *run)
 {
-    if (!job->tool->understood || job->step->inputs.count == 0)
+    if (!run->tool->understood || run->product->inputs.count == 0)
         return false;
-    struct aps_digest key = key_of(build, job, rivals_of(build, job));
-    return *key.hex && aps_same_digest(&key, &job->step->key);
+    struct aps_digest key = key_of(build, run, rivals_of(build, run));
+    return *key.hex && aps_same_digest(&key, &run->product->key);
 }
 
-static void discard_output(struct build *build, const struct job *job)
+static void discard_output(struct build *build, const struct tool_run *run)
 {
-    record_remove_output(build->arena, job->step->output);
-    contents_forget(output_of(build, job));
-    *job->step = (struct step){job->step->output, job->step->source, .used = true};
+    record_remove_output(build->arena, run->product->output);
+    contents_forget(output_of(build, run));
+    *run->product = (struct product){run->product->output, run->product->source, .used = true};
     build->record.changed = true;
 }
 
 /* A file that was edited while the compiler ran may have been read in either state. */
-static void note_result(struct build *build, const struct job *job)
+static void note_result(struct build *build, const struct tool_run *run)
 {
     struct contents *contents = &build->record.contents;
-    struct files rivals = rivals_of(build, job);
-    struct aps_digest key = key_of(build, job, rivals);
-    for (size_t i = 0; i < job->step->inputs.count; i++)
-        if (!contents_held_still(contents, job->step->inputs.items[i]))
+    struct files rivals = rivals_of(build, run);
+    struct aps_digest key = key_of(build, run, rivals);
+    for (size_t i = 0; i < run->product->inputs.count; i++)
+        if (!contents_held_still(contents, run->product->inputs.items[i]))
             return;
     for (size_t i = 0; i < rivals.count; i++)
         if (!contents_held_still(contents, rivals.items[i]))
             return;
-    job->step->key = key;
+    run->product->key = key;
 }
 
-static struct job compile_job(struct build *build, const struct unit *unit, size_t number)
+static struct tool_run compiler_run(struct build *build, const struct unit *unit, size_t number)
 {
     struct aps_arena *arena = build->arena;
-    struct step *step = unit->step;
-    struct tool *tool = tool_for_source(build, step->source); /* may drop flags, so it is first */
-    struct job job = {
-        .launcher = unit->role == UNDER_TEST ? build->toolchain->launcher : NULL,
-        .step = step,
+    struct product *product = unit->product;
+    struct tool *tool =
+        tool_for_source(build, product->source); /* may drop flags, so it is first */
+    struct tool_run run = {
+        .launcher = unit->kind == UNDER_TEST ? build->toolchain->launcher : NULL,
+        .product = product,
         .tool = tool,
         .depfile = aps_format(arena, "%s/%zu.d", build->toolchain->temporary, number),
     };
-    if (job.launcher)
-        aps_strings_add(arena, &job.command, job.launcher);
-    aps_strings_extend(arena, &job.command, compiler_for_unit(build, unit));
-    if (job.tool->understood)
-        aps_strings_extend(arena, &job.command,
-                           APS_STRINGS("-MD", "-MT", "object", "-MF", job.depfile));
-    if (job.tool->is_gcc)
-        aps_strings_extend(arena, &job.command,
+    if (run.launcher)
+        aps_strings_add(arena, &run.command, run.launcher);
+    aps_strings_extend(arena, &run.command, compiler_for_unit(build, unit));
+    if (run.tool->understood)
+        aps_strings_extend(arena, &run.command,
+                           APS_STRINGS("-MD", "-MT", "object", "-MF", run.depfile));
+    if (run.tool->is_gcc)
+        aps_strings_extend(arena, &run.command,
                            APS_STRINGS("-fpch-deps", "-fno-canonical-system-headers"));
-    aps_strings_extend(
-        arena, &job.command,
-        APS_STRINGS("-c", as_operand(arena, step->source), "-o", as_operand(arena, step->output)));
-    return job;
+    aps_strings_extend(arena, &run.command,
+                       APS_STRINGS("-c", as_operand(arena, product->source), "-o",
+                                   as_operand(arena, product->output)));
+    return run;
 }
 
 /*
  * A compiler stops at a missing header, and lists nothing. With -MG it goes on, and lists such a
  * header as it was written. Each place where that would be found then counts as an input.
  */
-static void guess_inputs(struct build *build, const struct unit *unit, const struct job *failed)
+static void guess_inputs(struct build *build, const struct unit *unit,
+                         const struct tool_run *failed)
 {
     struct aps_arena *arena = build->arena;
     struct contents *contents = &build->record.contents;
-    struct step *step = unit->step;
-    struct job job = {.command = compiler_for_unit(build, unit)};
-    aps_strings_extend(arena, &job.command,
+    struct product *product = unit->product;
+    struct tool_run run = {.command = compiler_for_unit(build, unit)};
+    aps_strings_extend(arena, &run.command,
                        APS_STRINGS("-M", "-MG", "-MT", "object", "-MF", failed->depfile,
-                                   as_operand(arena, step->source)));
-    jobs_run(build, (struct jobs){&job, 1});
-    depfile_read_compiled(contents, failed->depfile, step);
+                                   as_operand(arena, product->source)));
+    run_tools(build, (struct tool_runs){&run, 1});
+    depfile_read_compiled(contents, failed->depfile, product);
 
     struct aps_strings folders = {0}, missing = {0};
     aps_strings_extend(arena, &folders, failed->tool->search_path);
-    for (size_t i = 0; i < step->inputs.count; i++) {
-        struct file *file = step->inputs.items[i];
+    for (size_t i = 0; i < product->inputs.count; i++) {
+        struct file *file = product->inputs.items[i];
         const char *folder = aps_folder_of(arena, file->path);
         if (!contents_look(contents, file))
             aps_strings_add(arena, &missing, file->path);
@@ -235,37 +238,37 @@ static void guess_inputs(struct build *build, const struct unit *unit, const str
             const char *path = aps_format(arena, "%s/%s", folders.items[j], missing.items[i]);
             struct file *file = contents_file(contents, aps_span_of(path));
             contents_look(contents, file);
-            *APS_APPEND(arena, step->inputs) = file;
+            *APS_APPEND(arena, product->inputs) = file;
         }
     }
 }
 
 /* Compiles the units that are out of date, and learns what each of them reads. */
 static bool compile_units(struct build *build, struct units units, bool under_make,
-                          struct jobs *jobs)
+                          struct tool_runs *runs)
 {
     struct contents *contents = &build->record.contents;
     struct units compiled = {0};
     for (size_t i = 0; i < units.count; i++) {
-        struct job job = compile_job(build, &units.items[i], i);
-        contents_look(contents, contents_file(contents, aps_span_of(job.step->source)));
-        if (!is_up_to_date(build, &job)) {
-            discard_output(build, &job);
-            *APS_APPEND(build->arena, *jobs) = job;
+        struct tool_run run = compiler_run(build, &units.items[i], i);
+        contents_look(contents, contents_file(contents, aps_span_of(run.product->source)));
+        if (!is_up_to_date(build, &run)) {
+            discard_output(build, &run);
+            *APS_APPEND(build->arena, *runs) = run;
             *APS_APPEND(build->arena, compiled) = units.items[i];
         }
     }
 
-    bool ok = jobs_run(build, *jobs);
-    for (size_t n = 0; n < jobs->count; n++) {
-        const struct job *job = &jobs->items[n];
-        if (job->succeeded && depfile_read_compiled(contents, job->depfile, job->step))
-            note_result(build, job);
-        unlink(job->depfile);
+    bool ok = run_tools(build, *runs);
+    for (size_t n = 0; n < runs->count; n++) {
+        const struct tool_run *run = &runs->items[n];
+        if (run->succeeded && depfile_read_compiled(contents, run->depfile, run->product))
+            note_result(build, run);
+        unlink(run->depfile);
     }
-    for (size_t i = 0; under_make && i < jobs->count; i++)
-        if (jobs->items[i].failure)
-            guess_inputs(build, &compiled.items[i], &jobs->items[i]);
+    for (size_t i = 0; under_make && i < runs->count; i++)
+        if (runs->items[i].failure)
+            guess_inputs(build, &compiled.items[i], &runs->items[i]);
     return ok;
 }
 
@@ -276,12 +279,12 @@ bool build_compile(struct build *build)
     bool under_make = remake_begin(build), ok;
     enum remade remade;
     do {
-        struct jobs jobs = {0};
-        ok = compile_units(build, units, under_make, &jobs);
+        struct tool_runs runs = {0};
+        ok = compile_units(build, units, under_make, &runs);
         remade = under_make ? remake_inputs(build, units) : INPUTS_HELD;
-        for (size_t i = 0; i < jobs.count; i++)
-            if (jobs.items[i].succeeded || remade != INPUTS_CHANGED)
-                job_report(build, &jobs.items[i]);
+        for (size_t i = 0; i < runs.count; i++)
+            if (runs.items[i].succeeded || remade != INPUTS_CHANGED)
+                report_tool_run(build, &runs.items[i]);
         if (remade == INPUTS_CHANGED) {
             contents_forget_all(&build->record.contents);
             build->listings = (struct listings){.contents = &build->record.contents};
@@ -290,8 +293,8 @@ bool build_compile(struct build *build)
 
     write_compile_commands(build, units);
     for (size_t i = 0; i < units.count; i++)
-        if (units.items[i].role != GENERATED)
-            note_sources(build, units.items[i].step);
+        if (units.items[i].kind != GENERATED)
+            note_sources(build, units.items[i].product);
     return ok && remade == INPUTS_HELD;
 }
 
@@ -307,45 +310,46 @@ static bool names_source(struct aps_strings words)
     return false;
 }
 
-struct job link_program(struct build *build, struct aps_strings objects, const char *program)
+struct tool_run link_program(struct build *build, struct aps_strings objects, const char *program)
 {
     struct aps_arena *arena = build->arena;
     struct toolchain *toolchain = build->toolchain;
     struct contents *contents = &build->record.contents;
-    struct job job = {
-        .step = record_step(&build->record, program, ""),
+    struct tool_run run = {
+        .product = record_product(&build->record, program, ""),
         .tool = tool_for_link(build),
         .depfile = aps_format(arena, "%s/link.d", toolchain->temporary),
     };
-    const char *listing = aps_format(arena, "-Wl,--dependency-file=%s", job.depfile);
-    job.command = toolchain_link_command(arena, toolchain, NULL, objects, program, listing);
+    const char *listing = aps_format(arena, "-Wl,--dependency-file=%s", run.depfile);
+    run.command = toolchain_link_command(arena, toolchain, NULL, objects, program, listing);
     for (size_t i = 0; i < objects.count; i++)
         contents_look(contents, contents_file(contents, aps_span_of(objects.items[i])));
-    job.succeeded = is_up_to_date(build, &job);
-    if (job.succeeded)
-        return job;
+    run.succeeded = is_up_to_date(build, &run);
+    if (run.succeeded)
+        return run;
 
-    discard_output(build, &job);
-    bool can_list = job.tool->understood && !strchr(job.depfile, ',') &&
+    discard_output(build, &run);
+    bool can_list = run.tool->understood && !strchr(run.depfile, ',') &&
                     !names_source(toolchain->libraries) && !names_source(toolchain->link_flags);
-    if (can_list && jobs_run(build, (struct jobs){&job, 1})) {
-        if (depfile_read_linked(contents, job.depfile, toolchain->temporary, job.step))
-            note_result(build, &job);
-    } else if (!can_list || (job.printed && strstr(job.printed, "dependency-file"))) {
-        job = (struct job){toolchain_link_command(arena, toolchain, NULL, objects, program, NULL),
-                           .step = job.step};
-        jobs_run(build, (struct jobs){&job, 1});
+    if (can_list && run_tools(build, (struct tool_runs){&run, 1})) {
+        if (depfile_read_linked(contents, run.depfile, toolchain->temporary, run.product))
+            note_result(build, &run);
+    } else if (!can_list || (run.printed && strstr(run.printed, "dependency-file"))) {
+        run = (struct tool_run){
+            toolchain_link_command(arena, toolchain, NULL, objects, program, NULL),
+            .product = run.product};
+        run_tools(build, (struct tool_runs){&run, 1});
     }
-    return job;
+    return run;
 }
 
 bool build_link(struct build *build, struct aps_strings objects, const char *program)
 {
-    struct job job = {0};
+    struct tool_run run = {0};
     if (build_compile(build))
-        job = link_program(build, objects, program);
-    job_report(build, &job);
-    if (!job.succeeded)
+        run = link_program(build, objects, program);
+    report_tool_run(build, &run);
+    if (!run.succeeded)
         unlink(program);
-    return job.succeeded;
+    return run.succeeded;
 }

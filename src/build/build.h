@@ -5,7 +5,7 @@
  * A build folder holds those results, and a record of how each was made: the command, the compiler,
  * and the content of every file that the compiler or the linker said it read. A result is used
  * again only while all of that is the same, and no new header or library would be found before the
- * old one. Whenever something cannot be known, the step runs again.
+ * old one. Whenever something cannot be known, the file is made again.
  *
  * Failures, and whatever the compiler prints, go to stderr. Paths belong to the toolchain's arena.
  */

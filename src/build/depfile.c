@@ -26,13 +26,13 @@ static struct aps_span next_word(char **text)
     return aps_span_between(start, to);
 }
 
-static void add_input(struct contents *contents, struct step *step, struct aps_span path)
+static void add_input(struct contents *contents, struct product *product, struct aps_span path)
 {
-    *APS_APPEND(contents->arena, step->inputs) = contents_file(contents, path);
+    *APS_APPEND(contents->arena, product->inputs) = contents_file(contents, path);
 }
 
 /* `text` follows the word __has_include. False if a macro names the header. */
-static bool note_sought(struct aps_arena *arena, const char *text, struct step *step)
+static bool note_sought(struct aps_arena *arena, const char *text, struct product *product)
 {
     text += strspn(text, "_next");
     text += strspn(text, BLANKS);
@@ -42,8 +42,8 @@ static bool note_sought(struct aps_arena *arena, const char *text, struct step *
     if (*text != '<' && *text != '"')
         return false;
     const char *name = aps_copy(arena, (struct aps_span){text + 1, strcspn(text + 1, ">\"\n")});
-    if (!aps_strings_have(step->sought, name))
-        aps_strings_add(arena, &step->sought, name);
+    if (!aps_strings_have(product->sought, name))
+        aps_strings_add(arena, &product->sought, name);
     return true;
 }
 
@@ -72,30 +72,30 @@ static bool assembler_reads_file(const char *text)
 }
 
 /* Looks for the two ways to depend on a file that -MD does not list. */
-static bool scan(struct aps_arena *arena, const char *path, struct step *step)
+static bool scan(struct aps_arena *arena, const char *path, struct product *product)
 {
     static const char QUERY[] = "__has_include";
     struct aps_arena scratch = {0};
     const char *text = aps_read_file(&scratch, path).start;
     bool known = text && !assembler_reads_file(text);
     for (const char *at = text; known && (at = strstr(at, QUERY)); at++)
-        known = note_sought(arena, at + strlen(QUERY), step) || is_in_definition(text, at);
+        known = note_sought(arena, at + strlen(QUERY), product) || is_in_definition(text, at);
     aps_arena_release(&scratch);
     return known;
 }
 
-bool depfile_read_compiled(struct contents *contents, const char *path, struct step *step)
+bool depfile_read_compiled(struct contents *contents, const char *path, struct product *product)
 {
     char *text = (char *)aps_read_file(contents->arena, path).start;
     if (!text || !(text = strstr(text, ": ")))
         return false;
     text++;
     for (struct aps_span word; (word = next_word(&text)).length;)
-        add_input(contents, step, word);
+        add_input(contents, product, word);
 
-    bool known = step->inputs.count > 0;
-    for (size_t i = 0; known && i < step->inputs.count; i++)
-        known = scan(contents->arena, step->inputs.items[i]->path, step);
+    bool known = product->inputs.count > 0;
+    for (size_t i = 0; known && i < product->inputs.count; i++)
+        known = scan(contents->arena, product->inputs.items[i]->path, product);
     return known;
 }
 
@@ -113,7 +113,7 @@ static bool is_thin_archive(const char *path)
 
 /* Linkers write a path to a line, and only some of them escape it. */
 bool depfile_read_linked(struct contents *contents, const char *path, const char *temporary,
-                         struct step *step)
+                         struct product *product)
 {
     struct aps_span rest = aps_read_file(contents->arena, path), line;
     struct aps_map listed = {0};
@@ -131,7 +131,7 @@ bool depfile_read_linked(struct contents *contents, const char *path, const char
         if (is_thin_archive(file->path))
             return false;
         aps_map_put(contents->arena, &listed, file->path, file);
-        add_input(contents, step, input);
+        add_input(contents, product, input);
     }
-    return step->inputs.count > 0;
+    return product->inputs.count > 0;
 }

@@ -4,11 +4,11 @@
 
 #include "build/record.h"
 
-/* Fills in the step's inputs from the file that -MD wrote, and the headers that it sought. */
-bool depfile_read_compiled(struct contents *contents, const char *path, struct step *step);
+/* Fills in the product's inputs from the file that -MD wrote, and the headers that it sought. */
+bool depfile_read_compiled(struct contents *contents, const char *path, struct product *product);
 
 /* Fills in the inputs from a linker's --dependency-file, less its own files in `temporary`. */
 bool depfile_read_linked(struct contents *contents, const char *path, const char *temporary,
-                         struct step *step);
+                         struct product *product);
 
 #endif

@@ -6,7 +6,7 @@
 #include "os/files.h"
 
 /* Paths are left out, since a checkout or a work directory may move. */
-static void hash_code(struct build *build, const struct step *link, struct aps_hasher *hasher)
+static void hash_code(struct build *build, const struct product *link, struct aps_hasher *hasher)
 {
     const struct toolchain *toolchain = build->toolchain;
     const struct aps_strings flags[] = {toolchain->compiler, toolchain->cxx_compiler,
@@ -25,15 +25,15 @@ bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, 
     struct build *build = build_open(toolchain, NULL, 1, deadline);
     if (!build)
         return false;
-    struct job job = link_program(build, objects, private_file(build, "code"));
-    bool known = job.succeeded && *job.step->key.hex;
+    struct tool_run run = link_program(build, objects, private_file(build, "code"));
+    bool known = run.succeeded && *run.product->key.hex;
     if (known) {
         struct aps_hasher hasher = {0};
-        hash_code(build, job.step, &hasher);
+        hash_code(build, run.product, &hasher);
         *digest = aps_hash_result(&hasher);
     }
-    for (size_t i = 0; i < job.step->inputs.count; i++) {
-        const char *path = job.step->inputs.items[i]->path;
+    for (size_t i = 0; i < run.product->inputs.count; i++) {
+        const char *path = run.product->inputs.items[i]->path;
         if (!aps_strings_have(objects, path) && !toolchain_is_installed(toolchain, path))
             aps_strings_add(build->arena, &toolchain->prebuilt, path);
     }
@@ -41,13 +41,13 @@ bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, 
     return known;
 }
 
-void note_sources(struct build *build, const struct step *step)
+void note_sources(struct build *build, const struct product *product)
 {
     struct contents *contents = &build->record.contents;
     struct aps_hasher unused = {0};
-    struct file *source = contents_file(contents, aps_span_of(step->source));
-    for (size_t i = 0; i <= step->inputs.count; i++) {
-        struct file *file = i < step->inputs.count ? step->inputs.items[i] : source;
+    struct file *source = contents_file(contents, aps_span_of(product->source));
+    for (size_t i = 0; i <= product->inputs.count; i++) {
+        struct file *file = i < product->inputs.count ? product->inputs.items[i] : source;
         if (file->is_noted || toolchain_is_installed(build->toolchain, file->path) ||
             !contents_hash(contents, file, &unused))
             continue;

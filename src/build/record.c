@@ -2,9 +2,9 @@
  * The file is a heading and then entries, each a letter, some text and a NUL:
  *
  *   F path, then perhaps D digest and T stamp                  a file; they are numbered from 1
- *   O output, then S source, K key, I number..., H header...   a step
+ *   O output, then S source, K key, I number..., H header...   a product
  *
- * Damage cannot pass for a finished step, because a key is computed from all of these.
+ * Damage cannot pass for a finished product, because a key is computed from all of these.
  */
 #include "build/record.h"
 
@@ -21,28 +21,28 @@ struct reader {
     struct record *record;
     struct files files;
     struct file *file;
-    struct step *step;
+    struct product *product;
 };
 
-static struct step *add_step(struct record *record, const char *output)
+static struct product *add_product(struct record *record, const char *output)
 {
     struct aps_arena *arena = record->contents.arena;
-    struct step *step = APS_NEW(arena, struct step, 1);
-    *step = (struct step){.output = output, .source = ""};
-    *APS_APPEND(arena, record->steps) = step;
-    aps_map_put(arena, &record->by_output, output, step);
-    return step;
+    struct product *product = APS_NEW(arena, struct product, 1);
+    *product = (struct product){.output = output, .source = ""};
+    *APS_APPEND(arena, record->products) = product;
+    aps_map_put(arena, &record->by_output, output, product);
+    return product;
 }
 
-struct step *record_step(struct record *record, const char *output, const char *source)
+struct product *record_product(struct record *record, const char *output, const char *source)
 {
-    struct step *step = aps_map_get(&record->by_output, aps_span_of(output));
-    if (!step)
-        step = add_step(record, output);
-    record->changed = record->changed || strcmp(step->source, source) != 0;
-    step->source = source;
-    step->used = true;
-    return step;
+    struct product *product = aps_map_get(&record->by_output, aps_span_of(output));
+    if (!product)
+        product = add_product(record, output);
+    record->changed = record->changed || strcmp(product->source, source) != 0;
+    product->source = source;
+    product->used = true;
+    return product;
 }
 
 static void read_digest(struct aps_digest *digest, const char *text)
@@ -50,19 +50,19 @@ static void read_digest(struct aps_digest *digest, const char *text)
     snprintf(digest->hex, sizeof digest->hex, "%s", text);
 }
 
-static void read_step_entry(struct reader *reader, char kind, const char *text)
+static void read_product_entry(struct reader *reader, char kind, const char *text)
 {
     struct aps_arena *arena = reader->record->contents.arena;
-    struct step *step = reader->step;
+    struct product *product = reader->product;
     size_t number = kind == 'I' ? strtoul(text, NULL, 10) : 0;
     if (number >= 1 && number <= reader->files.count)
-        *APS_APPEND(arena, step->inputs) = reader->files.items[number - 1];
+        *APS_APPEND(arena, product->inputs) = reader->files.items[number - 1];
     else if (kind == 'S')
-        step->source = text;
+        product->source = text;
     else if (kind == 'K')
-        read_digest(&step->key, text);
+        read_digest(&product->key, text);
     else if (kind == 'H')
-        aps_strings_add(arena, &step->sought, text);
+        aps_strings_add(arena, &product->sought, text);
 }
 
 static void read_entry(struct reader *reader, char kind, const char *text)
@@ -76,9 +76,9 @@ static void read_entry(struct reader *reader, char kind, const char *text)
     } else if (kind == 'D' && reader->file) {
         read_digest(&reader->file->digest, text);
     } else if (kind == 'O') {
-        reader->step = add_step(reader->record, text);
-    } else if (reader->step) {
-        read_step_entry(reader, kind, text);
+        reader->product = add_product(reader->record, text);
+    } else if (reader->product) {
+        read_product_entry(reader, kind, text);
     }
 }
 
@@ -111,15 +111,15 @@ void record_remove_output(struct aps_arena *arena, const char *output)
 static void drop_orphans(struct record *record)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < record->steps.count; i++) {
-        struct step *step = record->steps.items[i];
-        if (step->used || !*step->source || aps_exists(step->source))
-            record->steps.items[kept++] = step;
+    for (size_t i = 0; i < record->products.count; i++) {
+        struct product *product = record->products.items[i];
+        if (product->used || !*product->source || aps_exists(product->source))
+            record->products.items[kept++] = product;
         else
-            record_remove_output(record->contents.arena, step->output);
+            record_remove_output(record->contents.arena, product->output);
     }
-    record->changed = record->changed || kept < record->steps.count;
-    record->steps.count = kept;
+    record->changed = record->changed || kept < record->products.count;
+    record->products.count = kept;
 }
 
 static void write_entry(FILE *out, char kind, const char *text)
@@ -140,20 +140,21 @@ static void write_file(FILE *out, struct file *file, size_t *count)
     }
 }
 
-static void write_step(FILE *out, struct record *record, const struct step *step, size_t *files)
+static void write_product(FILE *out, struct record *record, const struct product *product,
+                          size_t *files)
 {
-    write_entry(out, 'O', step->output);
-    write_entry(out, 'S', step->source);
-    if (*step->key.hex) {
-        write_entry(out, 'K', step->key.hex);
-        write_file(out, contents_file(&record->contents, aps_span_of(step->output)), files);
+    write_entry(out, 'O', product->output);
+    write_entry(out, 'S', product->source);
+    if (*product->key.hex) {
+        write_entry(out, 'K', product->key.hex);
+        write_file(out, contents_file(&record->contents, aps_span_of(product->output)), files);
     }
-    for (size_t i = 0; i < step->inputs.count; i++) {
-        write_file(out, step->inputs.items[i], files);
-        fprintf(out, "I%zu%c", step->inputs.items[i]->number, '\0');
+    for (size_t i = 0; i < product->inputs.count; i++) {
+        write_file(out, product->inputs.items[i], files);
+        fprintf(out, "I%zu%c", product->inputs.items[i]->number, '\0');
     }
-    for (size_t i = 0; i < step->sought.count; i++)
-        write_entry(out, 'H', step->sought.items[i]);
+    for (size_t i = 0; i < product->sought.count; i++)
+        write_entry(out, 'H', product->sought.items[i]);
 }
 
 bool record_save(struct record *record, const char *path)
@@ -166,7 +167,7 @@ bool record_save(struct record *record, const char *path)
         return false;
     fwrite(HEADING, 1, sizeof HEADING, output.out);
     size_t files = 0;
-    for (size_t i = 0; i < record->steps.count; i++)
-        write_step(output.out, record, record->steps.items[i], &files);
+    for (size_t i = 0; i < record->products.count; i++)
+        write_product(output.out, record, record->products.items[i], &files);
     return aps_output_commit(&output);
 }

@@ -5,7 +5,7 @@
 #include "build/contents.h"
 
 /* How one file was made. */
-struct step {
+struct product {
     const char *output;
     const char *source; /* once that file is gone, the output is removed; "" for none */
     struct files inputs;
@@ -16,7 +16,7 @@ struct step {
 
 struct record {
     struct contents contents;
-    APS_LIST(struct step *) steps;
+    APS_LIST(struct product *) products;
     struct aps_map by_output;
     bool changed;
 };
@@ -26,8 +26,8 @@ void record_load(struct record *record, const char *path);
 /* Also removes the outputs of sources that are gone. Complains on failure. */
 bool record_save(struct record *record, const char *path);
 
-/* Finds or adds the step, and marks it as used. */
-struct step *record_step(struct record *record, const char *output, const char *source);
+/* Finds or adds the product, and marks it as used. */
+struct product *record_product(struct record *record, const char *output, const char *source);
 
 /* The file that a compiler writes beside "x.o", such as "x.gcno". */
 const char *record_companion(struct aps_arena *arena, const char *object, const char *suffix);

@@ -62,7 +62,7 @@ static bool add_name(struct aps_arena *arena, struct names *names, const char *n
 /* Compilers leave out a leading "./". */
 static bool is_source_of(const struct unit *unit, const char *path)
 {
-    const char *source = unit->step->source;
+    const char *source = unit->product->source;
     return strcmp(path, aps_starts_with(source, "./") ? source + 2 : source) == 0;
 }
 
@@ -72,8 +72,8 @@ static struct aps_strings names_of_inputs(struct build *build, struct units unit
     struct names names = {0};
     for (size_t n = 0; n < units.count; n++) {
         const struct unit *unit = &units.items[n];
-        for (size_t i = 0; unit->role != GENERATED && i < unit->step->inputs.count; i++) {
-            const char *path = unit->step->inputs.items[i]->path;
+        for (size_t i = 0; unit->kind != GENERATED && i < unit->product->inputs.count; i++) {
+            const char *path = unit->product->inputs.items[i]->path;
             bool is_made = unit->is_named && is_source_of(unit, path);
             if (is_made || toolchain_is_installed(build->toolchain, path) ||
                 has_built_in_rule(build->arena, path) || !add_name(build->arena, &names, path))
@@ -133,20 +133,20 @@ static bool run_make(struct build *build, struct aps_strings names)
     const char *words[] = {"/bin/sh", "-c",
                            aps_format(build->arena, "%s -f \"$0\" " GOAL, handover_get("MAKE")),
                            rules};
-    struct job job = {.command = {words, APS_COUNT(words)}, .keeps_environment = true};
+    struct tool_run run = {.command = {words, APS_COUNT(words)}, .keeps_environment = true};
     if (!contents_update(rules, aps_builder_close(&builder, build->arena)))
         return false;
-    jobs_run(build, (struct jobs){&job, 1});
-    fputs(job.printed ? job.printed : "", stderr);
-    if (job.failure)
+    run_tools(build, (struct tool_runs){&run, 1});
+    fputs(run.printed ? run.printed : "", stderr);
+    if (run.failure)
         aps_complain("make", "the files that the tests include cannot be brought up to date");
-    return job.succeeded;
+    return run.succeeded;
 }
 
 static bool any_input_changed(struct build *build, struct units units)
 {
     for (size_t n = 0; n < units.count; n++) {
-        struct files inputs = units.items[n].step->inputs;
+        struct files inputs = units.items[n].product->inputs;
         for (size_t i = 0; i < inputs.count; i++)
             if (contents_has_changed(&build->record.contents, inputs.items[i]))
                 return true;

@@ -103,7 +103,7 @@ static int by_path(const void *left, const void *right)
     return strcmp((*(struct file *const *)left)->path, (*(struct file *const *)right)->path);
 }
 
-struct files rival_headers(struct listings *listings, const struct step *step,
+struct files rival_headers(struct listings *listings, const struct product *product,
                            struct aps_strings search_path)
 {
     listings->search++;
@@ -111,31 +111,31 @@ struct files rival_headers(struct listings *listings, const struct step *step,
     for (size_t i = 0; i < search_path.count; i++)
         search_folder(listings, aps_span_of(search_path.items[i]));
     /* #include "x.h" looks beside the file that says it. */
-    for (size_t i = 0; i < step->inputs.count; i++) {
-        const char *path = step->inputs.items[i]->path, *slash = strrchr(path, '/');
+    for (size_t i = 0; i < product->inputs.count; i++) {
+        const char *path = product->inputs.items[i]->path, *slash = strrchr(path, '/');
         if (slash)
             search_folder(listings, aps_span_between(path, slash));
     }
 
     struct files found = {0};
-    for (size_t i = 0; i < step->inputs.count; i++)
-        if (strcmp(step->inputs.items[i]->path, step->source) != 0)
-            add_endings(listings, step->inputs.items[i]->path, &found);
-    for (size_t i = 0; i < step->sought.count; i++)
-        add_endings(listings, step->sought.items[i], &found);
+    for (size_t i = 0; i < product->inputs.count; i++)
+        if (strcmp(product->inputs.items[i]->path, product->source) != 0)
+            add_endings(listings, product->inputs.items[i]->path, &found);
+    for (size_t i = 0; i < product->sought.count; i++)
+        add_endings(listings, product->sought.items[i], &found);
     add_holders(listings, aps_span_of(PRECOMPILED), "", &found);
     aps_sort(found.items, found.count, sizeof(struct file *), by_path);
     return found;
 }
 
-struct files rival_libraries(struct contents *contents, const struct step *step,
+struct files rival_libraries(struct contents *contents, const struct product *product,
                              struct aps_strings search_path)
 {
     struct aps_arena *arena = contents->arena;
     struct aps_strings folders = {0}, names = {0};
     aps_strings_extend(arena, &folders, search_path);
-    for (size_t i = 0; i < step->inputs.count; i++) {
-        const char *path = step->inputs.items[i]->path, *name = aps_base_name(path);
+    for (size_t i = 0; i < product->inputs.count; i++) {
+        const char *path = product->inputs.items[i]->path, *name = aps_base_name(path);
         if (aps_ends_with(name, ".o") || aps_strings_have(names, name))
             continue;
         aps_strings_add(arena, &names, name);

@@ -53,7 +53,7 @@ static bool covers(const char *path, const char *file)
 }
 
 /* The path that names the file most exactly decides, since one folder may lie inside another. */
-static enum role role_of(const struct build *build, const char *file, struct aps_strings paths)
+static enum unit_kind kind_of(const struct build *build, const char *file, struct aps_strings paths)
 {
     const char *nearest = "";
     for (size_t i = 0; i < paths.count; i++)
@@ -64,10 +64,10 @@ static enum role role_of(const struct build *build, const char *file, struct aps
 
 struct aps_strings compiler_for_unit(struct build *build, const struct unit *unit)
 {
-    struct aps_strings command = toolchain_compiler_for(build->toolchain, unit->step->source);
-    if (unit->role != GENERATED && !flags_have(command, "-g"))
+    struct aps_strings command = toolchain_compiler_for(build->toolchain, unit->product->source);
+    if (unit->kind != GENERATED && !flags_have(command, "-g"))
         aps_strings_add(build->arena, &command, "-g");
-    if (unit->role == HANDLER) {
+    if (unit->kind == HANDLER) {
         aps_strings_extend(build->arena, &command,
                            APS_STRINGS("-isystem", build->toolchain->asserts_folder));
     }
@@ -78,10 +78,10 @@ static void put_compile_command(struct aps_json *json, struct build *build, cons
 {
     struct aps_strings command = compiler_for_unit(build, unit);
     aps_strings_extend(build->arena, &command,
-                       APS_STRINGS("-c", as_operand(build->arena, unit->step->source)));
+                       APS_STRINGS("-c", as_operand(build->arena, unit->product->source)));
     aps_json_open(json, NULL, '{');
     aps_json_string(json, "directory", build->toolchain->here);
-    aps_json_string(json, "file", unit->step->source);
+    aps_json_string(json, "file", unit->product->source);
     aps_json_strings(json, "arguments", command);
     aps_json_close(json, '}');
 }
@@ -93,7 +93,7 @@ void write_compile_commands(struct build *build, struct units units)
     size_t listed = 0;
     aps_json_open(&json, NULL, '[');
     for (size_t i = 0; i < units.count; i++) {
-        if (units.items[i].role != GENERATED) {
+        if (units.items[i].kind != GENERATED) {
             put_compile_command(&json, build, &units.items[i]);
             listed++;
         }
@@ -107,9 +107,9 @@ void write_compile_commands(struct build *build, struct units units)
 static void plan(struct build *build, const char *object, const char *source, struct unit unit,
                  struct aps_strings *objects)
 {
-    const struct step *known = aps_map_get(&build->record.by_output, aps_span_of(object));
+    const struct product *known = aps_map_get(&build->record.by_output, aps_span_of(object));
     if (!known || !known->used) {
-        unit.step = record_step(&build->record, object, source);
+        unit.product = record_product(&build->record, object, source);
         *APS_APPEND(build->arena, build->planned) = unit;
     }
     build->toolchain->links_cxx = build->toolchain->links_cxx || is_cxx_source(source);
@@ -119,9 +119,9 @@ static void plan(struct build *build, const char *object, const char *source, st
 /* A source keeps its number when others come and go, so that it is not compiled again. */
 static const char *object_for(struct build *build, const char *source, size_t number)
 {
-    struct step *step = aps_map_get(&build->object_of_source, aps_span_of(source));
-    if (step && aps_starts_with(step->output, build->folder))
-        return step->output;
+    struct product *product = aps_map_get(&build->object_of_source, aps_span_of(source));
+    if (product && aps_starts_with(product->output, build->folder))
+        return product->output;
     for (;; number++) {
         const char *object =
             aps_format(build->arena, "%s/%zu-%s.o", build->folder, number, aps_base_name(source));
@@ -144,7 +144,7 @@ bool build_add_sources(struct build *build, struct aps_strings paths, struct aps
                                 "a linker drops handlers from a library; name its .c or .o files");
         else
             plan(build, object_for(build, file, objects->count + 1), file,
-                 (struct unit){.role = role_of(build, file, paths),
+                 (struct unit){.kind = kind_of(build, file, paths),
                                .is_named = aps_strings_have(paths, file)},
                  objects);
     }
@@ -155,7 +155,7 @@ bool build_add_text(struct build *build, const char *name, const char *text,
                     struct aps_strings *objects)
 {
     const char *source = private_file(build, name);
-    plan(build, aps_format(build->arena, "%s.o", source), source, (struct unit){.role = GENERATED},
+    plan(build, aps_format(build->arena, "%s.o", source), source, (struct unit){.kind = GENERATED},
          objects);
     return contents_update(source, text);
 }

@@ -5,10 +5,10 @@
 #include "build/build.h"
 #include "build/shadows.h"
 
-/* What the compiler says of itself, with the user's flags, for one kind of step. */
+/* What the compiler says of itself, with the user's flags, for one kind of product. */
 struct tool {
     bool asked;
-    bool understood; /* if not, its steps always run */
+    bool understood; /* if not, its products are always made again */
     bool is_gcc;
     struct aps_digest identity;
     struct aps_strings search_path; /* for headers, or for libraries */
@@ -16,8 +16,8 @@ struct tool {
 
 /* A source to compile. */
 struct unit {
-    struct step *step;
-    enum role { HANDLER, UNDER_TEST, GENERATED } role;
+    struct product *product;
+    enum unit_kind { HANDLER, UNDER_TEST, GENERATED } kind;
     bool is_named; /* and not found in a folder, so it is among make's prerequisites */
 };
 
@@ -26,9 +26,9 @@ struct units {
     size_t count;
 };
 
-struct job {
+struct tool_run {
     struct aps_strings command;
-    struct step *step;
+    struct product *product;
     struct tool *tool;
     const char *depfile;
     const char *launcher;   /* of ours, in front of the compiler; or NULL */
@@ -40,8 +40,8 @@ struct job {
     struct child *child;
 };
 
-struct jobs {
-    struct job *items;
+struct tool_runs {
+    struct tool_run *items;
     size_t count;
 };
 
@@ -63,7 +63,7 @@ struct build {
 
 /* build.c */
 const char *private_file(const struct build *build, const char *name);
-struct job link_program(struct build *build, struct aps_strings objects, const char *program);
+struct tool_run link_program(struct build *build, struct aps_strings objects, const char *program);
 
 /* sources.c. The compiler and its flags, less any operands. */
 struct aps_strings compiler_for_unit(struct build *build, const struct unit *unit);
@@ -71,8 +71,8 @@ struct aps_strings compiler_for_unit(struct build *build, const struct unit *uni
 /* Writes compile_commands.json, for editors. */
 void write_compile_commands(struct build *build, struct units units);
 
-/* digests.c. Adds the project's files that the step read to the toolchain's lists. */
-void note_sources(struct build *build, const struct step *step);
+/* digests.c. Adds the project's files behind the product to the toolchain's lists. */
+void note_sources(struct build *build, const struct product *product);
 
 /* remake.c. False unless make started this command. */
 bool remake_begin(struct build *build);
@@ -81,11 +81,11 @@ bool remake_begin(struct build *build);
 enum remade { INPUTS_HELD, INPUTS_CHANGED, REMAKE_FAILED };
 enum remade remake_inputs(struct build *build, struct units units);
 
-/* jobs.c. Runs them, some at a time, and starts no more after a failure. */
-bool jobs_run(struct build *build, struct jobs jobs);
+/* tool_runs.c. Runs them, some at a time, and starts no more after a failure. */
+bool run_tools(struct build *build, struct tool_runs runs);
 
-/* Passes on what the job printed, and says if it failed. */
-void job_report(struct build *build, const struct job *job);
+/* Passes on what the tool printed, and says if it failed. */
+void report_tool_run(struct build *build, const struct tool_run *run);
 
 /* tool.c. Both ask only once, and not at all while an earlier answer holds. */
 struct tool *tool_for_source(struct build *build, const char *source);

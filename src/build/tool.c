@@ -73,50 +73,50 @@ static void hash_files(struct build *build, struct files files, bool folders_too
     }
 }
 
-static struct aps_digest key_of_question(struct build *build, const struct job *job,
+static struct aps_digest key_of_question(struct build *build, const struct tool_run *run,
                                          const char *answer)
 {
     struct aps_hasher hasher = {0};
-    for (size_t i = 0; i < job->command.count; i++)
-        aps_hash_text(&hasher, without_temporary(build, job->command.items[i]));
+    for (size_t i = 0; i < run->command.count; i++)
+        aps_hash_text(&hasher, without_temporary(build, run->command.items[i]));
     hash_environment(&hasher);
-    hash_files(build, job->step->inputs, true, &hasher);
+    hash_files(build, run->product->inputs, true, &hasher);
     aps_hash_text(&hasher, answer);
     return aps_hash_result(&hasher);
 }
 
-static void add_file(struct build *build, struct step *step, struct aps_span path)
+static void add_file(struct build *build, struct product *product, struct aps_span path)
 {
     struct file *file = contents_file(&build->record.contents, path);
     if (contents_look(&build->record.contents, file) && file->is_regular &&
         !aps_span_starts(path, build->toolchain->temporary))
-        *APS_APPEND(build->arena, step->inputs) = file;
+        *APS_APPEND(build->arena, product->inputs) = file;
 }
 
-static void add_named_files(struct build *build, struct step *step, const char *text)
+static void add_named_files(struct build *build, struct product *product, const char *text)
 {
     for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
         struct aps_span word = {text, strcspn(text, SEPARATORS)};
         if (memchr(word.start, '/', word.length))
-            add_file(build, step, word);
+            add_file(build, product, word);
         text += word.length;
     }
 }
 
 /* As in `-T link.ld`, `@flags` and `-Wl,--version-script=names`. */
-static void add_files_in_flag(struct build *build, struct step *step, const char *flag)
+static void add_files_in_flag(struct build *build, struct product *product, const char *flag)
 {
     for (; flag; flag = strpbrk(flag, "=,@")) {
         flag += strspn(flag, "=,@");
-        add_file(build, step, (struct aps_span){flag, strcspn(flag, ",")});
+        add_file(build, product, (struct aps_span){flag, strcspn(flag, ",")});
     }
 }
 
-static void add_program(struct build *build, struct step *step, const char *name)
+static void add_program(struct build *build, struct product *product, const char *name)
 {
     const char *path = *name == '-' ? NULL : aps_find_program(build->arena, name);
     if (path)
-        add_file(build, step, aps_span_of(path));
+        add_file(build, product, aps_span_of(path));
 }
 
 static const char *after(const char *text, const char *label)
@@ -125,54 +125,54 @@ static const char *after(const char *text, const char *label)
     return found ? found + strlen(label) : NULL;
 }
 
-static void list_inputs(struct build *build, const struct job *job)
+static void list_inputs(struct build *build, const struct tool_run *run)
 {
-    struct step *step = job->step;
-    step->inputs = (struct files){0};
-    for (size_t i = 0; i < job->command.count; i++) {
-        add_program(build, step, job->command.items[i]);
-        add_files_in_flag(build, step, job->command.items[i]);
+    struct product *product = run->product;
+    product->inputs = (struct files){0};
+    for (size_t i = 0; i < run->command.count; i++) {
+        add_program(build, product, run->command.items[i]);
+        add_files_in_flag(build, product, run->command.items[i]);
     }
     for (size_t i = 0; i < APS_COUNT(HELPERS); i++)
-        add_program(build, step, HELPERS[i]);
-    const char *driver = after(job->printed, "COLLECT_GCC=");
+        add_program(build, product, HELPERS[i]);
+    const char *driver = after(run->printed, "COLLECT_GCC=");
     if (driver)
-        add_program(build, step,
+        add_program(build, product,
                     aps_copy(build->arena, (struct aps_span){driver, strcspn(driver, "\n")}));
-    add_named_files(build, step, job->printed);
+    add_named_files(build, product, run->printed);
 
     const char *path = getenv("PATH");
     struct aps_span rest = aps_span_of(path ? path : "");
     for (struct aps_span folder; aps_span_cut(&rest, ':', &folder);)
-        *APS_APPEND(build->arena, step->inputs) = contents_file(&build->record.contents, folder);
+        *APS_APPEND(build->arena, product->inputs) = contents_file(&build->record.contents, folder);
 }
 
 /* NULL if the compiler does not understand the question. */
-static const char *answer_to(struct build *build, struct job *job)
+static const char *answer_to(struct build *build, struct tool_run *run)
 {
-    struct step *step = job->step;
-    const char *kept = aps_read_file(build->arena, step->output).start;
+    struct product *product = run->product;
+    const char *kept = aps_read_file(build->arena, product->output).start;
     if (kept) {
-        struct aps_digest key = key_of_question(build, job, kept);
-        if (aps_same_digest(&key, &step->key))
+        struct aps_digest key = key_of_question(build, run, kept);
+        if (aps_same_digest(&key, &product->key))
             return kept;
     }
-    if (!jobs_run(build, (struct jobs){job, 1}))
+    if (!run_tools(build, (struct tool_runs){run, 1}))
         return NULL;
 
-    const char *answer = without_temporary(build, job->printed);
-    list_inputs(build, job);
-    step->key = key_of_question(build, job, answer);
+    const char *answer = without_temporary(build, run->printed);
+    list_inputs(build, run);
+    product->key = key_of_question(build, run, answer);
     build->record.changed = true;
-    return contents_update(step->output, answer) ? answer : NULL;
+    return contents_update(product->output, answer) ? answer : NULL;
 }
 
 static const char *ask(struct build *build, struct tool *tool, const char *name,
                        struct aps_strings command)
 {
     const char *path = aps_format(build->arena, "%s/%s.txt", build->private_folder, name);
-    struct job job = {.command = command, .step = record_step(&build->record, path, "")};
-    const char *answer = answer_to(build, &job);
+    struct tool_run run = {.command = command, .product = record_product(&build->record, path, "")};
+    const char *answer = answer_to(build, &run);
     tool->asked = true;
     if (!answer)
         return "";
@@ -184,7 +184,7 @@ static const char *ask(struct build *build, struct tool *tool, const char *name,
         const char *value = getenv(TELLING_VARIABLES[i]);
         aps_hash_text(&hasher, value ? value : "");
     }
-    hash_files(build, job.step->inputs, false, &hasher);
+    hash_files(build, run.product->inputs, false, &hasher);
     tool->identity = aps_hash_result(&hasher);
     tool->is_gcc = strstr(answer, "\ngcc version ");
     return answer;

@@ -24,7 +24,7 @@ static size_t count_executions(const struct campaign *campaign, size_t subject)
         .first_execution[campaign->features.items[subject].feature.scenarios.count];
 }
 
-static int64_t baseline_limit(const struct campaign *campaign, size_t subject)
+int64_t baseline_limit(const struct campaign *campaign, size_t subject)
 {
     return aps_time_times(campaign->settings->runner.execution_limit,
                           count_executions(campaign, subject) + 1);
@@ -113,84 +113,6 @@ static void keep_observations(struct campaign *campaign, struct trial *trial)
     aps_arena_adopt(campaign->arena, &trial->arena);
 }
 
-static void add_breakage(struct campaign *campaign, struct breakage breakage)
-{
-    bool is_on_stderr = breakage.output == campaign->runner.toolchain.first_errors;
-    breakage.step = campaign_keep(campaign, breakage.step);
-    breakage.message = campaign_keep(campaign, breakage.message);
-    breakage.output = campaign_keep(campaign, breakage.output);
-    *APS_APPEND(campaign->arena, campaign->results->breakages) = breakage;
-    campaign->results->incomplete = true;
-    if (breakage.output && *breakage.output && !is_on_stderr)
-        fprintf(stderr, "%s%s", breakage.output, aps_ends_with(breakage.output, "\n") ? "" : "\n");
-}
-
-static bool has_breakage(const struct results *results, enum breakage_kind kind)
-{
-    for (size_t i = 0; i < results->breakages.count; i++)
-        if (results->breakages.items[i].kind == kind)
-            return true;
-    return false;
-}
-
-static struct breakage breakage_for(const struct aps_feature *feature,
-                                    const struct aps_failed_run *failure)
-{
-    struct aps_execution execution = aps_execution_at(feature, failure->scenario, failure->row);
-    return (struct breakage){
-        .kind = BROKEN_FEATURE,
-        .source = feature->source,
-        .line = failure->step_line,
-        .row_line = execution.example->line,
-        .step = *failure->step ? failure->step : NULL,
-        .message = failure->message,
-    };
-}
-
-/* Once for each scenario. The output tells of them all, and goes with the first. */
-static bool report_scenarios(struct campaign *campaign, const struct trial *trial)
-{
-    const struct aps_answer *answer = &trial->answer;
-    const struct aps_feature *feature = &trial->subject->feature;
-    const struct aps_failed_run *last = NULL;
-    for (size_t i = 0; i < answer->failures.count; i++) {
-        const struct aps_failed_run *failure = &answer->failures.items[i];
-        if (!aps_has_execution(feature, failure->scenario, failure->row) ||
-            (last && last->scenario == failure->scenario))
-            continue;
-        struct breakage breakage = breakage_for(feature, failure);
-        breakage.output = last ? NULL : answer->output;
-        add_breakage(campaign, breakage);
-        last = failure;
-    }
-    return last;
-}
-
-static void report_failure(struct campaign *campaign, const struct trial *trial)
-{
-    const struct aps_answer *answer = &trial->answer;
-    struct breakage breakage = {
-        .kind = trial->answered ? BROKEN_FEATURE : BROKEN_BUILD,
-        .source = trial->subject->feature.source,
-        .message = *answer->error ? answer->error : NULL,
-        .output = answer->output,
-    };
-    progress_clear(&campaign->progress);
-    if (answer->set_up_failed) {
-        if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
-            return;
-        breakage.kind = BROKEN_BEFORE_ALL;
-        breakage.source = NULL;
-        aps_complain(campaign->settings->command, "%s", answer->error);
-    } else if (answer->status == APS_KILLED) {
-        aps_complain(breakage.source, "the unmutated feature fails");
-    } else {
-        aps_complain(breakage.source, "the unmutated feature cannot be run: %s", answer->error);
-    }
-    if (answer->set_up_failed || !report_scenarios(campaign, trial))
-        add_breakage(campaign, breakage);
-}
-
 static void mark_execution(const struct baseline *baseline, const struct aps_feature *feature,
                            size_t scenario, size_t row, enum unmutated ending)
 {
@@ -246,7 +168,7 @@ static void baseline_done(void *context, size_t worker, struct trial *trial)
     keep_times(campaign, baseline, trial);
     keep_endings(campaign, baseline, trial);
     if (!passed)
-        report_failure(campaign, trial);
+        report_failed_baseline(campaign, trial);
     if (trial->answered && trial->answer.id)
         keep_observations(campaign, trial);
     trial_free(trial);
@@ -266,94 +188,6 @@ void fail_all_baselines(struct campaign *campaign, const char *message, const ch
     mark_all_failed(campaign);
 }
 
-/* Unmutated runs whose answers do not matter. Confinement learns from them, and refuses nothing. */
-struct rehearsal {
-    struct campaign *campaign;
-    size_t *next; /* these two for each worker */
-    struct trial **trials;
-};
-
-static struct trial *rehearsal_of(const struct rehearsal *rehearsal, size_t worker,
-                                  struct scope scope)
-{
-    struct campaign *campaign = rehearsal->campaign;
-    struct trial *trial = trial_for(
-        campaign, &(struct experiment){.scope = scope,
-                                       .time_limit = baseline_limit(campaign, scope.subject)});
-    trial->job.id = "baseline";
-    runner_prepare(&campaign->runner, trial); /* as a control, since it needs nothing built */
-    trial->kind = TRIAL_BASELINE;
-    return rehearsal->trials[worker] = trial;
-}
-
-static struct trial *next_feature_not_run(void *context, size_t worker)
-{
-    const struct rehearsal *rehearsal = context;
-    struct campaign *campaign = rehearsal->campaign;
-    while (rehearsal->next[worker] < campaign->features.count) {
-        struct scope whole = {.subject = rehearsal->next[worker]++, .is_whole = true};
-        const struct baseline *baseline = &campaign->baselines[whole.subject];
-        if (!baseline->is_unwanted && baseline->worker != worker &&
-            !baseline_rules_out(campaign, &whole))
-            return rehearsal_of(rehearsal, worker, whole);
-    }
-    return NULL;
-}
-
-static struct trial *next_hooks_owed(void *context, size_t worker)
-{
-    const struct rehearsal *rehearsal = context;
-    struct client *client = &rehearsal->campaign->runner.clients[worker];
-    if (!client->owes_hooks)
-        return NULL;
-    client->owes_hooks = false;
-    size_t subject = 0;
-    while (rehearsal->campaign->baselines[subject].is_unwanted)
-        subject++;
-    return rehearsal_of(rehearsal, worker, scope_of_hooks(subject));
-}
-
-static void rehearsal_done(void *context, size_t worker, struct trial *trial)
-{
-    ((struct rehearsal *)context)->trials[worker] = NULL;
-    trial_free(trial);
-}
-
-static void rehearse(struct campaign *campaign, struct trial *(*next)(void *, size_t))
-{
-    size_t workers = tests_at_once(campaign->settings->workers);
-    struct rehearsal rehearsal = {campaign, APS_NEW(campaign->arena, size_t, workers),
-                                  APS_NEW(campaign->arena, struct trial *, workers)};
-    struct schedule schedule = campaign_schedule(campaign);
-    schedule.next = next;
-    schedule.done = rehearsal_done;
-    schedule.context = &rehearsal;
-    campaign->results->stop = schedule_run(&schedule);
-    for (size_t i = 0; i < workers; i++)
-        trial_free(rehearsal.trials[i]);
-}
-
-bool dismiss_workers(struct campaign *campaign, int64_t patience)
-{
-    struct ending ending = runner_dismiss_workers(&campaign->runner, campaign->arena, patience);
-    if (!ending.fault && !campaign->results->stop && runner_owes_hooks(&campaign->runner)) {
-        rehearse(campaign, next_hooks_owed);
-        ending = runner_dismiss_workers(&campaign->runner, campaign->arena, patience);
-    }
-    if (!ending.fault || campaign->results->stop)
-        return true;
-    if (has_breakage(campaign->results, BROKEN_BEFORE_ALL))
-        return false;
-    const char *message =
-        aps_format(campaign->arena, "the test program %s after its tests", ending.fault);
-    progress_clear(&campaign->progress);
-    aps_complain(campaign->settings->command, "%s", message);
-    add_breakage(
-        campaign,
-        (struct breakage){.kind = BROKEN_AFTER_ALL, .message = message, .output = ending.output});
-    return false;
-}
-
 void run_baselines(struct campaign *campaign)
 {
     const struct runner_settings *settings = &campaign->settings->runner;
@@ -364,7 +198,7 @@ void run_baselines(struct campaign *campaign)
     schedule.context = &(struct baseline_run){.campaign = campaign};
     campaign->results->stop = schedule_run(&schedule);
     if (!campaign->results->stop && runner_wants_rehearsal(&campaign->runner))
-        rehearse(campaign, next_feature_not_run);
+        rehearse_features(campaign);
     progress_clear(&campaign->progress);
 
     for (size_t i = 0; i < campaign->features.count; i++)

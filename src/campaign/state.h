@@ -16,12 +16,10 @@ bool match_inventory(struct campaign *campaign);
 
 /* baseline.c: runs those that are wanted. */
 void run_baselines(struct campaign *campaign);
+int64_t baseline_limit(const struct campaign *campaign, size_t subject);
 
 /* For tests that could not be built or started. `output` may be NULL. */
 void fail_all_baselines(struct campaign *campaign, const char *message, const char *output);
-
-/* Ends the workers, and fails the run if one of them ends badly. Tells whether all went well. */
-bool dismiss_workers(struct campaign *campaign, int64_t patience);
 
 /* Whether the baseline failed, and has left the scope nothing to run. */
 bool baseline_rules_out(const struct campaign *campaign, const struct scope *scope);
@@ -29,6 +27,17 @@ bool baseline_rules_out(const struct campaign *campaign, const struct scope *sco
 /* Leaves out of the job the executions of its scope that failed in the baseline. */
 void leave_out_failures(const struct campaign *campaign, const struct scope *scope,
                         struct trial *trial);
+
+/* breakage.c */
+void add_breakage(struct campaign *campaign, struct breakage breakage);
+bool has_breakage(const struct results *results, enum breakage_kind kind);
+void report_failed_baseline(struct campaign *campaign, const struct trial *trial);
+
+/* rehearsal.c: runs each feature on the worker numbers that did not run its baseline. */
+void rehearse_features(struct campaign *campaign);
+
+/* Ends the workers, and fails the run if one of them ends badly. Tells whether all went well. */
+bool dismiss_workers(struct campaign *campaign, int64_t patience);
 
 /* experiment.c: a trial that lacks only its ID. With no changes, it is a control. */
 struct trial *trial_for(struct campaign *campaign, const struct experiment *experiment);

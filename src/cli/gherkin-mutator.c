@@ -41,17 +41,7 @@ static const char HELP[] =
     "                               whose scenario is unchanged, whatever became of the code\n"
     "  --depends-on PATH            a file or a folder that tests read or run; repeatable\n"
     "  --implementation-hash HASH   stands for the code under test\n"
-    "\n"
-    "What to report:\n"
-    "  --json                       JSON on stdout, in place of text\n"
-    "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
-    "  --min-score PERCENT          tolerate survivors from this kill rate up (100)\n"
-    "  --status-interval DURATION   a status line on stderr this often; 0 for none\n"
-    "  --merge REPORT...            combine the JSON reports of a run's shards\n"
-    "  --help, --version\n"
-    "\n"
-    "Compiles with CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS from the environment.\n"
-    "Exit status: 0 all killed, 1 a survivor or an error, 2 wrong usage.\n";
+    "\n" MUTATOR_HELP_ON_REPORTS;
 
 static int run(struct aps_arena *arena, const struct settings *settings, struct results *results,
                void *own)

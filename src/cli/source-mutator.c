@@ -43,17 +43,7 @@ static const char HELP[] =
     "  --rows N                     the most rows to suggest (20)\n"
     "  --seed N                     the same seed tries the same rows in the same order (1)\n"
     "  --sanitized-program PATH     with --program: the same suite, built with sanitizers\n"
-    "\n"
-    "What to report:\n"
-    "  --json                       JSON on stdout, in place of text\n"
-    "  --report KIND=FILE           also write json, html, junit or elements; repeatable\n"
-    "  --min-score PERCENT          tolerate survivors from this kill rate up (100)\n"
-    "  --status-interval DURATION   a status line on stderr this often; 0 for none\n"
-    "  --merge REPORT...            combine the JSON reports of a run's shards\n"
-    "  --help, --version\n"
-    "\n"
-    "Compiles with CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS from the environment.\n"
-    "Exit status: 0 all killed, 1 a survivor or an error, 2 wrong usage.\n";
+    "\n" MUTATOR_HELP_ON_REPORTS;
 
 #define NAME "source-mutator"
 

@@ -8,7 +8,7 @@ struct bench {
     bool is_warming_up;
 };
 
-struct batch {
+struct series {
     struct lab *lab;
     struct aps_arena *arena;
     struct tests tests;
@@ -53,12 +53,12 @@ static struct arming arming_for(const struct test *test)
  */
 static bool start_test(void *context, size_t worker, struct experiment *experiment)
 {
-    struct batch *batch = context;
-    struct campaign *campaign = batch->lab->campaign;
-    struct bench *bench = &batch->benches[worker];
-    if (batch->next == batch->tests.count)
+    struct series *series = context;
+    struct campaign *campaign = series->lab->campaign;
+    struct bench *bench = &series->benches[worker];
+    if (series->next == series->tests.count)
         return false;
-    struct test *test = &batch->tests.items[batch->next];
+    struct test *test = &series->tests.items[series->next];
     const struct outline *outline = test->row->outline;
     experiment->scope = scope_of_execution(outline->subject, outline->scenario, test->row->example);
     bench->is_warming_up = !campaign->runner.clients[worker].worker && !bench->is_warming_up;
@@ -66,12 +66,12 @@ static bool start_test(void *context, size_t worker, struct experiment *experime
         return true;
 
     bench->test = test;
-    batch->next++;
-    experiment->changes = changes_for(batch->arena, batch->lab, test);
+    series->next++;
+    experiment->changes = changes_for(series->arena, series->lab, test);
     experiment->time_limit =
         APS_SECOND + aps_time_times(unmutated_time(campaign, &experiment->scope), 10);
-    if (batch->lab->tables)
-        table_arm(&batch->lab->tables[worker], arming_for(test));
+    if (series->lab->tables)
+        table_arm(&series->lab->tables[worker], arming_for(test));
     return true;
 }
 
@@ -121,32 +121,32 @@ static void take_sighting(void *context, size_t mutant, const struct aps_mutant_
 
 static void end_test(void *context, size_t worker, const struct aps_answer *answer)
 {
-    struct batch *batch = context;
-    struct test *test = batch->benches[worker].test;
-    if (batch->benches[worker].is_warming_up)
+    struct series *series = context;
+    struct test *test = series->benches[worker].test;
+    if (series->benches[worker].is_warming_up)
         return;
     test->ending = ending_of(answer);
     if (answer->failures.count)
-        take_failure(batch->arena, test, &answer->failures.items[0]);
-    if (!batch->lab->tables) {
-        test->output = copy(batch->arena, answer->output);
+        take_failure(series->arena, test, &answer->failures.items[0]);
+    if (!series->lab->tables) {
+        test->output = copy(series->arena, answer->output);
         return;
     }
-    struct table *table = &batch->lab->tables[worker];
+    struct table *table = &series->lab->tables[worker];
     struct reading reading = table_disarm(table);
     test->passes = reading.passes;
     if (reading.hit_limit && answer->reason != APS_CONFINED)
         test->ending = ENDED_IN_LOOP;
     if (!test->mutant)
-        table_take_sightings(table, batch->lab->code, take_sighting,
-                             &(struct sighter){batch->arena, test});
+        table_take_sightings(table, series->lab->code, take_sighting,
+                             &(struct sighter){series->arena, test});
 }
 
 bool run_tests(struct lab *lab, struct aps_arena *arena, struct tests tests)
 {
     size_t workers = tests_at_once(lab->campaign->settings->workers);
-    struct batch batch = {lab, arena, tests, .benches = APS_NEW(arena, struct bench, workers)};
-    return campaign_explore(lab->campaign, &(struct exploration){start_test, end_test, &batch});
+    struct series series = {lab, arena, tests, .benches = APS_NEW(arena, struct bench, workers)};
+    return campaign_explore(lab->campaign, &(struct exploration){start_test, end_test, &series});
 }
 
 bool test_failed(const struct test *test)

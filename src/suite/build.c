@@ -1,4 +1,4 @@
-/* Builds the one program. Starting a compiler costs more than a feature, so they go in batches. */
+/* Builds the one program. Starting a compiler costs more than a feature, so they go in bundles. */
 #include <string.h>
 #include <unistd.h>
 
@@ -10,34 +10,34 @@
 
 #define C_SCENARIOS_NAME "scenarios_test"
 
-/* A batch of this size compiles in about twice the time of an empty file. */
-enum { BATCH_SIZE = 256 };
+/* A bundle of this size compiles in about twice the time of an empty file. */
+enum { BUNDLE_SIZE = 256 };
 
-struct batch {
+struct bundle {
     struct aps_strings names, ir_texts;
 };
 
-/* A feature's batch follows from its name, so a new feature disturbs no other batch. */
-static bool add_batches(struct suite *suite, struct build *build, struct members members,
+/* A feature's bundle follows from its name, so a new feature disturbs no other bundle. */
+static bool add_bundles(struct suite *suite, struct build *build, struct members members,
                         struct aps_strings *objects)
 {
     struct aps_arena *arena = suite->arena;
     size_t count = 1;
-    while (count * BATCH_SIZE < members.count)
+    while (count * BUNDLE_SIZE < members.count)
         count *= 2;
-    struct batch *batches = APS_NEW(arena, struct batch, count);
+    struct bundle *bundles = APS_NEW(arena, struct bundle, count);
     for (size_t i = 0; i < members.count; i++) {
-        struct batch *batch = &batches[aps_map_hash(aps_span_of(members.items[i].name)) % count];
-        aps_strings_add(arena, &batch->names, members.items[i].name);
-        aps_strings_add(arena, &batch->ir_texts, members.items[i].ir_text);
+        struct bundle *bundle = &bundles[aps_map_hash(aps_span_of(members.items[i].name)) % count];
+        aps_strings_add(arena, &bundle->names, members.items[i].name);
+        aps_strings_add(arena, &bundle->ir_texts, members.items[i].ir_text);
     }
 
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         struct aps_builder builder;
-        generate_named_suite(aps_builder_open(&builder), batches[i].names, batches[i].ir_texts,
+        generate_named_suite(aps_builder_open(&builder), bundles[i].names, bundles[i].ir_texts,
                              i == 0);
-        /* A narrowed run has batches of its own, so that the whole suite's stay as they are. */
+        /* A narrowed run has bundles of its own, so that the whole suite's stay as they are. */
         const char *name =
             aps_format(arena, "%s-%zu.c", suite->narrowed ? "chosen" : "features", i);
         ok = build_add_text(build, name, aps_builder_close(&builder, arena), objects);
@@ -97,7 +97,7 @@ bool suite_build(struct suite *suite)
     bool built = build_add_sources(build, suite->handlers, &objects) &&
                  suite_translate(suite, build, &members) &&
                  add_c_scenarios(suite, build, &members, &objects) &&
-                 add_batches(suite, build, members, &objects) &&
+                 add_bundles(suite, build, members, &objects) &&
                  build_link(build, objects, program);
     if (!built)
         unlink(program);
