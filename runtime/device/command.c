@@ -1,7 +1,6 @@
 #include "runtime/device/command.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>

@@ -69,8 +69,7 @@ static void check_result(struct aps_executor *run, const aps_run_result *result)
         run->missing_command = result;
 }
 
-/* A change of the feature may be to the very 127 that expects it, and only a check may kill that
- * mutant. */
+/* The mutated value may be the very 127 that expects it, and only a check may kill that. */
 void aps_refuse_missing_command(const aps_run_result *result)
 {
     struct aps_executor *run = aps_lock_run();

@@ -235,8 +235,7 @@ static struct aps_json *open_step_event(const struct test_case *test, const char
     return json;
 }
 
-/* What belongs to no step goes with the first that failed, or else with the last that is no hook.
- */
+/* What belongs to no step goes with the first that failed, or else the last that is no hook. */
 static size_t taker_of_rest(const struct test_case *test)
 {
     size_t taker = 0;

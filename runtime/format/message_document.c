@@ -26,8 +26,7 @@ static const char *joined(struct document *document, const char *const *texts, s
     return aps_builder_close(&text, &document->messages->scratch);
 }
 
-/* Where the tags on that line end, given where they start. The last line takes all that are left.
- */
+/* Where the tags on that line end, given where they start. The last line takes the rest. */
 static size_t end_of_tag_line(const struct title *title, size_t line, size_t first)
 {
     struct aps_numbers per_line = title->heading->tags_per_line;

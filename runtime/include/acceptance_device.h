@@ -1,5 +1,4 @@
-/* What <acceptance.h> has in place of Check's header with -DAPS_DEVICE. Include that one, and not
- * this. */
+/* With -DAPS_DEVICE this stands in for Check's header. Include <acceptance.h>, and not this. */
 #ifndef APS_ACCEPTANCE_DEVICE_H
 #define APS_ACCEPTANCE_DEVICE_H
 

@@ -6,8 +6,7 @@
 
 #define APS_CATALOG_NAME "suite.handlers"
 
-/* `sources` are the suite's feature files. They and the handlers' files are relative to `folder`.
- */
+/* `sources` are the feature files. They and the handlers' files are relative to `folder`. */
 void aps_catalog_write(FILE *out, const struct aps_registry *registry, const char *folder,
                        struct aps_strings sources);
 

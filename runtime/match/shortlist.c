@@ -70,8 +70,7 @@ static const char *certain_text(struct aps_arena *arena, const char *at)
     return text;
 }
 
-/* The key with the fewest patterns so far is chosen, so words that many share are soon passed over.
- */
+/* The key with the fewest patterns so far is chosen, so common words are soon passed over. */
 void aps_shortlist_add(struct aps_arena *arena, struct aps_shortlist *shortlist, const char *regex)
 {
     struct aps_span best = {0};

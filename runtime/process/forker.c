@@ -172,8 +172,7 @@ static bool has_announced_exit(const struct server *server)
     return server->forker->exchange->is_exiting && has_left_no_process(server);
 }
 
-/* Kills what is left of it, and returns its wait status. Mostly nothing is, and one call will do.
- */
+/* Kills what is left of it, and returns its wait status. Mostly nothing is left. */
 static int finish_execution(struct server *server, pid_t execution, bool has_ended)
 {
     int status;

@@ -1,5 +1,4 @@
-/* What failed in earlier runs, for --failed. It is kept beside the program, in `<program>.failed`.
- */
+/* What failed in earlier runs, for --failed. It is kept in `<program>.failed`. */
 #ifndef APS_RUNTIME_PROGRAM_FAILED_H
 #define APS_RUNTIME_PROGRAM_FAILED_H
 

@@ -10,8 +10,7 @@
 #include "runtime/program/selection.h"
 #include "runtime/program/survey.h"
 
-/* A baseline goes on after a hang, so that it costs only its own values; but each costs its limit.
- */
+/* A baseline goes on after a hang, to lose only that one's values; but each costs its limit. */
 enum { MOST_HANGS_IN_BASELINE = 3 };
 
 struct work {
@@ -112,8 +111,7 @@ static bool has_failure_like(const struct aps_answer *answer, enum aps_test_stat
     return false;
 }
 
-/* Thousands of rows may fail on one assertion, and their messages would make the answer too long.
- */
+/* Thousands of rows may fail on one assertion, and their messages would swell the answer. */
 static bool repeats_last_failure(const struct aps_answer *answer,
                                  const struct aps_execution *execution,
                                  const struct aps_outcome *outcome)

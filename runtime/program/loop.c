@@ -1,7 +1,6 @@
 #include "runtime/program/loop.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "os/clock.h"

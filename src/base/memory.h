@@ -36,8 +36,7 @@ void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from);
         size_t count;  \
     }
 
-/* Just past the last item. An empty list may have a null pointer, to which C lets nothing be added.
- */
+/* Just past the last item. An empty list may have a null pointer, to which nothing may be added. */
 #define APS_END(list) ((list).count ? (list).items + (list).count : (list).items)
 
 /* Adds a zeroed item and yields its address. */

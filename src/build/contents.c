@@ -1,6 +1,5 @@
 #include "build/contents.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,5 +1,4 @@
-/* Two answers to "is this the same code?": a strict one for reuse, and a portable one for shards.
- */
+/* Two answers to "is this the same code?": a strict one for reuse, a portable one for shards. */
 #include <string.h>
 
 #include "build/state.h"

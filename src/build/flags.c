@@ -4,7 +4,6 @@
 #include <wordexp.h>
 
 #include "base/diagnostics.h"
-#include "build/contents.h"
 #include "build/handover.h"
 #include "os/files.h"
 

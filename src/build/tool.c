@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "build/flags.h"
 #include "build/state.h"
 #include "os/files.h"
 #include "os/search.h"

@@ -1,5 +1,4 @@
-/* Runs each feature unmutated: only an execution that passes can kill, and it sets the time limits.
- */
+/* Runs each feature unmutated: only a passing execution can kill, and it sets the time limits. */
 #include "campaign/state.h"
 
 struct baseline_run {

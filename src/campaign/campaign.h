@@ -118,8 +118,7 @@ struct mutant_source {
     bool (*next)(void *state, struct experiment *);
     /* Takes an answer that has been judged and, if it is a kill, repeated. */
     void (*record)(void *state, const struct aps_answer *);
-    /* Fills in the result, even if it is cut short, and frees the state. `output` may be in
-     * `scratch`. */
+    /* Fills in the result, even if cut short, and frees the state. `scratch` can hold `output`. */
     void (*finish)(void *state, struct result *, struct aps_arena *scratch);
 };
 

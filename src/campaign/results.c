@@ -1,6 +1,5 @@
 #include "campaign/results.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "base/utf8.h"

@@ -7,8 +7,7 @@
 /* features.c: parses the features at `paths`. Returns APS_CARRY_ON, or an exit status. */
 int load_features(struct campaign *campaign, struct aps_strings paths);
 
-/* inventory.c: asks the suite program for its features. False, after a complaint, if it is silent.
- */
+/* inventory.c: asks the suite program for its features. False, after a complaint, if it fails. */
 bool take_inventory(struct campaign *campaign);
 
 /* Finds each feature in the inventory. False, after a complaint, if one is missing or differs. */

@@ -95,8 +95,7 @@ static void overrule(struct result *result, struct objection objection)
         result->output = objection.output;
 }
 
-/* Takes the result from the source, as far as that has come. Returns the objection that awaited it.
- */
+/* Takes what the source has of the result so far. Returns the objection that awaited it. */
 static struct objection end_work(struct task_context *context, struct task *task)
 {
     struct work *work = task->work;

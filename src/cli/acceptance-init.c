@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "generate/generate.h"
 #include "generate/templates.h"

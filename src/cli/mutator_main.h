@@ -1,5 +1,4 @@
-/* What gherkin-mutator and source-mutator share: their options, their reports and their exit
- * status. */
+/* What gherkin-mutator and source-mutator share: options, reports and exit status. */
 #ifndef APS_CLI_MUTATOR_MAIN_H
 #define APS_CLI_MUTATOR_MAIN_H
 
@@ -7,8 +6,7 @@
 #include "campaign/settings.h"
 #include "os/usage.h"
 
-/* The values of a command's own options. A replay of one mutant repeats those of the first range.
- */
+/* The values of a command's own options. A replay repeats those of the first range. */
 enum { FIRST_OWN_OPTION = 1000, FIRST_UNREPLAYED_OPTION = 2000 };
 
 /* Ends the help of both. */

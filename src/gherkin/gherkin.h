@@ -23,8 +23,7 @@ struct aps_feature *gherkin_parse(struct aps_arena *arena, const char *text,
 struct aps_feature *gherkin_load(struct aps_arena *arena, enum aps_dialect dialect,
                                  struct aps_diagnostics *diagnostics);
 
-/* All that could be read, even after errors. Cucumber accepts slips, as APS_AS_WARNING does here.
- */
+/* All that could be read, even after errors. APS_AS_WARNING accepts slips, as Cucumber does. */
 struct aps_feature *gherkin_salvage(struct aps_arena *arena, const char *text,
                                     enum aps_dialect dialect, enum aps_severity slip_severity,
                                     struct aps_diagnostics *diagnostics);

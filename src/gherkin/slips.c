@@ -19,8 +19,7 @@ static struct aps_span up_to(struct aps_span text, char separator)
     return start;
 }
 
-/* Less a bullet, a number, a character of no width, or a terminal's colour code, which ends in m.
- */
+/* Less a bullet, a number, a character of no width, or a colour code, which ends in m. */
 static struct aps_span without_prefix(struct aps_span text)
 {
     for (bool in_colour_code = false; text.length; text = aps_span_after(text, 1)) {
@@ -155,8 +154,7 @@ static bool ends_with_any(const struct line *line, const char *marks)
     return strchr(marks, text.start[text.length - 1]);
 }
 
-/* For a title that steps follow. "Scenarios covered:" heads a list, so its first word will not do.
- */
+/* For a title that steps follow. "Scenarios covered:" heads a list, so one word will not do. */
 static const char *explain_title(struct parser *parser, const struct line *line)
 {
     struct aps_span title = up_to(line->text, ':');

@@ -1,7 +1,5 @@
 #include "ir/ir.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/document.h"

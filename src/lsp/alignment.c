@@ -1,5 +1,4 @@
-/* Aligns the tables that the parser found. Only the spaces around cells, and before rows, change.
- */
+/* Aligns the tables that the parser found. Only spaces around cells and before rows change. */
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>

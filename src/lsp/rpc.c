@@ -1,7 +1,6 @@
 #include "lsp/rpc.h"
 
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

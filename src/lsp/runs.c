@@ -1,7 +1,6 @@
 #include "lsp/runs.h"
 
 #include <dirent.h>
-#include <limits.h>
 #include <string.h>
 
 #include "base/document.h"

@@ -1,5 +1,4 @@
-/* Chooses a value's next probe from the answers so far. verdict/probes.c says what they add up to.
- */
+/* Chooses a value's next probe from the answers so far. verdict/probes.c sums them up. */
 #include "probe/probing.h"
 
 #include <stdlib.h>
@@ -125,8 +124,7 @@ static bool is_never_read(struct probe_runs runs)
     return true;
 }
 
-/* Which two peers `other` takes depends on the rest, and a new row must not hide the telling one.
- */
+/* Which two peers `other` takes depends on the rest, and a new row must not hide a fault. */
 static enum stage next_stage(struct probing *probing)
 {
     if (probing->stage == BORROWING)

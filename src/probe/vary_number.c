@@ -1,7 +1,6 @@
 #include "probe/vary_number.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "probe/vary_parts.h"
 #include "value/formats.h"
@@ -43,8 +42,7 @@ static void add_wrapped_numbers(struct variation *variation)
                                                .is_extreme = true});
 }
 
-/* aps_double() says so. strtod() does not, but a huge number that a double holds exactly is a sign.
- */
+/* aps_double() says so. With strtod(), the sign is a huge number that a double holds exactly. */
 static bool may_be_a_double(const struct variation *variation)
 {
     const struct numeral *numeral = &variation->shape.numeral;

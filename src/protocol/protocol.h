@@ -121,8 +121,7 @@ struct aps_answer {
 /* An answer comes from another process, so its indexes are not taken on trust. */
 bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row);
 
-/* Equal for features that differ only in their `source`, in programs that speak the same protocol.
- */
+/* Equal for features that differ only in their `source`, in programs of the same protocol. */
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature);
 
 void aps_job_write(FILE *out, const struct aps_job *job);

@@ -1,7 +1,5 @@
 #include "protocol/trace.h"
 
-#include <string.h>
-
 static void write_use(struct aps_json *json, const struct aps_use *use)
 {
     aps_json_open(json, NULL, '{');

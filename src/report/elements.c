@@ -1,5 +1,4 @@
-/* The report that Stryker's viewer and dashboard read: mutation-testing-report-schema, version 2.
- */
+/* The report for Stryker's viewer and dashboard: mutation-testing-report-schema, version 2. */
 #include <string.h>
 
 #include "base/json.h"

@@ -23,8 +23,7 @@ bool is_clean(const struct file *file);
 /* Writes `before`, then the text as markup, then `after`. */
 void html_text(FILE *out, const char *before, const char *text, const char *after);
 
-/* A link to a line of a file, or with 0 to its heading. Just the text, if the page lacks the file.
- */
+/* A link to a line of a file, or with 0 to its heading. Plain text if the page lacks the file. */
 void html_link(const struct page *page, const char *path, int line, const char *text);
 void html_execution(const struct page *page, const char *before,
                     const struct execution_name *execution);

@@ -5,8 +5,7 @@
 #include "report/report.h"
 #include "report/wording.h"
 
-/* libxml2 refuses a text or a tag of ten million bytes, and escapes can make a text six times
- * longer. */
+/* libxml2 refuses a text or a tag of 10 MB, and escapes can make a text six times longer. */
 enum { LONGEST_ATTRIBUTE = 4000, LONGEST_TEXT = 256 * 1024 };
 
 static void put_attribute(FILE *out, struct aps_arena *arena, const char *name, const char *value)

@@ -20,8 +20,7 @@ struct listing listing_of(struct aps_arena *arena, const struct source *source,
 
 struct mark listing_mark(const struct listing *listing, const struct result *result);
 
-/* Lines, as indexes: a scenario, a rule's head, a function, or what comes before the first of
- * those. */
+/* Lines, as indexes: a scenario, a rule's head, a function, or what precedes the first. */
 struct block {
     size_t start, end;
     size_t scope_end; /* of the scenarios that run its steps, for a head with a background */

@@ -1,5 +1,4 @@
 /* Reads a shard's JSON report back; the reverse of json.c. */
-#include <limits.h>
 #include <string.h>
 
 #include "os/input.h"

@@ -36,15 +36,13 @@ const char *probe_names(struct aps_arena *arena, const struct result *result, bo
 /* What the execution did with the probe: "passed", "failed", "refused", "stopped" or "error". */
 const char *probe_ending(const struct probe_outcome *probe);
 
-/* Indented lines on a result's role, probes, edge, executions and reuse; "" if it has none of them.
- */
+/* Indented lines on a result's role, probes, edge, executions and reuse; "" if it has none. */
 const char *result_particulars(struct aps_arena *arena, const struct result *result);
 
 /* As in "features/a.feature:7: the unmutated feature fails", without the step and the message. */
 const char *breakage_title(struct aps_arena *arena, const struct breakage *breakage);
 
-/* Lines on what the score does not show: flaky assertions, what was skipped, and what was reused.
- */
+/* Lines on what the score does not show: flaky assertions, and what was skipped or reused. */
 struct aps_strings caveats(struct aps_arena *arena, const struct results *results);
 
 /* "timed out" or "was interrupted" */

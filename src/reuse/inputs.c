@@ -1,6 +1,5 @@
 #include "reuse/inputs.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -32,8 +32,7 @@ void surroundings_settle(struct surroundings *surroundings);
 /* The list for this run; or NULL, with the name of an input that was edited while it ran. */
 const char *surroundings_list(struct surroundings *surroundings, const char **edited);
 
-/* Adds the state of all in the list. False if the tests may ask for a variable that is new to it.
- */
+/* Adds the state of all in the list. False if the tests may ask for a variable that it lacks. */
 bool surroundings_hash(struct surroundings *surroundings, struct aps_span list,
                        struct aps_hasher *hasher);
 

@@ -4,7 +4,6 @@
 
 #include "os/files.h"
 #include "os/search.h"
-#include "source/catalogue.h"
 
 /* As a language: none is named, and the compiler takes even a .c file for C++. */
 #define CXX_DRIVER "++"

@@ -9,7 +9,6 @@
 #include "os/clock.h"
 #include "os/files.h"
 #include "os/pool.h"
-#include "source/catalogue.h"
 
 static const struct line_range ALL_LINES = {1, INT_MAX};
 

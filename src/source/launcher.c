@@ -223,8 +223,7 @@ static void add_file(struct launch *launch, size_t index)
     *APS_APPEND(arena, launch->files) = file;
 }
 
-/* A file that is built as it is can still carry a catalogue that says why, if it is the only one.
- */
+/* A file that is built as it is can carry a catalogue that says why, if it is the only one. */
 static bool compile_copies(struct launch *launch)
 {
     struct aps_arena *arena = &launch->arena;

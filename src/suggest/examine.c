@@ -243,8 +243,7 @@ struct indexes killed_by(struct search *search, struct aps_arena *arena, struct 
     return killed;
 }
 
-/* An expectation that is made wrong shows in an assertion, whose other operand makes it right
- * again. */
+/* A wrong expectation shows in an assertion, whose other operand makes it right again. */
 static bool shows_in_an_assertion(struct search *search, struct aps_arena *arena,
                                   const struct row *written, size_t column)
 {

@@ -49,8 +49,7 @@ static struct arming arming_for(const struct test *test)
                                row == row->parent ? 0 : limit_for_passes(row->parent->passes) / 4};
 }
 
-/* A worker's first job runs the before-all hooks, whose work must be neither mutated nor counted.
- */
+/* A worker's first job runs the before-all hooks, whose work must not be mutated or counted. */
 static bool start_test(void *context, size_t worker, struct experiment *experiment)
 {
     struct series *series = context;

@@ -7,8 +7,7 @@
 
 enum { MOST_GUESSED_VALUES = 8 };
 
-/* The operands count units of the cell's last digit, as cents do for "$12.50". Its notation stays.
- */
+/* The operands count in the cell's last digit, as cents do for "$12.50". Its notation stays. */
 static const char *learnt_in_units(struct aps_arena *arena, const char *text, const char *expected,
                                    const char *actual)
 {

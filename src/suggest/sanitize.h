@@ -1,5 +1,4 @@
-/* Runs rows on a second build of the suite, with AddressSanitizer and UndefinedBehaviorSanitizer.
- */
+/* Runs rows on a second build of the suite, with the address and undefined-behaviour sanitizers. */
 #ifndef APS_SUGGEST_SANITIZE_H
 #define APS_SUGGEST_SANITIZE_H
 

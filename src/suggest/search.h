@@ -8,8 +8,7 @@
 
 #include "suggest/examine.h"
 
-/* Takes a search with its members up to `is_blind` set, after the campaign has judged the mutants.
- */
+/* Takes a search with its members up to `is_blind` set, once the mutants have been judged. */
 void search_open(struct search *search);
 
 /* Until the deadline, until each survivor is caught, or until the campaign is cut short. */

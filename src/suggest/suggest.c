@@ -35,8 +35,7 @@ bool withdraw_patch(const char *path)
     return true;
 }
 
-/* As git names it from the current folder: a patch may not go through a link, or start at the root.
- */
+/* As git names it from the current folder: a patch's path may not hold a link, or be absolute. */
 static const char *path_in_patch(struct aps_arena *arena, const char *path)
 {
     const char *real = aps_real_path(arena, path), *here = aps_real_path(arena, ".");

@@ -5,7 +5,6 @@
  */
 #include "suggest/vary.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 

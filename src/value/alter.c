@@ -41,8 +41,7 @@ static struct spans alterable_characters(struct aps_arena *arena, struct aps_spa
     return words.count ? words : others;
 }
 
-/* Handlers most often pass over numbers and accented letters, so the middle prefers one of those.
- */
+/* Handlers most often pass over numbers and accented letters, so the middle prefers those. */
 static struct aps_span character_at(struct spans characters, enum place place)
 {
     size_t middle = characters.count / 2;

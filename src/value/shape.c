@@ -95,8 +95,7 @@ static bool has_one_case(struct aps_span text)
     return count_of(text, "abcdef") == 0 || count_of(text, "ABCDEF") == 0;
 }
 
-/* A few words and codes, such as "face" and "ABC123", are written in hexadecimal digits by chance.
- */
+/* A few words and codes, such as "face" and "ABC123", are hexadecimal digits by chance. */
 static bool may_be_a_word(struct aps_span digits)
 {
     if (digits.length == 6 && count_of((struct aps_span){digits.start, 3}, "abcdeABCDE") == 3 &&

@@ -71,8 +71,7 @@ void note_baseline(struct track_record *record, const struct aps_answer *answer)
         assertion_of(record, &answer->failures.items[i])->failed_unmutated = true;
 }
 
-/* A control may also fail on what a mutant left behind. Only a later pass shows that it was chance.
- */
+/* A control may also fail on what a mutant left behind. Only a later pass proves chance. */
 void note_control(struct track_record *record, const struct aps_answer *answer)
 {
     add_passes(record, answer);
@@ -103,8 +102,7 @@ static size_t repeats_for(const struct track_record *record, const struct assert
     return passes < PASSES_FOR_NO_REPEAT;
 }
 
-/* A refusal owes nothing to chance. A hang is dear to repeat, and its control has the same limit.
- */
+/* A refusal owes nothing to chance. A hang is dear to repeat, and its control has its limit. */
 static size_t repeats_needed(const struct track_record *record, struct repeats *repeats,
                              enum aps_reason reason)
 {

@@ -25,8 +25,7 @@ void controls_note_mutant(struct controls *controls, enum aps_status status, enu
     bool may_have_skipped_cleanups =
         status == APS_ERROR || reason == APS_CRASH || reason == APS_EXIT || reason == APS_TIMEOUT;
 
-    /* Changed code passes on many executions in turn, and a control for each would double its cost.
-     */
+    /* Changed code passes on many executions, and a control for each would double its cost. */
     controls->is_owed |= reason != APS_UNNOTICED && reason != APS_SAME_VALUE;
     controls->mutants++;
     controls->is_urgent = may_have_skipped_cleanups;

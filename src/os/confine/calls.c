@@ -11,7 +11,6 @@
 #include <linux/net.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "os/confine/paths.h"

@@ -5,7 +5,6 @@
 #include <netinet/in.h>
 #include <signal.h>
 #include <stddef.h>
-#include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
 

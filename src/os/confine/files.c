@@ -1,6 +1,5 @@
 /* Which files a call may change, and what the tests' verdicts depend on. */
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

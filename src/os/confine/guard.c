@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,8 +10,7 @@
 #include "os/events.h"
 #include "os/files.h"
 
-/* Between samples of memory and disk. It is longer where they would take over a tenth of the time.
- */
+/* Between samples of memory and disk. Longer where they would take over a tenth of the time. */
 #define SAMPLE_INTERVAL (10 * APS_MILLISECOND)
 
 static const char *open_journal(struct confinement *confinement)

@@ -5,7 +5,6 @@
  */
 #include <inttypes.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "os/clock.h"

@@ -1,5 +1,4 @@
-/* An integer or a character constant is moved up by one, and down. It keeps its type and its base.
- */
+/* Moves an integer or a character constant up and down by one. It keeps its type and base. */
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
-/* The families of mutation operators. Each is shown every node, and adds the sites that it finds.
- */
+/* The families of mutation operators. Each is shown every node, and adds its sites. */
 #ifndef APS_SOURCE_OPERATORS_OPERATORS_H
 #define APS_SOURCE_OPERATORS_OPERATORS_H
 
