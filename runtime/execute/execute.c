@@ -71,6 +71,17 @@ static void show_changes(struct sequence *sequence, size_t step)
     }
 }
 
+/* NULL for a cell of another row, which a forked execution does not have. */
+static const char **changed_place(const struct aps_execution *execution,
+                                  const struct aps_site *site)
+{
+    if (site->kind != APS_SITE_CELL)
+        return aps_site_text(execution->feature, site);
+    if (!aps_site_touches(site, execution))
+        return NULL;
+    return &aps_example_value(execution->example, aps_span_of(site->key))->text;
+}
+
 static void change_value(struct sequence *sequence, const struct aps_change *change)
 {
     struct aps_executor *run = sequence->run;
@@ -84,7 +95,9 @@ static void change_value(struct sequence *sequence, const struct aps_change *cha
             run->watched_table = step;
         return;
     }
-    const char **place = aps_site_text(feature, &change->site);
+    const char **place = changed_place(&run->task->execution, &change->site);
+    if (!place)
+        return;
     *APS_APPEND(&run->arena, sequence->texts) =
         (struct changed_text){change, place, change->text ? change->text : *place,
                               change->original ? change->original : *place};

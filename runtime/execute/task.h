@@ -40,6 +40,12 @@ struct aps_host {
     const struct aps_device *device; /* on which the handlers run, or NULL */
     const char *scratch_root;
     int worker;
+
+    /*
+     * The rows of the built-in features. A forker releases them, or every fork would be slower in a
+     * larger suite. So an execution has no row but its own, which comes with its task.
+     */
+    struct aps_arena *rows;
 };
 
 #endif

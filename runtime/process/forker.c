@@ -271,6 +271,7 @@ _Noreturn static void become_forker(struct aps_forker *forker)
     if (forker->answers_early)
         aps_announce_exit_in(&forker->exchange->is_exiting);
     aps_guard_forks();
+    aps_arena_release(forker->host.rows);
     aps_return_free_memory();
 
     struct server server = {forker, APS_NO_STREAMS, .children = aps_watch_children(),

@@ -49,6 +49,7 @@ const char *aps_loop_open(struct aps_loop *loop, struct aps_loop_settings settin
     loop->watched = APS_NEW(&loop->arena, struct pollfd, slots * APS_SLOT_WATCHES + 2);
 
     struct aps_host host = {.registry = &program->registry,
+                            .rows = program->rows,
                             .device = program->device.command ? &program->device : NULL};
     const char *fault = aps_prepare_process(&loop->arena, program->options.no_fork, &host);
     for (size_t i = 0; !fault && i < slots; i++) {

@@ -65,7 +65,7 @@ static const char *read_features(struct aps_program *program)
     for (size_t i = 0; i < linked_irs.count; i++) {
         struct aps_diagnostics diagnostics = {.path = program->options.program};
         linked[i].ir = linked_irs.items[i];
-        linked[i].feature = aps_ir_read(arena, linked[i].ir, &diagnostics);
+        linked[i].feature = aps_ir_read_apart(arena, program->rows, linked[i].ir, &diagnostics);
         if (!linked[i].feature)
             return "a feature's IR cannot be read";
     }
@@ -202,11 +202,13 @@ int aps_run_program(int argc, char **argv, const char *ir)
     if (ir)
         aps_strings_add(&linked_arena, &linked_irs, ir);
     unstarted_suite = 0;
+    program.rows = APS_NEW(&program.arena, struct aps_arena, 1);
     int status = aps_read_run_options(&program.arena, argc, argv, &program.options);
     if (status == APS_CARRY_ON)
         status = run_with_stdout(&program);
 
     aps_registry_close(&program.registry);
+    aps_arena_release(program.rows);
     aps_arena_release(&program.arena);
     aps_arena_release(&linked_arena);
     linked_irs = (struct aps_strings){0};

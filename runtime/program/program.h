@@ -26,6 +26,7 @@ struct aps_features {
 
 struct aps_program {
     struct aps_arena arena;
+    struct aps_arena *rows; /* as in struct aps_host */
     struct aps_options options;
     struct aps_registry registry;
     struct aps_device device; /* its command is NULL if the handlers are linked in */

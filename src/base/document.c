@@ -100,11 +100,15 @@ struct aps_node aps_optional(const struct aps_node *object, const char *key)
     return found;
 }
 
+const char *aps_node_string_in(struct aps_arena *arena, struct aps_node node)
+{
+    bool is_string = holds(&node, cJSON_IsString, "a string");
+    return is_string ? aps_copy_text(arena, node.value->valuestring) : "";
+}
+
 const char *aps_node_string(struct aps_node node)
 {
-    if (!holds(&node, cJSON_IsString, "a string"))
-        return "";
-    return aps_copy_text(node.document->arena, node.value->valuestring);
+    return aps_node_string_in(node.document->arena, node);
 }
 
 const char *aps_node_string_or_null(struct aps_node node)

@@ -42,6 +42,7 @@ struct aps_node aps_members(const struct aps_node *object);
 void aps_node_advance(struct aps_node *item);
 
 const char *aps_node_string(struct aps_node node);
+const char *aps_node_string_in(struct aps_arena *arena, struct aps_node node);
 const char *aps_node_string_or_null(struct aps_node node); /* NULL if it is absent */
 struct aps_strings aps_node_strings(struct aps_node node);
 int64_t aps_node_natural(struct aps_node node, int64_t most);

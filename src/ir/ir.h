@@ -16,4 +16,8 @@ const char *aps_ir_text(struct aps_arena *arena, const struct aps_feature *featu
 struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics);
 
+/* The same, but the rows of examples and their values go to an arena of their own. */
+struct aps_feature *aps_ir_read_apart(struct aps_arena *arena, struct aps_arena *rows,
+                                      const char *text, struct aps_diagnostics *diagnostics);
+
 #endif

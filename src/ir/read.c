@@ -6,7 +6,7 @@
 
 /* The keys that the full dialect adds are unknown keys, and so ignored, in a portable IR. */
 struct reader {
-    struct aps_arena *arena;
+    struct aps_arena *arena, *rows;
     struct aps_feature *feature;
     bool full;
 };
@@ -170,10 +170,10 @@ static struct aps_example read_example(struct reader *reader, const struct aps_n
         .columns = has_keys(previous_columns, members.items, members.count)
                        ? previous_columns
                        : read_columns(reader, members.items, members.count),
-        .values = APS_NEW(reader->arena, struct aps_cell, members.count),
+        .values = APS_NEW(reader->rows, struct aps_cell, members.count),
     };
     for (size_t i = 0; i < members.count; i++)
-        example.values[i].text = aps_node_string(members.items[i]);
+        example.values[i].text = aps_node_string_in(reader->rows, members.items[i]);
     aps_arena_release(&scratch);
     return example;
 }
@@ -269,7 +269,7 @@ static void read_scenario(struct reader *reader, const struct aps_node *node)
     struct aps_example example = {0};
     APS_EACH (row, aps_elements(&examples)) {
         example = read_example(reader, &row, example.columns);
-        *APS_APPEND(reader->arena, scenario->examples) = example;
+        *APS_APPEND(reader->rows, scenario->examples) = example;
     }
     if (reader->full)
         read_scenario_additions(reader, node, scenario);
@@ -318,10 +318,16 @@ static void read_feature(const struct aps_node *root, void *result)
         read_scenario(reader, &node);
 }
 
+struct aps_feature *aps_ir_read_apart(struct aps_arena *arena, struct aps_arena *rows,
+                                      const char *text, struct aps_diagnostics *diagnostics)
+{
+    struct reader reader = {arena, rows, .feature = APS_NEW(arena, struct aps_feature, 1)};
+    bool is_valid = text && aps_document_read(arena, text, diagnostics, read_feature, &reader);
+    return is_valid ? reader.feature : NULL;
+}
+
 struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
                                 struct aps_diagnostics *diagnostics)
 {
-    struct reader reader = {.arena = arena, .feature = APS_NEW(arena, struct aps_feature, 1)};
-    bool is_valid = text && aps_document_read(arena, text, diagnostics, read_feature, &reader);
-    return is_valid ? reader.feature : NULL;
+    return aps_ir_read_apart(arena, arena, text, diagnostics);
 }

@@ -248,6 +248,14 @@ size_t aps_core_count(void)
 void aps_return_free_memory(void)
 {
 #ifdef __GLIBC__
+    /*
+     * Allocating sorts the blocks that were freed, and freeing leaves one of each small size at
+     * hand. Each fork would otherwise search the heap itself, and copy every page that it touched.
+     */
+    for (size_t size = 16; size <= 1024; size += 16) {
+        void *volatile block = malloc(size);
+        free(block);
+    }
     malloc_trim(0);
 #endif
 }

@@ -110,7 +110,7 @@ def long_scenario(steps: int) -> Callable[[], Run]:
     return lambda: expect("total=", weigh(*MUTATE, "--probe", statuses=(1,)))
 
 
-def grow(title: str, case: Case, size: int, time_may_grow: bool, rounds: int) -> list[Row]:
+def grow(title: str, case: Case, size: int, most_time: int, rounds: int) -> list[Row]:
     latest: dict[int, tuple[float, int]] = {}
 
     def prepare(count: int) -> Callable[[], float]:
@@ -131,21 +131,21 @@ def grow(title: str, case: Case, size: int, time_may_grow: bool, rounds: int) ->
     os.chdir(home)
     (small_memory, small_page), (large_memory, large_page) = latest[size], latest[10 * size]
     print(f"    at {10 * size:,}: {large_memory:.0f} MB of memory" + (f", a page of {large_page / 1e6:.1f} MB" if large_page else ""))
-    rows = [Row(f"Ten times the {title}: time", large / small, must=None if time_may_grow else MOST),
+    rows = [Row(f"Ten times the {title}: time", large / small, must=most_time),
             Row(f"Ten times the {title}: memory", large_memory / small_memory, must=MOST)]
     return rows + ([Row(f"Ten times the {title}: HTML", large_page / small_page, must=MOST)] if small_page else [])
 
 
-# Where every mutant's handlers must do work that grows with the size, time has no bound.
-CASES: dict[str, tuple[str, Case, int, bool]] = {
-    "kills": ("rows whose kills print", kills_that_print, 100, False),
-    "undefined": ("undefined steps", undefined_steps, 130, False),
-    "similar": ("steps in the dry checker", similar_steps, 2400, False),
-    "lint": ("rows and name in lint", long_column_name, 8000, False),
-    "regex": ("regex handlers", regex_handlers, 100, False),
-    "table": ("table rows", long_table, 800, True),
-    "table-unread": ("table rows, unread", long_table_unread, 800, False),
-    "steps": ("steps under --probe", long_scenario, 100, True),
+# Where ten times the mutants must each run ten times the steps or rows, the job is 100 times as large.
+CASES: dict[str, tuple[str, Case, int, int]] = {
+    "kills": ("rows whose kills print", kills_that_print, 100, MOST),
+    "undefined": ("undefined steps", undefined_steps, 130, MOST),
+    "similar": ("steps in the dry checker", similar_steps, 2400, MOST),
+    "lint": ("rows and name in lint", long_column_name, 8000, MOST),
+    "regex": ("regex handlers", regex_handlers, 100, MOST),
+    "table": ("table rows", long_table, 800, 100),
+    "table-unread": ("table rows, unread", long_table_unread, 800, MOST),
+    "steps": ("steps under --probe", long_scenario, 100, 100),
 }
 
 

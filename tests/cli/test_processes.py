@@ -132,6 +132,20 @@ class EarlyAnswers(Project):
         self.assertEqual(set(verdicts(report)), {("survived", "no-effect")})
 
 
+class Rows(Project):
+    def test_each_execution_gets_its_own_row_whatever_its_size(self):
+        rows = [f"{'x' * size} | {size}" for size in (3, 0, 5000, 4 << 20, 1)]
+        self.feature("Feature: F" + outline(["<text> has <size> bytes"], "text | size", *rows))
+        self.handlers("""APS_STEP("<text> has <size> bytes") {
+            ck_assert_int_eq(strspn(aps_str(step, "text"), "x"), aps_int(step, "size"));
+            ck_assert_int_eq(strlen(aps_str(step, "text")), aps_int(step, "size"));
+        }""")
+        for options in [], ["--whole-feature"]:
+            with self.subTest(options):
+                report = self.mutate("--engine=fork", *options, status=0)
+                self.assertEqual(verdicts(report), [("killed", "assertion")] * 10)
+
+
 class BeforeMain(Project):
     def test_executions_keep_the_signal_handling_that_the_code_set_up(self):
         program = self.build(ONE_STEP, """
