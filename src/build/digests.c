@@ -18,6 +18,20 @@ static void hash_code(struct build *build, const struct product *link, struct ap
         aps_hash_text(hasher, link->inputs.items[i]->digest.hex);
 }
 
+/* A program that is linked dynamically holds the name of each shared library that it uses. */
+static bool does_without_libm(const char *program)
+{
+    struct aps_arena arena = {0};
+    struct aps_span bytes = aps_read_file(&arena, program);
+    bool names_libc = false, names_libm = false;
+    for (size_t at = 0; at < bytes.length; at += strlen(bytes.start + at) + 1) {
+        names_libc = names_libc || strstr(bytes.start + at, "libc.so");
+        names_libm = names_libm || strstr(bytes.start + at, "libm.so");
+    }
+    aps_arena_release(&arena);
+    return names_libc && !names_libm;
+}
+
 bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, int64_t deadline,
                        struct aps_digest *digest)
 {
@@ -26,6 +40,7 @@ bool build_code_digest(struct toolchain *toolchain, struct aps_strings objects, 
         return false;
     struct tool_run run = link_program(build, objects, private_file(build, "code"));
     bool known = run.succeeded && *run.product->key.hex;
+    toolchain->libm_is_unused = does_without_libm(run.product->output);
     if (known) {
         struct aps_hasher hasher = {0};
         hash_code(build, run.product, &hasher);

@@ -269,5 +269,10 @@ struct child *toolchain_spawn_link(struct aps_arena *arena, const struct toolcha
     const char *linker = fast && !toolchain->linker_is_chosen ? "-fuse-ld=gold" : NULL;
     struct aps_strings command =
         toolchain_link_command(arena, toolchain, test_source, objects, program, linker);
+    size_t kept = 0;
+    for (size_t i = 0; i < command.count; i++)
+        if (!fast || !toolchain->libm_is_unused || strcmp(command.items[i], "-lm") != 0)
+            command.items[kept++] = command.items[i];
+    command.count = kept;
     return pool_spawn(toolchain->pool, command, toolchain->environment, CAPTURED);
 }

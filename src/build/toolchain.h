@@ -14,6 +14,7 @@ struct toolchain {
     bool links_cxx;            /* set by a build that has a C++ source */
     bool cxx_is_chosen;        /* by the user, with CXX */
     bool linker_is_chosen;     /* by the user, with -fuse-ld */
+    bool libm_is_unused;       /* as build_code_digest() has seen */
     const char *temporary;     /* a private folder, removed with all that is left in it */
     const char *note;          /* a link to it, or NULL */
     const char *shared_folder; /* where make keeps objects, or NULL */
@@ -67,7 +68,8 @@ struct aps_strings toolchain_link_command(struct aps_arena *arena,
 
 /*
  * Starts to compile one generated test and link it. Linking is most of that, so `fast` picks a
- * quicker linker, which may be missing, unless the user chose one. Returns NULL with errno set.
+ * quicker linker, which may be missing, unless the user chose one. It also leaves out an unused
+ * libm, which Check asks for, and which takes long to read. Returns NULL with errno set.
  */
 struct child *toolchain_spawn_link(struct aps_arena *arena, const struct toolchain *toolchain,
                                    const char *test_source, struct aps_strings objects,

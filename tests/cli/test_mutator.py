@@ -8,7 +8,7 @@ import random
 import re
 import xml.etree.ElementTree as xml
 
-from harness import ENGINES, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations, words
+from harness import ENGINES, SANITIZED, SUM_STEPS, SUMS, Project, outline, verdicts, without_durations, words
 
 
 class Selection(Project):
@@ -158,6 +158,17 @@ class WhatRuns(Project):
         self.sums()
         compiler = self.script("plain-cc", f'case "$*" in *fuse-ld*) exit 1;; esac; exec {" ".join(words("CC", "cc"))} "$@"')
         self.assertEqual(self.mutate("--only=m1", env={"CC": compiler})["summary"]["Killed"], 1)
+
+    def test_a_mutant_is_linked_with_libm_only_if_the_code_uses_it(self):
+        self.feature("Feature: F" + outline(["<a>"], "a", "8"))
+        compiler = self.script("logging-cc", f'echo "$*" >>log; exec {" ".join(words("CC", "cc"))} "$@"')
+        for check, uses_libm in ('cbrt(aps_int(step, "a")) == 2', True), ('aps_int(step, "a") == 8', SANITIZED):
+            with self.subTest(check):
+                self.handlers('#include <math.h>\nAPS_STEP("<a>") { ck_assert(%s); }' % check)
+                self.write("log", "")
+                self.mutate(env={"CC": compiler, "LDFLAGS": os.environ.get("LDFLAGS", "") + " -Wl,--as-needed"}, status=0)
+                link, = [line.split() for line in self.read("log").splitlines() if "/m1/" in line]
+                self.assertEqual("-lm" in link, uses_libm)
 
     def test_tests_run_one_at_a_time_unless_workers_are_asked_for(self):
         self.feature("Feature: F" + outline(["<a>"], "a", *["1"] * 4))
