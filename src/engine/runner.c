@@ -138,8 +138,11 @@ void runner_start(struct runner *runner, struct trial *trial, size_t worker)
 {
     struct client *client = &runner->clients[worker];
     client->keeps_worker = runner->settings->engine->keeps_workers && !trial->needs_fresh_worker;
-    if (client->guard)
+    if (client->guard) {
         guard_begin(client->guard, mode_for(client, trial));
+        /* Ours grows with each job under AddressSanitizer, which holds on to what is freed. */
+        guard_spare_worker(client->guard, client->worker && !runner->settings->worker);
+    }
     if (!client->worker) {
         struct aps_strings command = runner->settings->engine->command(runner, trial, worker);
         if (trial->state == DONE || !client_launch(client, command, trial))

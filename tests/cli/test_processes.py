@@ -146,6 +146,20 @@ class Rows(Project):
                 self.assertEqual(verdicts(report), [("killed", "assertion")] * 10)
 
 
+class MemoryLimit(Project):
+    def test_what_the_test_program_itself_holds_is_no_mutants(self):
+        self.feature("Feature: F" + outline(["<a>"], "a", "1"))
+        self.handlers("""
+            #include <sys/mman.h>
+            __attribute__((constructor)) static void grow(void) {
+                void *own = mmap(NULL, 96 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                madvise(memset(own, 1, 96 << 20), 96 << 20, MADV_DONTFORK);
+            }
+            APS_STEP("<a>") { usleep(200000); ck_assert_int_eq(aps_int(step, "a"), 1); }""")
+        report = self.mutate("--engine=fork", "--mutation-memory=80M", status=0)
+        self.assertEqual(verdicts(report), [("killed", "assertion")])
+
+
 class BeforeMain(Project):
     def test_executions_keep_the_signal_handling_that_the_code_set_up(self):
         program = self.build(ONE_STEP, """

@@ -65,6 +65,21 @@ static struct processes owners_of_memory(struct aps_arena *arena, struct process
     return owners;
 }
 
+void guard_spare_worker(struct guard *guard, bool spare)
+{
+    guard->spares_worker = spare;
+}
+
+static struct processes takers_of_memory(const struct guard *guard, struct aps_arena *arena,
+                                         struct processes family)
+{
+    struct processes takers = {0};
+    for (size_t i = 0; i < family.count; i++)
+        if (!guard->spares_worker || family.items[i] != guard->worker)
+            *APS_APPEND(arena, takers) = family.items[i];
+    return takers;
+}
+
 /* The quick figure counts a page once for each fork that has it, so the slow one has to agree. */
 static void sample_memory(struct guard *guard, struct aps_arena *arena, struct processes family)
 {
@@ -211,7 +226,7 @@ void sample_usage(struct guard *guard)
     struct aps_arena arena = {0};
     struct processes family = process_family(&arena, guard->worker);
     sample_processes(guard, family);
-    sample_memory(guard, &arena, family);
+    sample_memory(guard, &arena, takers_of_memory(guard, &arena, family));
     struct disk_count count = measure_disk(guard, &arena, family);
     if (judge_disk(guard, count.total))
         for (size_t i = 0; i < count.writers.count; i++)

@@ -73,6 +73,7 @@ struct guard {
     struct confinement *confinement;
     struct listener listener;
     pid_t worker;
+    bool spares_worker;
     enum guard_mode mode;
     bool has_run_mutants; /* this worker */
     const char *stand_in; /* for the file that the present call opens, or NULL */
