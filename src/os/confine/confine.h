@@ -101,9 +101,9 @@ struct guard_report {
 
 /* Around each trial. The second removes what a mutant has created. */
 void guard_begin(struct guard *guard, enum guard_mode mode);
+struct guard_report guard_end(struct guard *guard);
 
 /* Whether the worker's own process only passes jobs on, so that its memory is no mutant's. */
 void guard_spare_worker(struct guard *guard, bool spare);
-struct guard_report guard_end(struct guard *guard);
 
 #endif
