@@ -220,6 +220,23 @@ class Contacts(Confined):
                     'DO(system("sleep 9 & kill $!; setsid sleep 9 & sleep 0.05; kill -9 -$!"));'], always=f"kill({known}, SIGCONT);")
         self.assertEqual(self.mutate("--engine=fork", status=0)["summary"]["Killed"], 3, self.diagnostics)
 
+    def test_a_process_that_ends_while_a_call_is_judged_is_blamed_for_nothing(self):
+        children = ["setpgid(0, 0); die_soon(i); for (;;) kill(0, SIGCONT);",
+                    "if (fork()) usleep(i % 300); else setpgid(0, 0), kill(0, SIGCONT), kill(0, SIGCONT);"]
+        self.plant([f"""prctl(PR_SET_CHILD_SUBREAPER, 1);
+                        for (int i = 0; i < 2000; i++) {{
+                            if (!fork()) {{ {child} _exit(0); }}
+                            while (i % 4 == 3 && wait(NULL) > 0) continue;
+                        }}""" for child in children], extra="""
+            #include <sys/prctl.h>
+            static void die_soon(int i) {
+                timer_t timer;
+                timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL}, &timer);
+                timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000 * (1 + i % 300)}, NULL);
+            }""")
+        report = self.mutate("--engine=fork", "--mutation-timeout=120s")
+        self.assertEqual(verdicts(report), [("killed", "assertion")] * 2, self.diagnostics)
+
     def listener(self, address, kind=socket.SOCK_STREAM):
         listener = socket.socket(socket.AF_UNIX if isinstance(address, str) else socket.AF_INET, kind)
         self.addCleanup(listener.close)

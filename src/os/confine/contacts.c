@@ -1,9 +1,7 @@
 /* Which processes a call may signal, and which addresses it may reach. */
 #include <arpa/inet.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
-#include <signal.h>
 #include <stddef.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -31,37 +29,37 @@ static int judge_contact(struct guard *guard, const char *verb, const char *name
     return 0;
 }
 
-static bool is_gone(pid_t victim)
+/* Whether it is gone is asked last, since it may end while we look for its parents. */
+static bool is_a_stranger(pid_t process)
 {
-    return kill(victim, 0) != 0 && errno == ESRCH;
+    return !process_is_ours(process) && !process_is_gone(process);
 }
 
-static bool group_is_ours(struct aps_arena *arena, pid_t group)
+static bool has_strangers(struct aps_arena *arena, pid_t group)
 {
-    if (!is_gone(group))
-        return process_is_ours(group);
+    if (process_is_ours(group) || process_is_gone(-group))
+        return false;
     struct processes all = numbers_in(arena, "/proc");
     for (size_t i = 0; i < all.count; i++)
-        if (getpgid(all.items[i]) == group && !process_is_ours(all.items[i]) &&
-            !is_gone(all.items[i]))
-            return false;
-    return true;
+        if (getpgid(all.items[i]) == group && is_a_stranger(all.items[i]))
+            return true;
+    return is_a_stranger(group);
 }
 
-/* Whether it is gone is asked last, since it may end while we look for its parents. */
 int judge_signal(struct guard *guard, struct aps_arena *arena, const struct call *call)
 {
-    pid_t victim = call->victim ? call->victim : -getpgid(call->thread);
-    if (call->signal == 0 || victim == call->thread || victim == INT32_MIN)
+    pid_t victim = call->victim, group = victim ? 0 : getpgid(call->thread);
+    if (call->signal == 0 || victim == call->thread || victim == INT32_MIN || group < 0)
         return 0;
     if (victim == -1)
         return judge_contact(guard, "signal", "every process");
-    if (is_gone(victim) || (victim > 0 ? process_is_ours(victim) : group_is_ours(arena, -victim)) ||
-        is_gone(victim))
-        return 0;
-    return judge_contact(guard, "signal",
-                         victim > 0 ? aps_format(arena, "process %d", victim)
-                                    : aps_format(arena, "process group %d", -victim));
+    if (victim > 0 && is_a_stranger(victim))
+        return judge_contact(guard, "signal", aps_format(arena, "process %d", victim));
+    if (victim < 0)
+        group = -victim;
+    if (victim <= 0 && has_strangers(arena, group))
+        return judge_contact(guard, "signal", aps_format(arena, "process group %d", group));
+    return 0;
 }
 
 void note_channel(struct guard *guard, const char *name)

@@ -1,7 +1,9 @@
 #include "os/confine/processes.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -58,13 +60,19 @@ struct processes process_family(struct aps_arena *arena, pid_t root)
     return family;
 }
 
+bool process_is_gone(pid_t process)
+{
+    return kill(process, 0) != 0 && errno == ESRCH;
+}
+
 bool process_is_ours(pid_t process)
 {
-    while (process > 1) {
-        pid_t parent = (pid_t)process_number(process, "status", "PPid:");
+    for (pid_t at = process; at > 1;) {
+        pid_t parent = (pid_t)process_number(at, "status", "PPid:");
         if (parent == getpid())
-            return !aps_is_spared_child(process);
-        process = parent;
+            return !aps_is_spared_child(at);
+        /* An ancestor that has just ended has left the process to another. */
+        at = !parent && at != process && process_is_gone(at) ? process : parent;
     }
     return false;
 }

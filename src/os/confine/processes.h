@@ -20,6 +20,9 @@ struct processes numbers_in(struct aps_arena *arena, const char *folder);
 /* The process and all its descendants. */
 struct processes process_family(struct aps_arena *arena, pid_t root);
 
+/* With a minus sign, a group. */
+bool process_is_gone(pid_t process);
+
 /* Whether this process started it, directly or not, since it began to adopt orphans. */
 bool process_is_ours(pid_t process);
 
