@@ -1,11 +1,11 @@
 #include "campaign/batch.h"
 
-enum control_rule batch_next(struct batch *batch, const struct task *task)
+enum control_rule batch_next(struct batch *batch, const struct inquiry *inquiry)
 {
-    if (!task)
+    if (!inquiry)
         return controls_next(&batch->controls, NO_MUTANT);
-    struct experiment control = {.scope = task->work->scope,
-                                 .needs_fresh_worker = task->work->trial->needs_fresh_worker};
+    struct experiment control = {.scope = inquiry->work->scope,
+                                 .needs_fresh_worker = inquiry->work->trial->needs_fresh_worker};
     if (!batch->controls.has_batch)
         batch->control = control;
     bool is_same = compare_scopes(&control.scope, &batch->control.scope) == 0 &&
@@ -13,10 +13,10 @@ enum control_rule batch_next(struct batch *batch, const struct task *task)
     return controls_next(&batch->controls, is_same ? ON_SAME_EXECUTIONS : ON_OTHER_EXECUTIONS);
 }
 
-bool batch_add_mutant(struct batch *batch, struct campaign *campaign, struct task *task)
+bool batch_add_mutant(struct batch *batch, struct campaign *campaign, struct inquiry *inquiry)
 {
     const struct settings *settings = campaign->settings;
-    struct work *work = task->work;
+    struct work *work = inquiry->work;
     struct trial *trial = work->trial;
     struct aps_answer *answer = &trial->answer;
     if (rerun_if_crowded(trial)) {
@@ -34,7 +34,7 @@ bool batch_add_mutant(struct batch *batch, struct campaign *campaign, struct tas
         return false;
     }
     *APS_APPEND(&batch->arena, batch->records) =
-        (struct mutant_record){.task = task, .key = work->key, .answer = *answer};
+        (struct mutant_record){.inquiry = inquiry, .key = work->key, .answer = *answer};
     aps_arena_adopt(&batch->arena, &trial->arena);
     return true;
 }
@@ -59,21 +59,21 @@ static bool is_kill(const struct mutant_record *record)
 /* A probe's kill no longer counts once its value has become an error. */
 static bool decides_result(const struct mutant_record *record)
 {
-    const struct task *task = record->task;
-    return is_kill(record) && !(task->is_finished && task->result->status == APS_ERROR);
+    const struct inquiry *inquiry = record->inquiry;
+    return is_kill(record) && !(inquiry->is_finished && inquiry->result->status == APS_ERROR);
 }
 
-struct task *batch_drop_uncontrolled(struct batch *batch)
+struct inquiry *batch_drop_uncontrolled(struct batch *batch)
 {
-    struct task *task = NULL;
+    struct inquiry *inquiry = NULL;
     for (size_t i = batch->records.count; i-- > batch->controlled;) {
         struct mutant_record *record = &batch->records.items[i];
-        if (!task && decides_result(record))
-            task = record->task;
-        if (is_kill(record) && (record->task == task || !decides_result(record)))
+        if (!inquiry && decides_result(record))
+            inquiry = record->inquiry;
+        if (is_kill(record) && (record->inquiry == inquiry || !decides_result(record)))
             record->is_dropped = true;
     }
-    return task;
+    return inquiry;
 }
 
 bool batch_has_kill(const struct batch *batch)
@@ -101,15 +101,15 @@ static void clear(struct batch *batch)
     *batch = (struct batch){.controls = batch->controls, .control = batch->control};
 }
 
-void batch_abandon(struct batch *batch, struct task_context *context, struct objection objection)
+void batch_abandon(struct batch *batch, struct inquiry_context *context, struct objection objection)
 {
     for (size_t i = 0; i < batch->records.count; i++)
         if (is_kill(&batch->records.items[i]))
-            task_object(context, batch->records.items[i].task, objection);
+            inquiry_object(context, batch->records.items[i].inquiry, objection);
     clear(batch);
 }
 
-void batch_end(struct batch *batch, struct task_context *context)
+void batch_end(struct batch *batch, struct inquiry_context *context)
 {
     if (batch->controls.has_failed) {
         struct objection failed = FAILED_CONTROL;

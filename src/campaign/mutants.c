@@ -1,4 +1,4 @@
-/* Hands the tasks to the workers, with a control wherever a worker's batch asks for one. */
+/* Hands the inquiries to the workers, with a control wherever a worker's batch asks for one. */
 #include <string.h>
 
 #include "campaign/batch.h"
@@ -7,27 +7,28 @@
 /* A run that is cut short still confirms the kills that it has, if that is quick. */
 #define TIME_FOR_LAST_CONTROLS APS_SECOND
 
-/* Tasks with no home still tend to run the same executions as their neighbours. */
+/* Inquiries with no home still tend to run the same executions as their neighbours. */
 enum { GROUP_WITHOUT_HOME = 16 };
 
-/* Neighbouring tasks. They go to one worker if they can, to share controls. */
+/* Neighbouring inquiries. They go to one worker if they can, to share controls. */
 struct group {
-    struct task *next, *end; /* those that no worker has taken */
+    struct inquiry *next, *end; /* those that no worker has taken */
 };
 
 /* What one worker number is doing. */
 struct lane {
     struct group *group;
-    struct task *first, *last; /* the tasks that it has started; the first is being worked on */
+    struct inquiry *first,
+        *last; /* the inquiries that it has started; the first is being worked on */
     struct trial *control;
     struct batch batch;
 };
 
 struct mutant_run {
     struct campaign *campaign;
-    struct task_context context;
-    struct task *tasks;
-    size_t task_count;
+    struct inquiry_context context;
+    struct inquiry *inquiries;
+    size_t inquiry_count;
     APS_LIST(struct group) groups;
     size_t groups_taken;
     struct lane *lanes;
@@ -35,19 +36,19 @@ struct mutant_run {
     uint64_t marks_doubted;
 };
 
-static void push_first(struct lane *lane, struct task *task)
+static void push_first(struct lane *lane, struct inquiry *inquiry)
 {
-    task->next = lane->first;
-    lane->first = task;
-    if (!task->next)
-        lane->last = task;
+    inquiry->next = lane->first;
+    lane->first = inquiry;
+    if (!inquiry->next)
+        lane->last = inquiry;
 }
 
-static void push_last(struct lane *lane, struct task *task)
+static void push_last(struct lane *lane, struct inquiry *inquiry)
 {
-    task->next = NULL;
-    *(lane->first ? &lane->last->next : &lane->first) = task;
-    lane->last = task;
+    inquiry->next = NULL;
+    *(lane->first ? &lane->last->next : &lane->first) = inquiry;
+    lane->last = inquiry;
 }
 
 /* A group that no worker has yet; or, at the end, the busy one with the most that is left. */
@@ -64,20 +65,20 @@ static struct group *choose_group(struct mutant_run *run)
     return longest;
 }
 
-/* Starts tasks until one needs a trial. False if there is none. */
-static bool take_task(struct mutant_run *run, struct lane *lane)
+/* Starts inquiries until one needs a trial. False if there is none. */
+static bool take_inquiry(struct mutant_run *run, struct lane *lane)
 {
     while (!run->campaign->results->stop) {
         if (!lane->group || lane->group->next == lane->group->end)
             lane->group = choose_group(run);
         if (!lane->group)
             break;
-        struct task *task = lane->group->next++;
-        if (task->is_finished)
+        struct inquiry *inquiry = lane->group->next++;
+        if (inquiry->is_finished)
             continue;
-        task_start(&run->context, task);
-        if (!task->is_finished) {
-            push_last(lane, task);
+        inquiry_start(&run->context, inquiry);
+        if (!inquiry->is_finished) {
+            push_last(lane, inquiry);
             return true;
         }
     }
@@ -88,23 +89,23 @@ static void look_ahead(void *context, struct wave *wave)
 {
     struct mutant_run *run = context;
     struct lane *lane = &run->lanes[0];
-    struct task *task = lane->first;
-    for (size_t seen = 0; task && seen < wave->capacity; seen++, task = task->next) {
-        wave_offer(wave, task->work->trial);
-        if (!task->next && seen + 1 < wave->capacity)
-            take_task(run, lane);
+    struct inquiry *inquiry = lane->first;
+    for (size_t seen = 0; inquiry && seen < wave->capacity; seen++, inquiry = inquiry->next) {
+        wave_offer(wave, inquiry->work->trial);
+        if (!inquiry->next && seen + 1 < wave->capacity)
+            take_inquiry(run, lane);
     }
 }
 
-/* Takes the task out of the lane's list, if it is there. */
-static void withdraw(struct lane *lane, const struct task *task)
+/* Takes the inquiry out of the lane's list, if it is there. */
+static void withdraw(struct lane *lane, const struct inquiry *inquiry)
 {
-    struct task *rest = lane->first;
+    struct inquiry *rest = lane->first;
     lane->first = NULL;
     while (rest) {
-        struct task *kept = rest;
+        struct inquiry *kept = rest;
         rest = rest->next;
-        if (kept != task)
+        if (kept != inquiry)
             push_last(lane, kept);
     }
 }
@@ -112,17 +113,17 @@ static void withdraw(struct lane *lane, const struct task *task)
 /* The values whose kills went with their worker are tried once more, in the next one. */
 static void rerun_uncontrolled(struct mutant_run *run, struct lane *lane)
 {
-    for (struct task *task; (task = batch_drop_uncontrolled(&lane->batch));) {
-        if (task->was_restarted && !run->campaign->results->stop) {
-            task_object(&run->context, task, LOST_WORKER);
+    for (struct inquiry *inquiry; (inquiry = batch_drop_uncontrolled(&lane->batch));) {
+        if (inquiry->was_restarted && !run->campaign->results->stop) {
+            inquiry_object(&run->context, inquiry, LOST_WORKER);
             continue;
         }
-        withdraw(lane, task);
-        task_reset(&run->context, task);
-        task->was_restarted = true;
-        task_start(&run->context, task);
-        if (!task->is_finished)
-            push_first(lane, task);
+        withdraw(lane, inquiry);
+        inquiry_reset(&run->context, inquiry);
+        inquiry->was_restarted = true;
+        inquiry_start(&run->context, inquiry);
+        if (!inquiry->is_finished)
+            push_first(lane, inquiry);
     }
 }
 
@@ -141,15 +142,15 @@ static struct trial *next_trial(void *context, size_t worker)
     if (client_lost_worker(&run->campaign->runner.clients[worker]))
         rerun_uncontrolled(run, lane);
     if (!lane->first)
-        take_task(run, lane);
+        take_inquiry(run, lane);
 
     for (;;) {
-        struct task *task = lane->first;
-        enum control_rule rule = batch_next(&lane->batch, task);
+        struct inquiry *inquiry = lane->first;
+        enum control_rule rule = batch_next(&lane->batch, inquiry);
         if (rule == CONTROL_MUST_RUN)
             return make_control(run, lane);
         if (rule != BATCH_HAS_ENDED)
-            return task ? task->work->trial : NULL;
+            return inquiry ? inquiry->work->trial : NULL;
         batch_end(&lane->batch, &run->context);
     }
 }
@@ -168,18 +169,18 @@ static void control_done(struct mutant_run *run, struct lane *lane)
 
 static void mutant_done(struct mutant_run *run, struct lane *lane)
 {
-    struct task *task = lane->first;
-    if (!batch_add_mutant(&lane->batch, run->campaign, task))
+    struct inquiry *inquiry = lane->first;
+    if (!batch_add_mutant(&lane->batch, run->campaign, inquiry))
         return;
-    task_record(&run->context, task);
-    if (!task->is_finished && task->work->trial->state != TO_BUILD)
+    inquiry_record(&run->context, inquiry);
+    if (!inquiry->is_finished && inquiry->work->trial->state != TO_BUILD)
         return;
 
     /* A probe that has to be built waits behind those that have been, for the next wave. */
-    lane->first = task->next;
-    if (!task->is_finished)
-        push_last(lane, task);
-    if (task->was_restarted && !(lane->first && lane->first->was_restarted))
+    lane->first = inquiry->next;
+    if (!inquiry->is_finished)
+        push_last(lane, inquiry);
+    if (inquiry->was_restarted && !(lane->first && lane->first->was_restarted))
         controls_hurry(&lane->batch.controls);
 }
 
@@ -192,17 +193,17 @@ static void trial_done(void *context, size_t worker, struct trial *trial)
         mutant_done(run, &run->lanes[worker]);
 }
 
-static struct scope home_of(const struct mutant_run *run, const struct task *task)
+static struct scope home_of(const struct mutant_run *run, const struct inquiry *inquiry)
 {
-    return run->context.source->home(run->context.source->context, task->result);
+    return run->context.source->home(run->context.source->context, inquiry->result);
 }
 
 static bool starts_group(const struct mutant_run *run, size_t index)
 {
     if (index == 0 || !run->context.source->home)
         return index % GROUP_WITHOUT_HOME == 0;
-    struct scope home = home_of(run, &run->tasks[index]),
-                 last = home_of(run, &run->tasks[index - 1]);
+    struct scope home = home_of(run, &run->inquiries[index]),
+                 last = home_of(run, &run->inquiries[index - 1]);
     return compare_scopes(&home, &last) != 0;
 }
 
@@ -211,33 +212,33 @@ static const struct mutant_run *being_sorted;
 
 static int by_home(const void *left, const void *right)
 {
-    const struct task *a = left, *b = right;
+    const struct inquiry *a = left, *b = right;
     struct scope a_home = home_of(being_sorted, a), b_home = home_of(being_sorted, b);
     int order = compare_scopes(&a_home, &b_home);
     return order ? order : aps_compare_sizes(a->result->mutation->id, b->result->mutation->id);
 }
 
-static void make_tasks(struct mutant_run *run, struct aps_arena *arena)
+static void make_inquiries(struct mutant_run *run, struct aps_arena *arena)
 {
     struct campaign *campaign = run->campaign;
     const struct results *results = campaign->results;
     size_t *counts = memset(campaign->progress.counts, 0, sizeof campaign->progress.counts);
-    run->tasks = APS_NEW(arena, struct task, results->count);
+    run->inquiries = APS_NEW(arena, struct inquiry, results->count);
     for (size_t i = 0; i < results->count; i++) {
         if (result_is_undecided(&results->items[i]))
-            task_init(&run->context, &run->tasks[run->task_count++], &results->items[i]);
+            inquiry_init(&run->context, &run->inquiries[run->inquiry_count++], &results->items[i]);
         else
             counts[results->items[i].status]++;
     }
     if (run->context.source->home) {
         being_sorted = run;
-        aps_sort(run->tasks, run->task_count, sizeof *run->tasks, by_home);
+        aps_sort(run->inquiries, run->inquiry_count, sizeof *run->inquiries, by_home);
         being_sorted = NULL;
     }
-    for (size_t i = 0; run->context.source->home && i < run->task_count; i++) {
-        struct scope home = home_of(run, &run->tasks[i]);
+    for (size_t i = 0; run->context.source->home && i < run->inquiry_count; i++) {
+        struct scope home = home_of(run, &run->inquiries[i]);
         if (baseline_rules_out(campaign, &home))
-            task_give_up(&run->context, &run->tasks[i], FAILED_BASELINE);
+            inquiry_give_up(&run->context, &run->inquiries[i], FAILED_BASELINE);
     }
 }
 
@@ -247,9 +248,10 @@ static void make_groups(struct mutant_run *run, struct aps_arena *arena)
     run->groups.count = run->groups_taken = 0;
     for (size_t i = 0; i < run->lane_count; i++)
         run->lanes[i].group = NULL;
-    for (size_t i = 0; i < run->task_count; i++) {
+    for (size_t i = 0; i < run->inquiry_count; i++) {
         if (starts_group(run, i))
-            *APS_APPEND(arena, run->groups) = (struct group){&run->tasks[i], &run->tasks[i]};
+            *APS_APPEND(arena, run->groups) =
+                (struct group){&run->inquiries[i], &run->inquiries[i]};
         run->groups.items[run->groups.count - 1].end++;
     }
 }
@@ -257,8 +259,8 @@ static void make_groups(struct mutant_run *run, struct aps_arena *arena)
 /* Gives up what is unfinished. A worker with no kill that waits has nothing more to do. */
 static void stop_lanes(struct mutant_run *run, struct objection stopped)
 {
-    for (size_t i = 0; i < run->task_count; i++)
-        task_give_up(&run->context, &run->tasks[i], stopped);
+    for (size_t i = 0; i < run->inquiry_count; i++)
+        inquiry_give_up(&run->context, &run->inquiries[i], stopped);
     for (struct lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
         lane->first = NULL;
         trial_free(lane->control);
@@ -288,8 +290,8 @@ static void run_last_controls(struct mutant_run *run, struct schedule schedule)
 
 static bool has_unfinished(const struct mutant_run *run)
 {
-    for (size_t i = 0; i < run->task_count; i++)
-        if (!run->tasks[i].is_finished)
+    for (size_t i = 0; i < run->inquiry_count; i++)
+        if (!run->inquiries[i].is_finished)
             return true;
     return false;
 }
@@ -300,9 +302,10 @@ static bool take_kills_back(struct mutant_run *run)
     uint64_t doubted = run->campaign->track_record.flaky_marks & ~run->marks_doubted;
     run->marks_doubted |= doubted;
     bool any = false;
-    for (struct task *task = run->tasks; task < run->tasks + run->task_count; task++) {
-        if ((task->trusted & doubted) && task->result->status != APS_ERROR) {
-            task_reset(&run->context, task);
+    for (struct inquiry *inquiry = run->inquiries; inquiry < run->inquiries + run->inquiry_count;
+         inquiry++) {
+        if ((inquiry->trusted & doubted) && inquiry->result->status != APS_ERROR) {
+            inquiry_reset(&run->context, inquiry);
             any = true;
         }
     }
@@ -317,9 +320,9 @@ void campaign_judge(struct campaign *campaign, const struct mutant_source *sourc
     struct mutant_run run = {.campaign = campaign,
                              .lane_count = tests_at_once(campaign->settings->workers)};
     run.lanes = APS_NEW(&arena, struct lane, run.lane_count);
-    task_context_init(&run.context, campaign, source);
+    inquiry_context_init(&run.context, campaign, source);
     progress_count_from(&campaign->progress, results->count, aps_now());
-    make_tasks(&run, &arena);
+    make_inquiries(&run, &arena);
 
     struct schedule schedule = campaign_schedule(campaign);
     schedule.next = next_trial;

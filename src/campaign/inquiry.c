@@ -1,4 +1,4 @@
-#include "campaign/task.h"
+#include "campaign/inquiry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,11 +19,11 @@ static const char *options_in_words(struct aps_arena *arena, const struct settin
     return text;
 }
 
-void task_context_init(struct task_context *context, struct campaign *campaign,
-                       const struct mutant_source *source)
+void inquiry_context_init(struct inquiry_context *context, struct campaign *campaign,
+                          const struct mutant_source *source)
 {
     struct subjects features = campaign->features;
-    *context = (struct task_context){
+    *context = (struct inquiry_context){
         .campaign = campaign,
         .source = source,
         .options = options_in_words(campaign->arena, campaign->settings),
@@ -35,7 +35,7 @@ void task_context_init(struct task_context *context, struct campaign *campaign,
 }
 
 /* NULL for a result that belongs to no one scenario. */
-static size_t *unreused_beside(const struct task_context *context, const struct result *result)
+static size_t *unreused_beside(const struct inquiry_context *context, const struct result *result)
 {
     if (!context->source->home)
         return NULL;
@@ -45,16 +45,17 @@ static size_t *unreused_beside(const struct task_context *context, const struct 
     return &context->unreused[home.subject][home.site.scenario];
 }
 
-void task_init(const struct task_context *context, struct task *task, struct result *result)
+void inquiry_init(const struct inquiry_context *context, struct inquiry *inquiry,
+                  struct result *result)
 {
-    *task = (struct task){.result = result};
+    *inquiry = (struct inquiry){.result = result};
     size_t *unreused = unreused_beside(context, result);
     if (unreused)
         ++*unreused;
 }
 
 /* Another implementation's worker runs the whole feature, and may ignore the tags. */
-static struct aps_digest key_of(struct task_context *context, const struct work *work)
+static struct aps_digest key_of(struct inquiry_context *context, const struct work *work)
 {
     const struct settings *settings = context->campaign->settings;
     struct trial *trial = work->trial;
@@ -96,9 +97,9 @@ static void overrule(struct result *result, struct objection objection)
 }
 
 /* Takes what the source has of the result so far. Returns the objection that awaited it. */
-static struct objection end_work(struct task_context *context, struct task *task)
+static struct objection end_work(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    struct work *work = task->work;
+    struct work *work = inquiry->work;
     if (!work)
         return (struct objection){0};
     if (work->trial)
@@ -106,52 +107,52 @@ static struct objection end_work(struct task_context *context, struct task *task
     trial_free(work->trial);
 
     struct aps_arena scratch = {0};
-    context->source->finish(work->state, task->result, &scratch);
-    results_keep_output(context->campaign->arena, context->campaign->results, task->result);
+    context->source->finish(work->state, inquiry->result, &scratch);
+    results_keep_output(context->campaign->arena, context->campaign->results, inquiry->result);
     aps_arena_release(&scratch);
 
     struct objection objection = work->objection;
     free(work);
-    task->work = NULL;
+    inquiry->work = NULL;
     return objection;
 }
 
-static void count_as_finished(struct task_context *context, struct task *task)
+static void count_as_finished(struct inquiry_context *context, struct inquiry *inquiry)
 {
     struct progress *progress = &context->campaign->progress;
-    task->is_finished = true;
-    progress->counts[task->result->status]++;
-    if (!task->result->reused)
+    inquiry->is_finished = true;
+    progress->counts[inquiry->result->status]++;
+    if (!inquiry->result->reused)
         return;
-    size_t *unreused = unreused_beside(context, task->result);
+    size_t *unreused = unreused_beside(context, inquiry->result);
     progress->reused++;
     progress->reused_scenarios += unreused && --*unreused == 0;
 }
 
-static void finish(struct task_context *context, struct task *task)
+static void finish(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    struct result *result = task->result;
-    bool is_reused = task->work->answers > 0 && !task->work->has_run;
-    struct objection objection = end_work(context, task);
+    struct result *result = inquiry->result;
+    bool is_reused = inquiry->work->answers > 0 && !inquiry->work->has_run;
+    struct objection objection = end_work(context, inquiry);
     result->reused = is_reused;
     if (result->status == APS_KILLED && context->source->runs_once)
-        trial_files_trim(&context->campaign->runner, &task->kept);
+        trial_files_trim(&context->campaign->runner, &inquiry->kept);
     else if (result->status == APS_KILLED)
-        trial_files_remove(&task->kept);
+        trial_files_remove(&inquiry->kept);
     overrule(result, objection);
-    count_as_finished(context, task);
+    count_as_finished(context, inquiry);
 }
 
-static void take_answer(struct task_context *context, struct task *task)
+static void take_answer(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    struct work *work = task->work;
+    struct work *work = inquiry->work;
     struct trial *trial = work->trial;
-    if (context->source->runs_once || (trial->answer.status != APS_KILLED && !task->kept.ir))
-        task->kept = trial->files;
+    if (context->source->runs_once || (trial->answer.status != APS_KILLED && !inquiry->kept.ir))
+        inquiry->kept = trial->files;
     else
         trial_files_remove(&trial->files);
     context->source->record(work->state, &trial->answer);
-    task->trusted |= work->repeats.trusted;
+    inquiry->trusted |= work->repeats.trusted;
     work->answers++;
     trial_free(trial);
     work->trial = NULL;
@@ -161,12 +162,13 @@ static void take_answer(struct task_context *context, struct task *task)
  * --whole-feature keeps the site in the scope, so that a batch still ends with its row, and a
  * failed control or an interruption costs no more kills than that row's.
  */
-static void set_up(struct task_context *context, struct task *task, struct experiment experiment)
+static void set_up(struct inquiry_context *context, struct inquiry *inquiry,
+                   struct experiment experiment)
 {
-    struct work *work = task->work;
+    struct work *work = inquiry->work;
     experiment.scope.is_whole |= context->campaign->settings->whole_feature;
     struct trial *trial = work->trial = trial_for(context->campaign, &experiment);
-    trial->job.id = mutation_id(&trial->arena, task->result->mutation);
+    trial->job.id = mutation_id(&trial->arena, inquiry->result->mutation);
     if (!context->source->runs_once)
         trial->job.id = aps_format(&trial->arena, "%s-%zu", trial->job.id, work->answers + 1);
     work->scope = experiment.scope;
@@ -174,71 +176,73 @@ static void set_up(struct task_context *context, struct task *task, struct exper
     work->repeats = (struct repeats){.is_of_code = context->campaign->results->of_source};
 }
 
-static void advance(struct task_context *context, struct task *task)
+static void advance(struct inquiry_context *context, struct inquiry *inquiry)
 {
     struct campaign *campaign = context->campaign;
-    struct work *work = task->work;
+    struct work *work = inquiry->work;
     for (;;) {
         struct experiment experiment = {0};
         if (!context->source->next(work->state, &experiment)) {
-            finish(context, task);
+            finish(context, inquiry);
             return;
         }
         if (baseline_rules_out(campaign, &experiment.scope)) {
-            task_give_up(context, task, FAILED_BASELINE);
+            inquiry_give_up(context, inquiry, FAILED_BASELINE);
             return;
         }
-        set_up(context, task, experiment);
+        set_up(context, inquiry, experiment);
         if (!reuse_find(&campaign->reuse, &work->key, &work->trial->arena, &work->trial->answer)) {
             work->has_run = true;
             runner_prepare(&campaign->runner, work->trial);
             return;
         }
-        take_answer(context, task);
+        take_answer(context, inquiry);
     }
 }
 
-void task_start(struct task_context *context, struct task *task)
+void inquiry_start(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    task->work = aps_allocated(calloc(1, sizeof *task->work));
-    task->work->state = context->source->start(context->source->context, task->result);
-    advance(context, task);
+    inquiry->work = aps_allocated(calloc(1, sizeof *inquiry->work));
+    inquiry->work->state = context->source->start(context->source->context, inquiry->result);
+    advance(context, inquiry);
 }
 
-void task_record(struct task_context *context, struct task *task)
+void inquiry_record(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    take_answer(context, task);
-    advance(context, task);
+    take_answer(context, inquiry);
+    advance(context, inquiry);
 }
 
-void task_reset(struct task_context *context, struct task *task)
+void inquiry_reset(struct inquiry_context *context, struct inquiry *inquiry)
 {
-    if (task->is_finished)
-        context->campaign->progress.counts[task->result->status]--;
-    end_work(context, task);
-    result_reset(task->result);
-    trial_files_remove(&task->kept);
-    *task = (struct task){.result = task->result, .was_restarted = task->was_restarted};
+    if (inquiry->is_finished)
+        context->campaign->progress.counts[inquiry->result->status]--;
+    end_work(context, inquiry);
+    result_reset(inquiry->result);
+    trial_files_remove(&inquiry->kept);
+    *inquiry = (struct inquiry){.result = inquiry->result, .was_restarted = inquiry->was_restarted};
 }
 
-void task_object(struct task_context *context, struct task *task, struct objection objection)
+void inquiry_object(struct inquiry_context *context, struct inquiry *inquiry,
+                    struct objection objection)
 {
-    if (task->work && !task->work->objection.reason)
-        task->work->objection = objection;
-    if (!task->is_finished)
+    if (inquiry->work && !inquiry->work->objection.reason)
+        inquiry->work->objection = objection;
+    if (!inquiry->is_finished)
         return;
     size_t *counts = context->campaign->progress.counts;
-    counts[task->result->status]--;
-    overrule(task->result, objection);
-    counts[task->result->status]++;
+    counts[inquiry->result->status]--;
+    overrule(inquiry->result, objection);
+    counts[inquiry->result->status]++;
 }
 
-void task_give_up(struct task_context *context, struct task *task, struct objection objection)
+void inquiry_give_up(struct inquiry_context *context, struct inquiry *inquiry,
+                     struct objection objection)
 {
-    if (task->is_finished)
+    if (inquiry->is_finished)
         return;
-    struct objection earlier = end_work(context, task);
-    result_reset(task->result);
-    overrule(task->result, earlier.reason ? earlier : objection);
-    count_as_finished(context, task);
+    struct objection earlier = end_work(context, inquiry);
+    result_reset(inquiry->result);
+    overrule(inquiry->result, earlier.reason ? earlier : objection);
+    count_as_finished(context, inquiry);
 }
