@@ -148,16 +148,27 @@ class Rows(Project):
 
 class MemoryLimit(Project):
     def test_what_the_test_program_itself_holds_is_no_mutants(self):
-        self.feature("Feature: F" + outline(["<a>"], "a", "1"))
+        self.feature("Feature: F" + outline(["<a> <b>"], "a | b", "1 | 1"))
         self.handlers("""
+            #include <pthread.h>
             #include <sys/mman.h>
-            __attribute__((constructor)) static void grow(void) {
-                void *own = mmap(NULL, 96 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-                madvise(memset(own, 1, 96 << 20), 96 << 20, MADV_DONTFORK);
+            static int cue[2];
+            static void *grow(void *unused) {
+                if (read(cue[0], &(char){0}, 1) == 1)
+                    memset(mmap(NULL, 200 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 200 << 20);
+                return unused;
             }
-            APS_STEP("<a>") { usleep(200000); ck_assert_int_eq(aps_int(step, "a"), 1); }""")
-        report = self.mutate("--engine=fork", "--mutation-memory=80M", status=0)
-        self.assertEqual(verdicts(report), [("killed", "assertion")])
+            __attribute__((constructor)) static void start(void) {
+                pthread_t thread;
+                if (pipe(cue) == 0) pthread_create(&thread, NULL, grow, NULL), pthread_detach(thread);
+            }
+            APS_STEP("<a> <b>") {
+                if (aps_int(step, "b") != 1 && write(cue[1], "", 1) == 1) usleep(400000);
+                ck_assert_int_eq(aps_int(step, "a") + aps_int(step, "b"), 2);
+            }""")
+        for wrapper in ((), ("--run-under", "sh -c '\"$@\"; exit' sh")):
+            report = self.mutate("--engine=fork", "--mutation-memory=150M", *wrapper, status=0, env={"ACCEPTANCE_ALLOW_THREADS": "1"})
+            self.assertEqual(verdicts(report), [("killed", "assertion")] * 2, self.diagnostics)
 
 
 class BeforeMain(Project):

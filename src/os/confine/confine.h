@@ -103,7 +103,7 @@ struct guard_report {
 void guard_begin(struct guard *guard, enum guard_mode mode);
 struct guard_report guard_end(struct guard *guard);
 
-/* Whether the worker's own process only passes jobs on, so that its memory is no mutant's. */
+/* Whether the worker only passes jobs on, so that its own memory is no mutant's. */
 void guard_spare_worker(struct guard *guard, bool spare);
 
 #endif

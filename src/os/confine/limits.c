@@ -59,7 +59,7 @@ static struct processes owners_of_memory(struct aps_arena *arena, struct process
     struct processes owners = {0};
     for (size_t i = 0; i < family.count; i++) {
         pid_t process = family.items[i];
-        if (!aps_share_memory(process, (pid_t)process_number(process, "status", "PPid:")))
+        if (!aps_share_memory(process, parent_of(process)))
             *APS_APPEND(arena, owners) = process;
     }
     return owners;
@@ -70,12 +70,24 @@ void guard_spare_worker(struct guard *guard, bool spare)
     guard->spares_worker = spare;
 }
 
+static bool is_above(pid_t ancestor, pid_t process)
+{
+    while (process > 1 && process != ancestor)
+        process = parent_of(process);
+    return process == ancestor;
+}
+
+/* Tests run outside the worker's process group. Above them are the worker and any wrapper. */
 static struct processes takers_of_memory(const struct guard *guard, struct aps_arena *arena,
                                          struct processes family)
 {
+    pid_t tests = 0;
+    for (size_t i = 0; guard->spares_worker && !tests && i < family.count; i++)
+        if (getpgid(family.items[i]) != guard->worker)
+            tests = parent_of(family.items[i]);
     struct processes takers = {0};
     for (size_t i = 0; i < family.count; i++)
-        if (!guard->spares_worker || family.items[i] != guard->worker)
+        if (!is_above(family.items[i], tests))
             *APS_APPEND(arena, takers) = family.items[i];
     return takers;
 }

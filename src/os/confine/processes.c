@@ -24,6 +24,11 @@ long long process_number(pid_t process, const char *file, const char *label)
     return found ? strtoll(line + strlen(label), NULL, 10) : 0;
 }
 
+pid_t parent_of(pid_t process)
+{
+    return (pid_t)process_number(process, "status", "PPid:");
+}
+
 struct processes numbers_in(struct aps_arena *arena, const char *folder)
 {
     struct processes numbers = {0};
@@ -68,7 +73,7 @@ bool process_is_gone(pid_t process)
 bool process_is_ours(pid_t process)
 {
     for (pid_t at = process; at > 1;) {
-        pid_t parent = (pid_t)process_number(at, "status", "PPid:");
+        pid_t parent = parent_of(at);
         if (parent == getpid())
             return !aps_is_spared_child(at);
         /* An ancestor that has just ended has left the process to another. */

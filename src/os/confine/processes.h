@@ -13,6 +13,7 @@ struct processes {
 
 /* The number after a label such as "PPid:" in a file such as "status"; or 0. */
 long long process_number(pid_t process, const char *file, const char *label);
+pid_t parent_of(pid_t process);
 
 /* The names in a folder that are numbers. */
 struct processes numbers_in(struct aps_arena *arena, const char *folder);
