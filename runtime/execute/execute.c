@@ -43,17 +43,17 @@ struct sequence {
 
     struct aps_binding binding;
     size_t bound_step; /* or APS_NO_STEP */
+    enum aps_keyword
+        role; /* of the latest step, since aps_step_role() would search back for each */
     APS_LIST(struct changed_text) texts;
 };
 
-static bool is_shown_to(const struct aps_change *change, const struct aps_execution *execution,
-                        size_t step)
+static bool is_shown_to(const struct aps_change *change, size_t step, enum aps_keyword role)
 {
     for (size_t i = 0; i < change->hidden_from.count; i++)
         if (change->hidden_from.items[i] == step)
             return false;
-    return !change->then_only ||
-           (step != APS_NO_STEP && aps_step_role(execution, step) == APS_KEYWORD_THEN);
+    return !change->then_only || (step != APS_NO_STEP && role == APS_KEYWORD_THEN);
 }
 
 /* A change for Then steps alone is put in and taken out as the steps go by. */
@@ -62,7 +62,7 @@ static void show_changes(struct sequence *sequence, size_t step)
     struct aps_executor *run = sequence->run;
     for (size_t i = 0; i < sequence->texts.count; i++) {
         const struct changed_text *text = &sequence->texts.items[i];
-        bool shown = is_shown_to(text->change, &run->task->execution, step);
+        bool shown = is_shown_to(text->change, step, sequence->role);
         aps_port_lock();
         *text->place = shown ? text->changed : text->unchanged;
         if (text->change == run->task->changes.items)
@@ -136,6 +136,9 @@ static void bind_step(struct sequence *sequence, size_t step)
 {
     struct aps_executor *run = sequence->run;
     const struct aps_execution *execution = &run->task->execution;
+    enum aps_keyword keyword = aps_execution_step(execution, step)->keyword;
+    if (keyword != APS_KEYWORD_AND)
+        sequence->role = keyword;
     if (is_left_out(run->task, step)) {
         aps_note_mutant_read(run);
         return;

@@ -105,7 +105,7 @@ def long_table_unread(rows: int) -> Callable[[], Run]:
 
 
 def long_scenario(steps: int) -> Callable[[], Run]:
-    build_suite(["Scenario: Long", *(f"Then {n} is at least {n}" for n in range(steps))],
+    build_suite(["Scenario: Long", *(f"{'And' if n else 'Then'} {n} is at least {n}" for n in range(steps))],
                 ['APS_STEP_EXPR("{int} is at least {int}") { ck_assert_int_ge(aps_int(step, "$1"), aps_int(step, "$2")); }'])
     return lambda: expect("total=", weigh(*MUTATE, "--probe", statuses=(1,)))
 
