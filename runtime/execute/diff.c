@@ -6,13 +6,6 @@
 
 enum { LINES_BEFORE = 2, LINES_AFTER = 3, WIDEST_LINE = 160 };
 
-static const char *start_of_line(const char *text, const char *at)
-{
-    while (at > text && at[-1] != '\n')
-        at--;
-    return at;
-}
-
 /* Shows the line from byte `skipped` on, and returns the start of the next. */
 static const char *put_line(FILE *out, char sign, const char *line, size_t skipped)
 {
@@ -71,9 +64,9 @@ const char *aps_diff(struct aps_arena *arena, const char *actual, const char *ex
     size_t same = 0, line_number = 1;
     for (; actual[same] == expected[same]; same++)
         line_number += actual[same] == '\n';
-    const char *line = start_of_line(expected, expected + same), *context = line;
+    const char *line = aps_line_at(expected, expected + same).start, *context = line;
     for (int i = 0; i < LINES_BEFORE && context > expected; i++)
-        context = start_of_line(expected, context - 1);
+        context = aps_line_at(expected, context - 1).start;
 
     struct aps_span before = aps_span_between(line, expected + same);
     size_t skipped = before.length > WIDEST_LINE / 2 ? before.length - WIDEST_LINE / 2 : 0;

@@ -106,8 +106,7 @@ static const char *printed_message(const struct folding *folding,
     if (!start)
         return NULL;
     const char *end = strstr(start, library->message_ends_at);
-    while (start > output && start[-1] != '\n')
-        start--;
+    start = aps_line_at(output, start).start;
     struct aps_span message = aps_trim(end ? aps_span_between(start, end) : aps_span_of(start));
     if (message.length > LONGEST_PRINTED_MESSAGE)
         message.length = aps_utf8_boundary(message.start, LONGEST_PRINTED_MESSAGE);

@@ -70,11 +70,8 @@ static bool is_first_time(struct aps_executor *run, const struct aps_site *site,
     snprintf(key, sizeof key, "%d %d %d %zu %zu %zu %s\n%s\n%s", (int)usage.kind,
              (int)usage.reading, (int)site->kind, run->current.step_index, site->row, site->column,
              usage.name, usage.probes, site->key ? site->key : "");
-    if (aps_map_get(&run->logged_uses, aps_span_of(key)))
-        return false;
-    if (strlen(key) + 1 < sizeof key) /* a key that was cut may stand for several uses */
-        aps_map_put(&run->arena, &run->logged_uses, aps_copy_text(&run->arena, key), run);
-    return true;
+    bool is_cut = strlen(key) + 1 == sizeof key; /* and so may stand for several uses */
+    return is_cut || aps_map_add(&run->arena, &run->logged_uses, key);
 }
 
 bool aps_wants_exemptions(const struct aps_executor *run)

@@ -151,14 +151,14 @@ static void add_hint(struct aps_snippets *snippets, const struct aps_registry *r
 {
     enum { MOST_SEARCHES = 100 };
     struct aps_arena *arena = &snippets->arena;
-    struct aps_span text = aps_span_of(binding->step->text);
-    if (snippets->looked_up.count == MOST_SEARCHES || aps_map_get(&snippets->looked_up, text))
+    const char *text = binding->step->text;
+    if (snippets->looked_up.count == MOST_SEARCHES ||
+        !aps_map_add(arena, &snippets->looked_up, text))
         return;
-    aps_map_put(arena, &snippets->looked_up, aps_copy(arena, text), snippets);
     const struct aps_definition *nearest = aps_nearest_handler(registry, binding);
     if (nearest)
         aps_strings_add(arena, &snippets->hints,
-                        aps_format(arena, "For \"%s\", did you mean \"%s\" (%s:%d)?", text.start,
+                        aps_format(arena, "For \"%s\", did you mean \"%s\" (%s:%d)?", text,
                                    nearest->text, nearest->file, nearest->line));
 }
 

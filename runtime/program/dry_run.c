@@ -17,9 +17,8 @@ static void list_once(struct dry_run *run, const struct aps_feature *feature,
                       const struct aps_binding *binding)
 {
     char *key = aps_format(&run->arena, "%p %d", (const void *)binding->step, binding->status);
-    if (aps_map_get(&run->listed, aps_span_of(key)))
+    if (!aps_map_add(&run->arena, &run->listed, key))
         return;
-    aps_map_put(&run->arena, &run->listed, key, key);
     struct aps_diagnostics diagnostics = {
         .path = feature->source ? feature->source : run->program->options.program,
         .out = run->program->out,

@@ -36,13 +36,9 @@ static const char *key_of(struct aps_arena *arena, const struct aps_execution *e
 
 static bool *entry_for(struct record *record, const char *key)
 {
-    bool *has_failed = aps_map_get(&record->has_failed, aps_span_of(key));
-    if (!has_failed) {
-        has_failed = APS_NEW(&record->arena, bool, 1);
-        aps_map_put(&record->arena, &record->has_failed, key, has_failed);
+    if (!aps_map_get(&record->has_failed, aps_span_of(key)))
         aps_strings_add(&record->arena, &record->keys, key);
-    }
-    return has_failed;
+    return APS_MAP_ENTRY(&record->arena, &record->has_failed, key, bool);
 }
 
 /* Shards may end at the same time, so the file stays locked until it is closed. */

@@ -243,8 +243,7 @@ static void shuffle(struct aps_arena *arena, uint64_t seed, struct aps_execution
     for (size_t i = 0; i < features.count; i++) {
         struct aps_executions feature = features.items[i];
         aps_shuffle(seed, feature.items, feature.count, sizeof *feature.items);
-        for (size_t j = 0; j < feature.count; j++)
-            *APS_APPEND(arena, *selected) = feature.items[j];
+        APS_APPEND_ALL(arena, *selected, feature);
     }
 }
 

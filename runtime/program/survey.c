@@ -13,11 +13,6 @@ void aps_survey_begin(struct aps_surveyor *surveyor)
     }
 }
 
-static const char *keep(const struct aps_surveyor *surveyor, const char *text)
-{
-    return text ? aps_copy_text(surveyor->arena, text) : NULL;
-}
-
 static void add_trace(struct aps_surveyor *surveyor, const struct aps_execution *execution,
                       const struct aps_outcome *outcome)
 {
@@ -35,9 +30,9 @@ static void add_trace(struct aps_surveyor *surveyor, const struct aps_execution 
     }
     for (size_t i = 0; i < outcome->uses.count; i++) {
         struct aps_use use = outcome->uses.items[i];
-        use.site.key = keep(surveyor, use.site.key);
-        use.name = keep(surveyor, use.name);
-        use.probes = keep(surveyor, use.probes);
+        use.site.key = aps_copy_text(surveyor->arena, use.site.key);
+        use.name = aps_copy_text(surveyor->arena, use.name);
+        use.probes = aps_copy_text(surveyor->arena, use.probes);
         *APS_APPEND(surveyor->arena, trace->uses) = use;
     }
 }

@@ -52,6 +52,15 @@ void aps_map_put(struct aps_arena *arena, struct aps_map *map, const char *key, 
     *slot = (struct aps_map_slot){key, hash, value};
 }
 
+const char *aps_map_add(struct aps_arena *arena, struct aps_map *map, const char *key)
+{
+    if (aps_map_get(map, aps_span_of(key)))
+        return NULL;
+    char *copy = aps_copy_text(arena, key);
+    aps_map_put(arena, map, copy, copy);
+    return copy;
+}
+
 void *aps_map_entry(struct aps_arena *arena, struct aps_map *map, const char *key, size_t size)
 {
     void *value = aps_map_get(map, aps_span_of(key));

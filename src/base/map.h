@@ -16,6 +16,9 @@ void *aps_map_get(const struct aps_map *map, struct aps_span key);
 /* The key is borrowed, and `value` is not NULL. An earlier value is replaced. */
 void aps_map_put(struct aps_arena *arena, struct aps_map *map, const char *key, void *value);
 
+/* For a map that serves as a set. Returns its copy of the key, or NULL if it had that already. */
+const char *aps_map_add(struct aps_arena *arena, struct aps_map *map, const char *key);
+
 /* The key's value, which is made, zeroed, if there is none yet. The key is borrowed. */
 #define APS_MAP_ENTRY(arena, map, key, type) ((type *)aps_map_entry(arena, map, key, sizeof(type)))
 void *aps_map_entry(struct aps_arena *arena, struct aps_map *map, const char *key, size_t size);

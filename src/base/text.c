@@ -5,6 +5,16 @@
 
 #include "base/utf8.h"
 
+bool aps_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+bool aps_is_in_name(char c)
+{
+    return aps_is_letter(c) || aps_is_digit(c) || c == '_';
+}
+
 struct aps_span aps_span_of(const char *text)
 {
     return (struct aps_span){text, strlen(text)};
@@ -24,6 +34,11 @@ bool aps_span_starts(struct aps_span span, const char *prefix)
 {
     size_t length = strlen(prefix);
     return length <= span.length && memcmp(span.start, prefix, length) == 0;
+}
+
+bool aps_spans_are_equal(struct aps_span left, struct aps_span right)
+{
+    return left.length == right.length && memcmp(left.start, right.start, left.length) == 0;
 }
 
 bool aps_span_is(struct aps_span span, const char *text)
@@ -70,6 +85,13 @@ bool aps_span_cut(struct aps_span *rest, char separator, struct aps_span *piece)
     return true;
 }
 
+struct aps_span aps_line_at(const char *text, const char *at)
+{
+    while (at > text && at[-1] != '\n')
+        at--;
+    return (struct aps_span){at, strcspn(at, "\n")};
+}
+
 struct aps_span aps_trim_left(struct aps_span span)
 {
     while (span.length && aps_utf8_is_space(span.start))
@@ -97,7 +119,7 @@ char *aps_copy(struct aps_arena *arena, struct aps_span span)
 
 char *aps_copy_text(struct aps_arena *arena, const char *text)
 {
-    return aps_copy(arena, aps_span_of(text));
+    return text ? aps_copy(arena, aps_span_of(text)) : NULL;
 }
 
 char *aps_vformat(struct aps_arena *arena, const char *format, va_list arguments)

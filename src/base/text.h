@@ -29,13 +29,16 @@ struct aps_strings {
     ((struct aps_strings){(const char *[]){__VA_ARGS__}, \
                           APS_COUNT(((const char *[]){__VA_ARGS__}))})
 
-/* For ASCII letters only. */
+/* For ASCII only. A name, as in C, has letters, digits and '_'. */
 int aps_lower(char c);
 bool aps_is_letter(char c);
+bool aps_is_digit(char c);
+bool aps_is_in_name(char c);
 
 struct aps_span aps_span_of(const char *text);
 struct aps_span aps_span_between(const char *start, const char *end);
 struct aps_span aps_span_after(struct aps_span span, size_t skipped);
+bool aps_spans_are_equal(struct aps_span left, struct aps_span right);
 bool aps_span_is(struct aps_span span, const char *text);
 bool aps_span_starts(struct aps_span span, const char *prefix);
 bool aps_span_is_any_case(struct aps_span span, const char *text);
@@ -45,12 +48,15 @@ bool aps_ends_with(const char *text, const char *suffix);
 /* Takes the text up to the next separator off `rest`. False once the last piece is gone. */
 bool aps_span_cut(struct aps_span *rest, char separator, struct aps_span *piece);
 
+/* The line of `text` that holds `at`, without its line feed. */
+struct aps_span aps_line_at(const char *text, const char *at);
+
 /* These take valid UTF-8, and remove Unicode white space. */
 struct aps_span aps_trim_left(struct aps_span span);
 struct aps_span aps_trim(struct aps_span span);
 
 char *aps_copy(struct aps_arena *arena, struct aps_span span);
-char *aps_copy_text(struct aps_arena *arena, const char *text);
+char *aps_copy_text(struct aps_arena *arena, const char *text); /* NULL stays NULL */
 char *aps_format(struct aps_arena *arena, const char *format, ...) APS_PRINTF(2, 3);
 char *aps_vformat(struct aps_arena *arena, const char *format, va_list arguments) APS_PRINTF(2, 0);
 

@@ -51,9 +51,8 @@ struct names {
 
 static bool add_name(struct aps_arena *arena, struct names *names, const char *name)
 {
-    if (aps_map_get(&names->seen, aps_span_of(name)))
+    if (!aps_map_add(arena, &names->seen, name))
         return false;
-    aps_map_put(arena, &names->seen, name, (void *)name);
     if (is_plain(name))
         aps_strings_add(arena, &names->list, name);
     return true;
@@ -103,7 +102,7 @@ static void load_list(struct build *build)
     while (aps_span_cut(&rest, '\n', &line)) {
         char *name = aps_copy(build->arena, line);
         if (aps_exists(name))
-            aps_map_put(build->arena, &build->made, name, name);
+            aps_map_add(build->arena, &build->made, name);
     }
 }
 
@@ -157,11 +156,9 @@ static bool any_input_changed(struct build *build, struct units units)
 enum remade remake_inputs(struct build *build, struct units units)
 {
     struct aps_strings names = names_of_inputs(build, units), unmade = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        if (!aps_map_get(&build->made, aps_span_of(names.items[i])))
+    for (size_t i = 0; i < names.count; i++)
+        if (aps_map_add(build->arena, &build->made, names.items[i]))
             aps_strings_add(build->arena, &unmade, names.items[i]);
-        aps_map_put(build->arena, &build->made, names.items[i], (void *)names.items[i]);
-    }
     if (unmade.count && !run_make(build, unmade))
         return REMAKE_FAILED;
     if (unmade.count && any_input_changed(build, units))

@@ -24,9 +24,7 @@ const char *stop_in_words(const struct campaign *campaign)
 
 const char *campaign_keep(const struct campaign *campaign, const char *text)
 {
-    if (!text)
-        return NULL;
-    return *text ? aps_copy_text(campaign->arena, text) : "";
+    return text && !*text ? "" : aps_copy_text(campaign->arena, text);
 }
 
 static bool open_runner(struct campaign *campaign)

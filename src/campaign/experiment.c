@@ -53,8 +53,7 @@ struct trial *trial_for(struct campaign *campaign, const struct experiment *expe
         .is_for_hooks = scope->is_empty,
         .until_failure = experiment->until_failure,
     };
-    for (size_t i = 0; i < experiment->changes.count; i++)
-        *APS_APPEND(&trial->arena, trial->job.changes) = experiment->changes.items[i];
+    APS_APPEND_ALL(&trial->arena, trial->job.changes, experiment->changes);
     leave_out_failures(campaign, scope, trial);
     return trial;
 }

@@ -101,7 +101,7 @@ static bool parse_probes(struct reader *reader, struct aps_strings *probes)
 static bool are_one_word(char left, char right)
 {
     return (aps_is_letter(left) && aps_is_letter(right)) ||
-           (left && right && strchr(APS_DIGITS, left) && strchr(APS_DIGITS, right));
+           (aps_is_digit(left) && aps_is_digit(right));
 }
 
 /* Only a handler's pattern knows the arguments, but none starts or ends inside a word or number. */

@@ -77,10 +77,8 @@ bool aps_may_be_vacuous(const struct aps_scenario *scenario)
 bool aps_is_probe_name(struct aps_span name)
 {
     struct aps_span rest = aps_span_of(APS_PROBE_NAMES);
-    for (struct aps_span known; aps_span_cut(&rest, ',', &known);) {
-        known = aps_trim(known);
-        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
+    for (struct aps_span known; aps_span_cut(&rest, ',', &known);)
+        if (aps_spans_are_equal(aps_trim(known), name))
             return true;
-    }
     return false;
 }

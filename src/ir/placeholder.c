@@ -2,15 +2,10 @@
 
 #include <string.h>
 
-static bool is_word_byte(char c)
-{
-    return aps_is_letter(c) || (c >= '0' && c <= '9') || c == '_';
-}
-
 bool aps_is_portable_name(struct aps_span name)
 {
     for (size_t i = 0; i < name.length; i++)
-        if (!is_word_byte(name.start[i]))
+        if (!aps_is_in_name(name.start[i]))
             return false;
     return name.length > 0;
 }
@@ -20,7 +15,7 @@ static bool looks_like_name(struct aps_span name)
 {
     for (size_t i = 0; i < name.length; i++) {
         char c = name.start[i];
-        if (!is_word_byte(c) && !strchr(" -.", c) && (unsigned char)c < 0x80)
+        if (!aps_is_in_name(c) && !strchr(" -.", c) && (unsigned char)c < 0x80)
             return false;
     }
     return name.length > 0 && aps_trim(name).length == name.length;

@@ -231,7 +231,7 @@ static const char *token_around(struct aps_arena *arena, const char *value, stru
     while (start > value && strchr(characters, start[-1]))
         start--;
     start += strcspn(start, APS_DIGITS);
-    while (!strchr(APS_DIGITS, end[-1]))
+    while (!aps_is_digit(end[-1]))
         end--;
     return aps_copy(arena, aps_span_between(start, end));
 }

@@ -25,7 +25,7 @@ const char *aps_folder_of(struct aps_arena *arena, const char *path)
 const char *aps_real_path(struct aps_arena *arena, const char *path)
 {
     char *real = realpath(path, NULL);
-    const char *copy = real ? aps_copy_text(arena, real) : NULL;
+    const char *copy = aps_copy_text(arena, real);
     free(real);
     return copy;
 }

@@ -106,9 +106,10 @@ static void add_cuts(struct variation *variation)
     char last = core.start[core.length - 1];
     if (variation->request->is_input)
         return;
-    if (variation->shape.kind == SHAPE_NUMBER || (is_digit(last) && last != '0'))
+    if (variation->shape.kind == SHAPE_NUMBER || (aps_is_digit(last) && last != '0'))
         add_cut(variation, (struct aps_span){core.start, core.length - 1});
-    if (variation->request->reading == APS_AS_TEXT && is_digit(*core.start) && *core.start != '0')
+    if (variation->request->reading == APS_AS_TEXT && aps_is_digit(*core.start) &&
+        *core.start != '0')
         add_cut(variation, aps_span_after(core, 1));
 }
 

@@ -95,7 +95,7 @@ static void add_longer_lists(struct variation *variation)
 static bool has_letter_or_digit(struct aps_span text)
 {
     for (size_t i = 0; i < text.length; i++)
-        if (aps_is_letter(text.start[i]) || is_digit(text.start[i]) ||
+        if (aps_is_letter(text.start[i]) || aps_is_digit(text.start[i]) ||
             (unsigned char)text.start[i] >= 0x80)
             return true;
     return false;
@@ -185,8 +185,7 @@ static void add_json_in_other_case(struct variation *variation)
             at += escape_length(at) - 1;
         } else if (*at == '"') {
             struct spans *kind = at[1 + strspn(at + 1, " \t\r\n")] == ':' ? &keys : &values;
-            for (size_t i = 0; i < string.count; i++)
-                *APS_APPEND(variation->arena, *kind) = string.items[i];
+            APS_APPEND_ALL(variation->arena, *kind, string);
             string = (struct spans){0};
             is_in_string = !is_in_string;
         } else if (is_in_string) {

@@ -49,8 +49,7 @@ static void add_rows(struct variation *variation, struct variant variant, struct
     const struct aps_table pieces[] = {
         {table.items, first}, with, {table.items + end, table.count - end}};
     for (size_t p = 0; p < APS_COUNT(pieces); p++)
-        for (size_t row = 0; row < pieces[p].count; row++)
-            *APS_APPEND(variation->arena, *changed) = pieces[p].items[row];
+        APS_APPEND_ALL(variation->arena, *changed, pieces[p]);
     variant.table = changed;
     variant.text = table_text(variation->arena, *changed);
     add_variant(variation, variant);
@@ -81,8 +80,7 @@ static struct aps_table extra_row(const struct variation *variation, struct aps_
 {
     enum { ATTEMPTS = 64 };
     struct aps_cells *copy = APS_NEW(variation->arena, struct aps_cells, 1);
-    for (size_t column = 0; column < table.items[row].count; column++)
-        *APS_APPEND(variation->arena, *copy) = table.items[row].items[column];
+    APS_APPEND_ALL(variation->arena, *copy, table.items[row]);
     for (int attempt = 0; layout.has_key && attempt < ATTEMPTS; attempt++) {
         const char **key = &copy->items[layout.key_column].text;
         if (!column_has(table, layout.key_column, *key))

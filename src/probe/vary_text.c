@@ -7,7 +7,7 @@
 /* Of the same class as its neighbour. */
 static const char *extra_character(const struct shape *shape, char neighbour)
 {
-    if (shape->is_hex || is_digit(neighbour))
+    if (shape->is_hex || aps_is_digit(neighbour))
         return "1";
     return aps_lower(neighbour) != neighbour ? "X" : "x";
 }
@@ -16,9 +16,10 @@ static const char *extra_character(const struct shape *shape, char neighbour)
 static size_t start_of_last_part(struct aps_span text)
 {
     size_t last = aps_utf8_boundary(text.start, text.length - 1), point = last, digit = last;
-    while (point > 0 && is_digit(text.start[point]))
+    while (point > 0 && aps_is_digit(text.start[point]))
         point--;
-    if (point == 0 || point == last || text.start[point] != '.' || !is_digit(text.start[point - 1]))
+    if (point == 0 || point == last || text.start[point] != '.' ||
+        !aps_is_digit(text.start[point - 1]))
         return last;
     while (digit >= point && strchr("0.", text.start[digit]))
         digit--;

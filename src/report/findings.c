@@ -186,16 +186,14 @@ static const char *extent_of(struct aps_arena *arena, const struct finding *find
     struct aps_map scenarios = {0}, parameters = {0};
     struct aps_strings others = {0};
     size_t count = finding->members.count, alike = 0;
-    aps_map_put(arena, &parameters, parameter_key(arena, finding->result), &others);
+    aps_map_add(arena, &parameters, parameter_key(arena, finding->result));
     for (size_t i = 0; i < count; i++) {
         const struct result *member = finding->members.items[i];
-        aps_map_put(arena, &scenarios, scenario_key(arena, member), &others);
+        aps_map_add(arena, &scenarios, scenario_key(arena, member));
         if (member->role != finding->result->role)
             continue;
         alike++;
-        size_t known = parameters.count;
-        aps_map_put(arena, &parameters, parameter_key(arena, member), &others);
-        if (parameters.count > known)
+        if (aps_map_add(arena, &parameters, parameter_key(arena, member)))
             aps_strings_add(arena, &others, value_name(arena, member->mutation));
     }
     if (count == 1)

@@ -153,8 +153,7 @@ static void add_part(struct aps_arena *arena, struct results *results, const str
         results->skipped_for[cause] += shard->skipped_for[cause];
     for (size_t i = 0; i < shard->count; i++)
         *APS_APPEND(arena, *results) = shard->items[i];
-    for (size_t i = 0; i < shard->confined.count; i++)
-        *APS_APPEND(arena, results->confined) = shard->confined.items[i];
+    APS_APPEND_ALL(arena, results->confined, shard->confined);
     for (size_t i = 0; i < shard->flaky.count; i++)
         if (!has_place(results->flaky, &shard->flaky.items[i]))
             *APS_APPEND(arena, results->flaky) = shard->flaky.items[i];

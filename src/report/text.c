@@ -41,10 +41,8 @@ static const bool *choose_detailed(struct aps_arena *arena, const struct results
     struct aps_map errors = {0};
     for (size_t i = 0; i < results->count; i++) {
         const struct result *result = &results->items[i];
-        size_t known = errors.count;
-        if (result->status == APS_ERROR)
-            aps_map_put(arena, &errors, result->error, chosen);
-        chosen[i] = wants_all ? result->status != APS_KILLED : errors.count > known;
+        bool is_new = result->status == APS_ERROR && aps_map_add(arena, &errors, result->error);
+        chosen[i] = wants_all ? result->status != APS_KILLED : is_new;
     }
     struct findings findings =
         results->probing ? value_findings(arena, results) : (struct findings){0};

@@ -77,11 +77,6 @@ static void add_pieces(struct search *search, struct variable *variable)
     }
 }
 
-static bool is_in_name(char c)
-{
-    return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
-}
-
 /* A linker stores a string that ends another only once, so anything may precede a whole one. */
 static bool stands_alone(const struct piece *piece, const char *start, char after)
 {
@@ -89,12 +84,12 @@ static bool stands_alone(const struct piece *piece, const char *start, char afte
         return (unsigned char)start[-1] > '~'; /* an instruction, and no text */
     if (piece->kind == FIRST_16_BYTES)
         return true;
-    if (is_in_name(after))
+    if (aps_is_in_name(after))
         return false;
     if (piece->kind == WHOLE_NAME)
-        return after == '\0' || !is_in_name(start[-1]);
+        return after == '\0' || !aps_is_in_name(start[-1]);
     if (piece->kind == FIRST_PIECE)
-        return !is_in_name(start[-1]) && strchr("%\"'${", after);
+        return !aps_is_in_name(start[-1]) && strchr("%\"'${", after);
     return start[-2] == '%' || strchr("\"'}", start[-1]);
 }
 

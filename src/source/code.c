@@ -41,8 +41,8 @@ static const char *name_in_project(struct aps_arena *arena, const struct catalog
     if (*given != '/' && aps_same_file(given, real))
         return given;
     const char *here = aps_real_path(arena, ".");
-    if (here && aps_starts_with(real, here) && real[strlen(here)] == '/')
-        return real + strlen(here) + 1;
+    if (here && aps_path_below(real, here))
+        return aps_path_below(real, here);
     return *given != '/' && has_digest(given, catalogue->digest) ? given : real;
 }
 

@@ -73,15 +73,6 @@ static const struct {
     {"-framework", WORD_OTHER_INPUT, true},
 };
 
-static bool is_among(const char *word, const char *words)
-{
-    struct aps_span rest = aps_span_of(words), one;
-    while (aps_span_cut(&rest, ' ', &one))
-        if (aps_span_is(one, word))
-            return true;
-    return false;
-}
-
 static void add_argument(struct aps_arena *arena, struct aps_strings *words, const char *argument,
                          int depth);
 
@@ -120,11 +111,11 @@ static void add_argument(struct aps_arena *arena, struct aps_strings *words, con
 static enum word_role role_of_input(const char *path, const char *language)
 {
     const char *suffix = strrchr(aps_base_name(path), '.');
-    if (!is_among(language, "none " CXX_DRIVER))
+    if (!aps_strings_have(APS_STRINGS("none", CXX_DRIVER), language))
         suffix = language;
-    if (suffix && is_among(suffix, "c .c"))
+    if (suffix && aps_strings_have(APS_STRINGS("c", ".c"), suffix))
         return strcmp(language, CXX_DRIVER) == 0 ? WORD_CXX_SOURCE : WORD_C_SOURCE;
-    if (suffix && is_among(suffix, "c++ .cc .cpp .cxx .c++ .C"))
+    if (suffix && aps_strings_have(APS_STRINGS("c++", ".cc", ".cpp", ".cxx", ".c++", ".C"), suffix))
         return WORD_CXX_SOURCE;
     return WORD_OTHER_INPUT;
 }
@@ -160,7 +151,8 @@ struct compiler_command command_read(struct aps_arena *arena, struct aps_strings
             role = WORD_COMPILER;
         if (names_compiler && strstr(aps_base_name(word), "++"))
             language = CXX_DRIVER;
-        command.makes_code &= !is_among(word, "-E -S -M -MM -fsyntax-only -### -");
+        command.makes_code &= !aps_strings_have(
+            APS_STRINGS("-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "-"), word);
         *APS_APPEND(arena, command) = (struct word){word, role};
         if (takes_value && i + 1 < words.count)
             *APS_APPEND(arena, command) = (struct word){words.items[++i], role};

@@ -163,14 +163,6 @@ void filter_note_unseen_changes(struct aps_arena *arena, const struct filter *fi
     }
 }
 
-/* `file` is a real path. */
-static bool is_within(struct aps_arena *arena, const char *file, const char *path)
-{
-    const char *real = aps_real_path(arena, path);
-    return real &&
-           (strcmp(file, real) == 0 || aps_starts_with(file, aps_format(arena, "%s/", real)));
-}
-
 static struct line_range common_lines(struct line_range a, struct line_range b)
 {
     return (struct line_range){a.first > b.first ? a.first : b.first,
@@ -185,7 +177,8 @@ struct line_ranges filter_lines(struct aps_arena *arena, struct filter *filter, 
         *APS_APPEND(arena, chosen) = ALL_LINES;
     for (size_t i = 0; i < filter->choices.count && real; i++) {
         struct source_choice *choice = &filter->choices.items[i];
-        if (is_within(arena, real, choice->path)) {
+        const char *folder = aps_real_path(arena, choice->path);
+        if (folder && aps_path_below(real, folder)) {
             choice->has_matched = true;
             *APS_APPEND(arena, chosen) = choice->lines;
         }

@@ -21,8 +21,7 @@ static void complete_kills_of(struct search *search, struct row *row)
             *APS_APPEND(&arena, untried) = survivor;
     }
     struct indexes killed = killed_by(search, &arena, row, untried);
-    for (size_t i = 0; i < killed.count; i++)
-        *APS_APPEND(search->arena, row->kills) = killed.items[i];
+    APS_APPEND_ALL(search->arena, row->kills, killed);
     aps_arena_release(&arena);
 }
 

@@ -20,12 +20,9 @@ enum {
 static void keep_findings(struct aps_arena *arena, struct row *to, const struct row *from)
 {
     to->passes = from->passes;
-    for (size_t i = 0; i < from->compared.count; i++)
-        *APS_APPEND(arena, to->compared) = from->compared.items[i];
-    for (size_t i = 0; i < from->differing.count; i++)
-        *APS_APPEND(arena, to->differing) = from->differing.items[i];
-    for (size_t i = 0; i < from->kills.count; i++)
-        *APS_APPEND(arena, to->kills) = from->kills.items[i];
+    APS_APPEND_ALL(arena, to->compared, from->compared);
+    APS_APPEND_ALL(arena, to->differing, from->differing);
+    APS_APPEND_ALL(arena, to->kills, from->kills);
 }
 
 struct row *keep_row(struct search *search, const struct row *row)

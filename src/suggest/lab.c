@@ -92,19 +92,14 @@ static enum test_ending ending_of(const struct aps_answer *answer)
                                                                   : ENDED_IN_REFUSAL;
 }
 
-static const char *copy(struct aps_arena *arena, const char *text)
-{
-    return text ? aps_copy_text(arena, text) : NULL;
-}
-
 static void take_failure(struct aps_arena *arena, struct test *test,
                          const struct aps_failed_run *failure)
 {
     test->step = failure->cause.step;
-    test->message = copy(arena, failure->message);
+    test->message = aps_copy_text(arena, failure->message);
     struct aps_operands operands = failure->cause.operands;
-    test->operands = (struct aps_operands){operands.type, copy(arena, operands.left),
-                                           copy(arena, operands.right)};
+    test->operands = (struct aps_operands){operands.type, aps_copy_text(arena, operands.left),
+                                           aps_copy_text(arena, operands.right)};
 }
 
 struct sighter {
@@ -128,7 +123,7 @@ static void end_test(void *context, size_t worker, const struct aps_answer *answ
     if (answer->failures.count)
         take_failure(series->arena, test, &answer->failures.items[0]);
     if (!series->lab->tables) {
-        test->output = copy(series->arena, answer->output);
+        test->output = aps_copy_text(series->arena, answer->output);
         return;
     }
     struct table *table = &series->lab->tables[worker];

@@ -1,6 +1,5 @@
 #include "suggest/learn.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "value/alter.h"
@@ -71,7 +70,7 @@ static const char *learnt_part(struct aps_arena *arena, const char *cell, const 
 static bool is_in_word(const char *at)
 {
     unsigned char byte = (unsigned char)at[*at == '.' || *at == '-'];
-    return byte >= 0x80 || byte == '_' || isalnum(byte);
+    return byte >= 0x80 || aps_is_in_name((char)byte);
 }
 
 /* What lies in one line of the text between `before` and `after`. If one is empty, it is a word. */

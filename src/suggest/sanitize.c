@@ -12,11 +12,7 @@ enum { MOST_MODELS = 1000 };
 static const char *line_with(struct aps_arena *arena, const char *output, const char *mark)
 {
     const char *start = strstr(output, mark);
-    if (!start)
-        return NULL;
-    while (start > output && start[-1] != '\n')
-        start--;
-    return aps_copy(arena, aps_trim((struct aps_span){start, strcspn(start, "\n")}));
+    return start ? aps_copy(arena, aps_trim(aps_line_at(output, start))) : NULL;
 }
 
 static bool note_report(struct search *search, struct aps_arena *arena, const struct test *test)

@@ -69,11 +69,7 @@ static struct row *choose_model(struct search *search)
 
 static bool is_untried(struct search *search, struct aps_arena *arena, const struct row *row)
 {
-    struct aps_span key = aps_span_of(row_key(arena, row));
-    if (aps_map_get(&search->keys, key))
-        return false;
-    aps_map_put(search->arena, &search->keys, aps_copy(search->arena, key), search);
-    return true;
+    return aps_map_add(search->arena, &search->keys, row_key(arena, row));
 }
 
 /* The parent's label would say what the row is not about. */

@@ -42,7 +42,7 @@ static bool is_odd(const struct column *column, char character)
     for (size_t i = 0; i < column->values.count; i++)
         if (strchr(column->values.items[i], character))
             return false;
-    return !is_digit(character);
+    return !aps_is_digit(character);
 }
 
 /* 1000 is a plainer number than 1503, even beside 1500. */
@@ -112,7 +112,7 @@ static struct aps_strings simpler_texts(struct aps_arena *arena, const struct co
              length *= 2)
             aps_strings_add(arena, &texts,
                             aps_splice(arena, text, (struct aps_span){at, length}, ""));
-        if (column->is_number && is_digit(*at) && at > text && is_digit(at[-1]))
+        if (column->is_number && aps_is_digit(*at) && at > text && aps_is_digit(at[-1]))
             aps_strings_add(arena, &texts, aps_splice(arena, text, character, "0"));
         if (!column->is_number && is_odd(column, *at))
             aps_strings_add(arena, &texts, aps_splice(arena, text, character, "a"));

@@ -42,7 +42,7 @@ static const char *after_token(const char *at)
         return end ? end + 2 : at + strlen(at);
     }
     const char *end = at;
-    while (is_digit(*end) || aps_is_letter(*end) || *end == '_')
+    while (aps_is_in_name(*end))
         end++;
     return end + (end == at);
 }
@@ -51,7 +51,7 @@ void collect_literals(struct aps_arena *arena, const char *code, struct aps_stri
 {
     for (const char *at = code, *end; *at; at = end) {
         end = after_token(at);
-        if (is_digit(*at))
+        if (aps_is_digit(*at))
             add_literal(arena, literals, aps_format(arena, "%lld", strtoll(at, NULL, 0)));
         else if ((*at == '"' || *at == '\'') && end - at > 2)
             add_literal(arena, literals, aps_copy(arena, aps_span_between(at + 1, end - 1)));
@@ -202,9 +202,10 @@ static const char *replace_text(const struct editor *editor)
 static const char *replace_word(const struct editor *editor)
 {
     struct aps_span word = piece_of(editor, editor->text, 0);
-    while (word.start > editor->text && (aps_is_letter(word.start[-1]) || is_digit(word.start[-1])))
+    while (word.start > editor->text &&
+           (aps_is_letter(word.start[-1]) || aps_is_digit(word.start[-1])))
         word.start--;
-    while (aps_is_letter(word.start[word.length]) || is_digit(word.start[word.length]))
+    while (aps_is_letter(word.start[word.length]) || aps_is_digit(word.start[word.length]))
         word.length++;
     return replace(editor, word, some_text(editor));
 }

@@ -82,9 +82,8 @@ static const char *unique_stem(struct aps_arena *arena, struct aps_map *taken, c
     char *wanted =
         aps_format(arena, "%s%s", folders_of(arena, source), generate_stem(arena, source));
     char *stem = wanted;
-    for (int number = 2; aps_map_get(taken, aps_span_of(stem)); number++)
+    for (int number = 2; !aps_map_add(arena, taken, stem); number++)
         stem = aps_format(arena, "%s-%d", wanted, number);
-    aps_map_put(arena, taken, stem, stem);
     return stem;
 }
 

@@ -14,7 +14,7 @@ static bool is_ascii(char c)
 
 static bool is_word_character(const char *at)
 {
-    return is_digit(*at) || aps_is_letter(*at) || (!is_ascii(*at) && !aps_utf8_is_space(at));
+    return aps_is_digit(*at) || aps_is_letter(*at) || (!is_ascii(*at) && !aps_utf8_is_space(at));
 }
 
 size_t escape_length(const char *text)
@@ -50,7 +50,7 @@ static struct aps_span character_at(struct spans characters, enum place place)
     struct aps_span chosen = characters.items[middle];
     for (size_t i = 0; i + 2 < characters.count; i++) {
         struct aps_span character = characters.items[1 + (middle - 1 + i) % (characters.count - 2)];
-        if (is_digit(*character.start))
+        if (aps_is_digit(*character.start))
             return character;
         if (is_ascii(*chosen.start) && !is_ascii(*character.start))
             chosen = character;

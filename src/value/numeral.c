@@ -186,11 +186,6 @@ static bool count_units(const struct numeral *numeral, size_t decimals, int64_t 
     return true;
 }
 
-static bool spans_are_equal(struct aps_span left, struct aps_span right)
-{
-    return left.length == right.length && memcmp(left.start, right.start, left.length) == 0;
-}
-
 bool numerals_are_equal(const struct numeral *left, const struct numeral *right)
 {
     int64_t left_units, right_units;
@@ -205,8 +200,8 @@ bool numerals_are_equal(const struct numeral *left, const struct numeral *right)
 
 bool numerals_share_unit(const struct numeral *left, const struct numeral *right)
 {
-    return spans_are_equal(aps_trim(left->unit), aps_trim(right->unit)) &&
-           spans_are_equal(aps_trim(left->currency), aps_trim(right->currency));
+    return aps_spans_are_equal(aps_trim(left->unit), aps_trim(right->unit)) &&
+           aps_spans_are_equal(aps_trim(left->currency), aps_trim(right->currency));
 }
 
 size_t numeral_significant_digits(struct aps_arena *arena, const struct numeral *numeral)
@@ -250,7 +245,7 @@ bool numeral_in_units(const struct numeral *numeral, int64_t *units)
 bool numeral_distance(const struct numeral *from, const struct numeral *to, int64_t *units)
 {
     int64_t start, end;
-    if (!numerals_share_unit(from, to) || !spans_are_equal(from->exponent, to->exponent) ||
+    if (!numerals_share_unit(from, to) || !aps_spans_are_equal(from->exponent, to->exponent) ||
         !count_units(from, from->fraction.length, &start) ||
         !count_units(to, from->fraction.length, &end))
         return false;

@@ -25,8 +25,6 @@ struct numeral {
     int radix;
 };
 
-bool is_digit(char c);
-
 /* From 0 to 15, or 16 for any other character. */
 int digit_value(char c);
 

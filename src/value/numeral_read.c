@@ -6,15 +6,10 @@
 
 enum { LONGEST_UNIT = 16 };
 
-bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 int digit_value(char c)
 {
     int lower = aps_lower(c);
-    if (is_digit(c))
+    if (aps_is_digit(c))
         return c - '0';
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
 }

@@ -13,17 +13,10 @@
 /* Through this family a process talks to Linux itself, as getaddrinfo() does. */
 enum { NETLINK = 16 };
 
-static void permit(struct confinement *confinement, const char *name)
-{
-    if (!aps_map_get(&confinement->permits, aps_span_of(name)))
-        aps_map_put(&confinement->arena, &confinement->permits,
-                    aps_copy_text(&confinement->arena, name), confinement);
-}
-
 static int judge_contact(struct guard *guard, const char *verb, const char *name)
 {
     if (is_learning(guard))
-        permit(guard->confinement, name);
+        aps_map_add(&guard->confinement->arena, &guard->confinement->permits, name);
     else if (!aps_map_get(&guard->confinement->permits, aps_span_of(name)))
         return refuse(guard, "tried to %s %s", verb, name);
     return 0;
@@ -101,7 +94,7 @@ static int judge_abstract(struct guard *guard, struct aps_arena *arena, const st
     for (size_t i = 1; i < name.length; i++)
         shown[i] = (char)(name.start[i] ? name.start[i] : '@');
     if (call->deed == BINDS)
-        permit(guard->confinement, shown);
+        aps_map_add(&guard->confinement->arena, &guard->confinement->permits, shown);
     note_channel(guard, shown);
     return judge_contact(guard, "reach", shown);
 }

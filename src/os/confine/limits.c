@@ -152,10 +152,9 @@ static struct inode *inode_of(struct guard *guard, const struct stat *status, bo
 void note_writing(struct guard *guard, const struct place *place)
 {
     struct disk_use *disk = &guard->disk;
-    if (aps_map_get(&disk->paths_seen, aps_span_of(place->path)))
+    const char *path = aps_map_add(&guard->arena, &disk->paths_seen, place->path);
+    if (!path)
         return;
-    char *path = aps_copy_text(&guard->arena, place->path);
-    aps_map_put(&guard->arena, &disk->paths_seen, path, path);
     aps_strings_add(&guard->arena, &disk->paths, path);
     if (place->presence == PRESENT)
         inode_of(guard, &place->status, false);

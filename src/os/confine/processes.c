@@ -36,7 +36,7 @@ struct processes numbers_in(struct aps_arena *arena, const char *folder)
     if (!names)
         return numbers;
     for (const struct dirent *entry; (entry = readdir(names));)
-        if (strchr(APS_DIGITS, entry->d_name[0]))
+        if (aps_is_digit(entry->d_name[0]))
             *APS_APPEND(arena, numbers) = (pid_t)strtol(entry->d_name, NULL, 10);
     closedir(names);
     return numbers;

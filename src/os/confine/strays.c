@@ -32,7 +32,7 @@ void add_stray(struct guard *guard, struct known_file *file, const char *origin,
     struct confinement *confinement = guard->confinement;
     *APS_APPEND(&guard->stray_arena, guard->strays) = (struct stray){
         .file = file,
-        .origin = origin ? aps_copy_text(&guard->stray_arena, origin) : NULL,
+        .origin = aps_copy_text(&guard->stray_arena, origin),
         .creator = (pid_t)process_number(thread, "status", "Tgid:"),
         .outlives_trial = guard->mode == GUARD_SETTING_UP,
     };

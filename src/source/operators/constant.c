@@ -51,7 +51,7 @@ static const char *spell_moved(struct finder *finder, const struct node *constan
         return NULL;
     if (constant->kind == NODE_CHARACTER && *text.start == '\'' && value < 128 && moved < 128)
         return spell_character(finder->arena, moved);
-    if (constant->kind == NODE_INTEGER && strchr(APS_DIGITS, *text.start))
+    if (constant->kind == NODE_INTEGER && aps_is_digit(*text.start))
         return spell_integer(finder->arena, aps_copy(finder->arena, text), moved);
     return NULL;
 }

@@ -66,15 +66,10 @@ struct site *add_whole_site(struct finder *finder, const struct node *node, cons
     return site;
 }
 
-static bool is_in_word(char c)
-{
-    return aps_is_letter(c) || (c >= '0' && c <= '9') || c == '_';
-}
-
 /* Whether these would be read as one token, or as the start of a comment. */
 static bool would_join(char left, char right)
 {
-    return (is_in_word(left) && is_in_word(right)) || (left == '/' && right == '*') ||
+    return (aps_is_in_name(left) && aps_is_in_name(right)) || (left == '/' && right == '*') ||
            (left && left == right && strchr("+-&|<>/", left));
 }
 
