@@ -14,8 +14,7 @@ static void write_product(struct aps_json *json, const char *key, const char *na
 {
     aps_json_open(json, key, '{');
     aps_json_string(json, "name", name);
-    if (version)
-        aps_json_string(json, "version", version);
+    aps_json_any_string(json, "version", version);
     aps_json_close(json, '}');
 }
 

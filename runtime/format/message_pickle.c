@@ -24,8 +24,7 @@ static void write_node_ids(struct aps_json *json, const char *node_id, const cha
 {
     aps_json_open(json, "astNodeIds", '[');
     aps_json_string(json, NULL, node_id);
-    if (row_id)
-        aps_json_string(json, NULL, row_id);
+    aps_json_any_string(json, NULL, row_id);
     aps_json_close(json, ']');
 }
 

@@ -59,8 +59,7 @@ void aps_write_result(struct aps_json *json, const char *key, const struct aps_t
     aps_json_open(json, key, '{');
     aps_json_string(json, "status", word);
     aps_write_duration(json, "duration", step->duration);
-    if (step->message)
-        aps_json_string(json, "message", step->message);
+    aps_json_any_string(json, "message", step->message);
     if (step->message && strcmp(word, "FAILED") == 0) {
         aps_json_open(json, "exception", '{');
         aps_json_string(json, "type", aps_reason_name(aps_test_reason(step->status)));

@@ -199,8 +199,7 @@ static bool find_execution(struct loaded_ir *loaded, struct aps_task *task)
     const struct aps_feature *feature = loaded->feature;
     size_t scenario = task->execution.scenario_index, row = task->execution.example_index;
     errno = ESTALE;
-    if (!feature || scenario >= feature->scenarios.count ||
-        row >= aps_execution_count(&feature->scenarios.items[scenario]))
+    if (!feature || !aps_has_execution(feature, scenario, row))
         return false;
     task->execution = aps_execution_at(feature, scenario, row);
     return true;

@@ -127,7 +127,7 @@ static bool ends_job(struct work *work, enum aps_test_status status)
 {
     if (!work->job->is_baseline)
         return aps_test_broke_down(status) ||
-               (work->job->until_failure && !aps_test_refused(status));
+               (work->job->until_failure && !aps_is_refusal(aps_test_reason(status)));
     if (status == APS_TEST_TIMED_OUT)
         return ++work->hangs == MOST_HANGS_IN_BASELINE;
     return aps_test_broke_down(status) && status != APS_TEST_PENDING;

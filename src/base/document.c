@@ -74,7 +74,8 @@ void aps_node_advance(struct aps_node *item)
 static struct aps_node member(const struct aps_node *object, const char *key)
 {
     struct aps_node found = {object->document, NULL, object, key, 0};
-    APS_EACH (candidate, aps_members(object)) {
+    for (struct aps_node candidate = aps_members(object); candidate.value;
+         aps_node_advance(&candidate)) {
         if (!candidate.key || *candidate.key != *key || strcmp(candidate.key, key) != 0)
             continue;
         if (found.value)
@@ -119,7 +120,7 @@ const char *aps_node_string_or_null(struct aps_node node)
 struct aps_strings aps_node_strings(struct aps_node node)
 {
     struct aps_strings strings = {0};
-    APS_EACH (item, aps_elements(&node))
+    APS_EACH (item, node)
         aps_strings_add(node.document->arena, &strings, aps_node_string(item));
     return strings;
 }

@@ -34,9 +34,11 @@ void aps_node_fault(const struct aps_node *node, const char *format, ...) APS_PR
 struct aps_node aps_required(const struct aps_node *object, const char *key);
 struct aps_node aps_optional(const struct aps_node *object, const char *key);
 
-/* Runs `item` over the elements of the array, or over the members of the object. */
-#define APS_EACH(item, first) \
-    for (struct aps_node item = first; (item).value; aps_node_advance(&(item)))
+/* Runs `item` over the elements of an array. */
+#define APS_EACH(item, array)                                                                    \
+    for (struct aps_node item##_array = array, item = aps_elements(&item##_array); (item).value; \
+         aps_node_advance(&(item)))
+
 struct aps_node aps_elements(const struct aps_node *array);
 struct aps_node aps_members(const struct aps_node *object);
 void aps_node_advance(struct aps_node *item);

@@ -129,6 +129,24 @@ void aps_json_bool(struct aps_json *json, const char *key, bool value)
     put(json, value ? "true" : "false");
 }
 
+void aps_json_any_string(struct aps_json *json, const char *key, const char *value)
+{
+    if (value)
+        aps_json_string(json, key, value);
+}
+
+void aps_json_any_integer(struct aps_json *json, const char *key, int64_t value)
+{
+    if (value)
+        aps_json_integer(json, key, value);
+}
+
+void aps_json_flag(struct aps_json *json, const char *key, bool value)
+{
+    if (value)
+        aps_json_bool(json, key, true);
+}
+
 void aps_json_null(struct aps_json *json, const char *key)
 {
     begin_value(json, key);

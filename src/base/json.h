@@ -29,6 +29,11 @@ void aps_json_fraction(struct aps_json *json, const char *key, double value); /*
 void aps_json_bool(struct aps_json *json, const char *key, bool value);
 void aps_json_null(struct aps_json *json, const char *key);
 
+/* These leave out a member that is NULL, 0 or false. */
+void aps_json_any_string(struct aps_json *json, const char *key, const char *value);
+void aps_json_any_integer(struct aps_json *json, const char *key, int64_t value);
+void aps_json_flag(struct aps_json *json, const char *key, bool value);
+
 /*
  * For JSON that carries what a test printed. Turns each escape that no UTF-8 string can hold into
  * U+FFFD: NUL, and half of a surrogate pair, which is how Python writes a stray byte.

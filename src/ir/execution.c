@@ -7,6 +7,12 @@ size_t aps_execution_count(const struct aps_scenario *scenario)
     return scenario->examples.count ? scenario->examples.count : 1;
 }
 
+bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row)
+{
+    return scenario < feature->scenarios.count &&
+           row < aps_execution_count(&feature->scenarios.items[scenario]);
+}
+
 struct aps_execution aps_execution_at(const struct aps_feature *feature, size_t scenario,
                                       size_t example)
 {

@@ -16,6 +16,9 @@ size_t aps_execution_count(const struct aps_scenario *scenario);
 struct aps_execution aps_execution_at(const struct aps_feature *feature, size_t scenario,
                                       size_t example);
 
+/* For indexes that come from another process. */
+bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row);
+
 /* Start from a struct in which only `feature` is set. False after the last execution. */
 bool aps_next_execution(struct aps_execution *execution);
 

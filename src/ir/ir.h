@@ -2,6 +2,8 @@
 #ifndef APS_IR_IR_H
 #define APS_IR_IR_H
 
+#include "base/document.h"
+#include "base/json.h"
 #include "ir/feature.h"
 
 enum { APS_IR_LIMIT_MIB = 128 };
@@ -19,5 +21,9 @@ struct aps_feature *aps_ir_read(struct aps_arena *arena, const char *text,
 /* The same, but the rows of examples and their values go to an arena of their own. */
 struct aps_feature *aps_ir_read_apart(struct aps_arena *arena, struct aps_arena *rows,
                                       const char *text, struct aps_diagnostics *diagnostics);
+
+/* A data table, which the worker protocol carries too. */
+void aps_table_write(struct aps_json *json, const char *key, struct aps_table table);
+struct aps_table aps_table_read(struct aps_node array);
 
 #endif

@@ -21,7 +21,7 @@ static struct aps_node required_list(const struct aps_node *object, const char *
 static struct aps_numbers read_numbers(struct aps_node array)
 {
     struct aps_numbers numbers = {0};
-    APS_EACH (item, aps_elements(&array))
+    APS_EACH (item, array)
         *APS_APPEND(array.document->arena, numbers) = aps_node_int(item);
     return numbers;
 }
@@ -53,8 +53,7 @@ static void read_feature_layout(const struct aps_node *object, struct aps_featur
     feature->background_title = read_background_title(&layout);
     feature->blank_lines = read_numbers(aps_optional(&layout, "blankLines"));
 
-    struct aps_node comments = aps_optional(&layout, "comments");
-    APS_EACH (item, aps_elements(&comments))
+    APS_EACH (item, aps_optional(&layout, "comments"))
         *APS_APPEND(object->document->arena, feature->comments) = (struct aps_cell){
             .text = aps_node_string(aps_required(&item, "text")),
             .at.line = aps_node_int(aps_required(&item, "line")),
@@ -71,11 +70,11 @@ static struct aps_strings read_tags(const struct aps_node *object)
     return aps_node_strings(aps_optional(object, "tags"));
 }
 
-static struct aps_cells read_texts(struct reader *reader, struct aps_node array)
+static struct aps_cells read_texts(struct aps_node array)
 {
     struct aps_cells cells = {0};
-    APS_EACH (item, aps_elements(&array))
-        APS_APPEND(reader->arena, cells)->text = aps_node_string(item);
+    APS_EACH (item, array)
+        APS_APPEND(array.document->arena, cells)->text = aps_node_string(item);
     return cells;
 }
 
@@ -89,26 +88,25 @@ static enum aps_keyword read_keyword(struct aps_node node)
     return APS_KEYWORD_AND;
 }
 
-static struct aps_table read_table(struct reader *reader, struct aps_node array)
+struct aps_table aps_table_read(struct aps_node array)
 {
     struct aps_table table = {0};
-    APS_EACH (row, aps_elements(&array)) {
-        struct aps_cells cells = read_texts(reader, row);
-        *APS_APPEND(reader->arena, table) = cells;
+    APS_EACH (row, array) {
+        struct aps_cells cells = read_texts(row);
+        *APS_APPEND(array.document->arena, table) = cells;
         if (cells.count != table.items[0].count)
             aps_node_fault(&row, "must have as many cells as the first row");
     }
     return table;
 }
 
-static void read_step_additions(struct reader *reader, const struct aps_node *node,
-                                struct aps_feature_step *step)
+static void read_step_additions(const struct aps_node *node, struct aps_feature_step *step)
 {
     struct aps_node written = aps_optional(node, "writtenKeyword");
     if (written.value)
         step->written_keyword = aps_node_string(written);
     step->at = read_line(node);
-    step->table = read_table(reader, aps_optional(node, "table"));
+    step->table = aps_table_read(aps_optional(node, "table"));
     step->doc_string.text = aps_node_string_or_null(aps_optional(node, "docString"));
     step->doc_string.is_blank_line = aps_node_bool(aps_optional(node, "blankLine"));
     step->doc_string.media_type = aps_node_string(aps_optional(node, "mediaType"));
@@ -120,14 +118,14 @@ static void read_step_additions(struct reader *reader, const struct aps_node *no
 static struct aps_steps read_steps(struct reader *reader, struct aps_node array)
 {
     struct aps_steps steps = {0};
-    APS_EACH (node, aps_elements(&array)) {
+    APS_EACH (node, array) {
         struct aps_feature_step *step = APS_APPEND(reader->arena, steps);
         step->keyword = read_keyword(aps_required(&node, "keyword"));
         step->written_keyword = aps_format(reader->arena, "%s ", aps_keyword_name(step->keyword));
         step->text = aps_node_string(aps_required(&node, "text"));
         aps_node_strings(aps_optional(&node, "parameters")); /* checked only: the text decides */
         if (reader->full)
-            read_step_additions(reader, &node, step);
+            read_step_additions(&node, step);
     }
     return steps;
 }
@@ -162,7 +160,7 @@ static struct aps_example read_example(struct reader *reader, const struct aps_n
 {
     struct aps_arena scratch = {0};
     APS_LIST(struct aps_node) members = {0};
-    APS_EACH (member, aps_members(object))
+    for (struct aps_node member = aps_members(object); member.value; aps_node_advance(&member))
         *APS_APPEND(&scratch, members) = member;
     aps_sort(members.items, members.count, sizeof *members.items, by_key);
 
@@ -181,7 +179,7 @@ static struct aps_example read_example(struct reader *reader, const struct aps_n
 static void read_blocks(struct reader *reader, struct aps_node array, struct aps_scenario *scenario)
 {
     size_t rows = 0;
-    APS_EACH (node, aps_elements(&array)) {
+    APS_EACH (node, array) {
         struct aps_example_block *block = APS_APPEND(reader->arena, scenario->blocks);
         block->name = aps_node_string(aps_optional(&node, "name"));
         block->at = read_line(&node);
@@ -190,8 +188,7 @@ static void read_blocks(struct reader *reader, struct aps_node array, struct aps
         block->heading = read_heading(&layout);
         block->header = aps_node_strings(aps_optional(&layout, "header"));
 
-        struct aps_node lines = required_list(&node, "rowLines");
-        APS_EACH (line, aps_elements(&lines)) {
+        APS_EACH (line, required_list(&node, "rowLines")) {
             if (rows < scenario->examples.count) {
                 scenario->examples.items[rows].line = aps_node_int(line);
                 scenario->examples.items[rows].block = (unsigned)node.index;
@@ -223,7 +220,7 @@ static struct aps_exemption read_exemption(const struct aps_node *node)
         aps_node_fault(node, "must have a column or a text");
     if (exemption.probes.count == 0)
         aps_node_fault(&probes, "must name a probe, or \"all\"");
-    APS_EACH (probe, aps_elements(&probes))
+    APS_EACH (probe, probes)
         if (!aps_is_probe_name(aps_span_of(exemption.probes.items[probe.index])))
             aps_node_fault(&probe, "must be one of " APS_PROBE_NAMES);
     return exemption;
@@ -236,8 +233,7 @@ static struct aps_equivalence read_equivalence(struct reader *reader, const stru
         .vacuous = aps_node_bool(aps_optional(node, "vacuous")),
         .reason = aps_node_string(aps_required(node, "reason")),
     };
-    struct aps_node exemptions = aps_optional(node, "exemptions");
-    APS_EACH (item, aps_elements(&exemptions))
+    APS_EACH (item, aps_optional(node, "exemptions"))
         *APS_APPEND(reader->arena, equivalence.exemptions) = read_exemption(&item);
     return equivalence;
 }
@@ -249,13 +245,12 @@ static void read_scenario_additions(struct reader *reader, const struct aps_node
     scenario->is_outline = aps_node_bool(aps_optional(node, "outline")) || scenario->examples.count;
     scenario->rule = read_rule_number(reader, aps_optional(node, "rule"));
     scenario->tags = read_tags(node);
-    scenario->proves = read_texts(reader, aps_optional(node, "proves"));
+    scenario->proves = read_texts(aps_optional(node, "proves"));
     read_blocks(reader, aps_optional(node, "exampleBlocks"), scenario);
     struct aps_node layout = aps_optional(node, "layout");
     scenario->heading = read_heading(&layout);
 
-    struct aps_node equivalences = aps_optional(node, "equivalent");
-    APS_EACH (item, aps_elements(&equivalences))
+    APS_EACH (item, aps_optional(node, "equivalent"))
         *APS_APPEND(reader->arena, scenario->equivalences) = read_equivalence(reader, &item);
 }
 
@@ -267,7 +262,7 @@ static void read_scenario(struct reader *reader, const struct aps_node *node)
 
     struct aps_node examples = required_list(node, "examples");
     struct aps_example example = {0};
-    APS_EACH (row, aps_elements(&examples)) {
+    APS_EACH (row, examples) {
         example = read_example(reader, &row, example.columns);
         *APS_APPEND(reader->rows, scenario->examples) = example;
     }
@@ -284,7 +279,7 @@ static void read_feature_additions(struct reader *reader, const struct aps_node 
     feature->at = read_line(root);
     feature->tags = read_tags(root);
     read_feature_layout(root, feature);
-    APS_EACH (node, aps_elements(&rules)) {
+    APS_EACH (node, rules) {
         struct aps_rule *rule = APS_APPEND(reader->arena, feature->rules);
         rule->name = aps_node_string(aps_required(&node, "name"));
         rule->at = read_line(&node);
@@ -313,8 +308,7 @@ static void read_feature(const struct aps_node *root, void *result)
         read_feature_additions(reader, root);
     reader->feature->background = read_steps(reader, aps_optional(root, "background"));
 
-    struct aps_node scenarios = required_list(root, "scenarios");
-    APS_EACH (node, aps_elements(&scenarios))
+    APS_EACH (node, required_list(root, "scenarios"))
         read_scenario(reader, &node);
 }
 

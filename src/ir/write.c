@@ -17,12 +17,6 @@ static bool has_room(const struct writer *writer)
     return writer->json.size <= (size_t)APS_IR_LIMIT_MIB << 20;
 }
 
-static void write_line(struct aps_json *json, struct aps_position at)
-{
-    if (at.line)
-        aps_json_integer(json, "line", at.line);
-}
-
 static void write_tags(struct aps_json *json, struct aps_strings tags)
 {
     if (tags.count)
@@ -34,6 +28,14 @@ static void write_texts(struct aps_json *json, const char *key, struct aps_cells
     aps_json_open(json, key, '[');
     for (size_t i = 0; i < cells.count; i++)
         aps_json_string(json, NULL, cells.items[i].text);
+    aps_json_close(json, ']');
+}
+
+void aps_table_write(struct aps_json *json, const char *key, struct aps_table table)
+{
+    aps_json_open(json, key, '[');
+    for (size_t i = 0; i < table.count; i++)
+        write_texts(json, NULL, table.items[i]);
     aps_json_close(json, ']');
 }
 
@@ -58,8 +60,7 @@ static void write_numbers(struct aps_json *json, const char *key, struct aps_num
 
 static void write_heading(struct aps_json *json, const struct aps_heading *heading)
 {
-    if (heading->keyword)
-        aps_json_string(json, "keyword", heading->keyword);
+    aps_json_any_string(json, "keyword", heading->keyword);
     if (heading->description.count)
         aps_json_strings(json, "description", heading->description);
     if (heading->tags_per_line.count > 1)
@@ -95,8 +96,7 @@ static void write_feature_layout(struct aps_json *json, const struct aps_feature
         feature->comments.count == 0 && feature->blank_lines.count == 0)
         return;
     aps_json_open(json, "layout", '{');
-    if (feature->language)
-        aps_json_string(json, "language", feature->language);
+    aps_json_any_string(json, "language", feature->language);
     write_heading(json, &feature->heading);
     write_background_title(json, &feature->background_title);
     if (feature->comments.count)
@@ -123,10 +123,8 @@ static void write_step_layout(struct aps_json *json, const struct aps_feature_st
     if (!step->doc_string.in_backticks && !step->doc_string.precedes_table)
         return;
     aps_json_open(json, "layout", '{');
-    if (step->doc_string.in_backticks)
-        aps_json_bool(json, "backticks", true);
-    if (step->doc_string.precedes_table)
-        aps_json_bool(json, "docStringFirst", true);
+    aps_json_flag(json, "backticks", step->doc_string.in_backticks);
+    aps_json_flag(json, "docStringFirst", step->doc_string.precedes_table);
     aps_json_close(json, '}');
 }
 
@@ -168,17 +166,11 @@ static void write_parameters(struct writer *writer, const char *text, const stru
 static void write_step_additions(struct aps_json *json, const struct aps_feature_step *step)
 {
     aps_json_string(json, "writtenKeyword", step->written_keyword);
-    write_line(json, step->at);
-    if (step->table.count) {
-        aps_json_open(json, "table", '[');
-        for (size_t i = 0; i < step->table.count; i++)
-            write_texts(json, NULL, step->table.items[i]);
-        aps_json_close(json, ']');
-    }
-    if (step->doc_string.text)
-        aps_json_string(json, "docString", step->doc_string.text);
-    if (step->doc_string.is_blank_line)
-        aps_json_bool(json, "blankLine", true);
+    aps_json_any_integer(json, "line", step->at.line);
+    if (step->table.count)
+        aps_table_write(json, "table", step->table);
+    aps_json_any_string(json, "docString", step->doc_string.text);
+    aps_json_flag(json, "blankLine", step->doc_string.is_blank_line);
     if (step->doc_string.text && *step->doc_string.media_type)
         aps_json_string(json, "mediaType", step->doc_string.media_type);
     write_step_layout(json, step);
@@ -228,7 +220,7 @@ static void write_blocks(struct aps_json *json, const struct aps_scenario *scena
     for (size_t i = 0; i < scenario->blocks.count; i++) {
         aps_json_open(json, NULL, '{');
         aps_json_string(json, "name", scenario->blocks.items[i].name);
-        write_line(json, scenario->blocks.items[i].at);
+        aps_json_any_integer(json, "line", scenario->blocks.items[i].at.line);
         write_tags(json, scenario->blocks.items[i].tags);
         size_t first_row = row;
         aps_json_open(json, "rowLines", '[');
@@ -247,10 +239,8 @@ static void write_exemptions(struct aps_json *json, const struct aps_equivalence
     for (size_t i = 0; i < equivalence->exemptions.count; i++) {
         const struct aps_exemption *exemption = &equivalence->exemptions.items[i];
         aps_json_open(json, NULL, '{');
-        if (exemption->column)
-            aps_json_string(json, "column", exemption->column);
-        if (exemption->text)
-            aps_json_string(json, "text", exemption->text);
+        aps_json_any_string(json, "column", exemption->column);
+        aps_json_any_string(json, "text", exemption->text);
         aps_json_strings(json, "probes", exemption->probes);
         aps_json_close(json, '}');
     }
@@ -266,8 +256,7 @@ static void write_equivalences(struct aps_json *json, const struct aps_scenario 
         aps_json_strings(json, "columns", equivalence->columns);
         if (equivalence->exemptions.count)
             write_exemptions(json, equivalence);
-        if (equivalence->vacuous)
-            aps_json_bool(json, "vacuous", true);
+        aps_json_flag(json, "vacuous", equivalence->vacuous);
         aps_json_string(json, "reason", equivalence->reason);
         aps_json_close(json, '}');
     }
@@ -276,9 +265,8 @@ static void write_equivalences(struct aps_json *json, const struct aps_scenario 
 
 static void write_scenario_additions(struct aps_json *json, const struct aps_scenario *scenario)
 {
-    write_line(json, scenario->at);
-    if (scenario->is_outline)
-        aps_json_bool(json, "outline", true);
+    aps_json_any_integer(json, "line", scenario->at.line);
+    aps_json_flag(json, "outline", scenario->is_outline);
     if (scenario->rule)
         aps_json_integer(json, "rule", (int64_t)scenario->rule - 1);
     write_tags(json, scenario->tags);
@@ -311,7 +299,7 @@ static void write_rules(struct writer *writer)
         const struct aps_rule *rule = &writer->feature->rules.items[i];
         aps_json_open(json, NULL, '{');
         aps_json_string(json, "name", rule->name);
-        write_line(json, rule->at);
+        aps_json_any_integer(json, "line", rule->at.line);
         write_tags(json, rule->tags);
         write_background(writer, rule->background);
         write_title_layout(json, &rule->heading, &rule->background_title);
@@ -324,9 +312,8 @@ static void write_feature_additions(struct writer *writer)
 {
     const struct aps_feature *feature = writer->feature;
     aps_json_string(&writer->json, "dialect", "full");
-    if (feature->source)
-        aps_json_string(&writer->json, "source", feature->source);
-    write_line(&writer->json, feature->at);
+    aps_json_any_string(&writer->json, "source", feature->source);
+    aps_json_any_integer(&writer->json, "line", feature->at.line);
     write_tags(&writer->json, feature->tags);
     if (feature->rules.count)
         write_rules(writer);

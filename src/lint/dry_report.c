@@ -116,8 +116,7 @@ void dry_report_write(FILE *out, const char *feature_name, const struct vocabula
     aps_json_integer(&json, "step_occurrences", (int64_t)vocabulary->occurrence_count);
     aps_json_integer(&json, "unique_steps", (int64_t)vocabulary->phrases.count);
     aps_json_integer(&json, "findings", (int64_t)vocabulary->findings.count);
-    if (vocabulary->omitted)
-        aps_json_integer(&json, "omitted_findings", (int64_t)vocabulary->omitted);
+    aps_json_any_integer(&json, "omitted_findings", (int64_t)vocabulary->omitted);
     aps_json_close(&json, '}');
 
     aps_json_open(&json, "findings", '[');

@@ -64,14 +64,12 @@ static void read_catalog(const struct aps_node *root, void *result)
     struct aps_arena *arena = &file->arena;
     struct built_suite *suite = APS_NEW(arena, struct built_suite, 1);
     struct path_cache paths = {.folder = aps_node_string(aps_required(root, "folder"))};
-    struct aps_node features = aps_required(root, "features");
-    APS_EACH (item, aps_elements(&features))
+    APS_EACH (item, aps_required(root, "features"))
         aps_strings_add(arena, &suite->features, read_path(&paths, item));
     aps_sort(suite->features.items, suite->features.count, sizeof(char *), aps_compare_strings);
 
     struct aps_entry_ *newest = NULL;
-    struct aps_node definitions = aps_required(root, "definitions");
-    APS_EACH (item, aps_elements(&definitions)) {
+    APS_EACH (item, aps_required(root, "definitions")) {
         struct aps_entry_ *entry = APS_NEW(arena, struct aps_entry_, 1);
         entry->next = newest;
         entry->kind = read_kind(aps_required(&item, "kind"));
@@ -95,8 +93,7 @@ static void read_survivors(const struct aps_node *root, void *result)
 {
     struct run_file *file = result;
     struct path_cache paths = {.folder = aps_node_string(aps_required(root, "folder"))};
-    struct aps_node list = aps_required(root, "survivors");
-    APS_EACH (item, aps_elements(&list)) {
+    APS_EACH (item, aps_required(root, "survivors")) {
         const char *path = read_path(&paths, aps_required(&item, "path"));
         struct survivor survivor = {
             .at = {aps_node_int(aps_required(&item, "line")),

@@ -160,7 +160,7 @@ static void open_document(const struct message *message)
 static void change_document(const struct message *message)
 {
     const char *text = NULL;
-    APS_EACH (change, aps_elements(member_at(message, "contentChanges"))) {
+    APS_EACH (change, *member_at(message, "contentChanges")) {
         text = aps_node_string(aps_required(&change, "text"));
         if (aps_optional(&change, "range").value)
             aps_node_fault(&change, "must hold the whole text, and no range");

@@ -29,13 +29,6 @@ static int compare_executions(const void *left, const void *right)
     return order ? order : aps_compare_sizes(a->row, b->row);
 }
 
-/* A trace comes from another process, so nothing in it is taken on trust. */
-static bool fits(const struct aps_feature *feature, const struct aps_trace *trace)
-{
-    return trace->scenario < feature->scenarios.count &&
-           trace->row < aps_execution_count(&feature->scenarios.items[trace->scenario]);
-}
-
 static void widen(struct coverage *coverage, struct coverage more)
 {
     coverage->is_selected = coverage->is_selected || more.is_selected;
@@ -86,7 +79,7 @@ struct observations index_observations(struct aps_arena *arena,
         .scenarios = APS_NEW(arena, struct coverage, feature->scenarios.count),
     };
     for (size_t i = 0; i < observed->trace_count; i++)
-        if (fits(feature, &observed->traces[i]))
+        if (aps_has_execution(feature, observed->traces[i].scenario, observed->traces[i].row))
             add_uses(arena, &observations, &observed->traces[i]);
     aps_sort(observations.uses.items, observations.uses.count, sizeof(struct observed_use),
              compare_uses);

@@ -177,7 +177,7 @@ static void record_variant(struct probing *probing, const struct probe_run *run)
     if (probing->was_needed && !has_passed)
         probing->runs.count--;
     probing->was_needed = has_passed && probing->variant.needs_next;
-    if (probing->stage == CHANGING || (!has_passed && !is_refusal(run->reason)))
+    if (probing->stage == CHANGING || (!has_passed && !aps_is_refusal(run->reason)))
         keep_run(probing, *run);
     if (has_passed)
         probing->passed |= PROBE_BIT(run->kind);

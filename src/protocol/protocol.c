@@ -20,39 +20,14 @@ static const char *const OUTCOMES[APS_STATUS_COUNT] = {
     [APS_ERROR] = "infrastructure_error",
 };
 
-static void write_if_set(struct aps_json *json, const char *key, const char *text)
+static void write_sites(struct aps_json *json, const char *key, struct aps_sites sites)
 {
-    if (text)
-        aps_json_string(json, key, text);
-}
-
-static void write_if_true(struct aps_json *json, const char *key, bool value)
-{
-    if (value)
-        aps_json_bool(json, key, true);
-}
-
-static void write_if_any(struct aps_json *json, const char *key, size_t number)
-{
-    if (number)
-        aps_json_integer(json, key, (int64_t)number);
-}
-
-static void write_sites(struct aps_json *json, const char *key, const struct aps_site *sites,
-                        size_t count)
-{
-    if (count == 0)
+    if (sites.count == 0)
         return;
     aps_json_open(json, key, '[');
-    for (size_t i = 0; i < count; i++)
-        aps_site_write(json, NULL, &sites[i]);
+    for (size_t i = 0; i < sites.count; i++)
+        aps_site_write(json, NULL, &sites.items[i]);
     aps_json_close(json, ']');
-}
-
-bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row)
-{
-    return scenario < feature->scenarios.count &&
-           row < aps_execution_count(&feature->scenarios.items[scenario]);
 }
 
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature)
@@ -73,28 +48,29 @@ void aps_job_write(FILE *out, const struct aps_job *job)
     struct aps_json json = {.out = out, .one_line = true};
     aps_json_open(&json, NULL, '{');
     aps_json_string(&json, "id", job->id);
-    write_if_set(&json, "feature_json", job->feature_json);
-    write_if_true(&json, "built_in", !job->feature_json);
-    write_if_set(&json, "generated_dir", job->generated_dir);
-    write_if_set(&json, "work_dir", job->work_dir);
-    write_if_set(&json, "timeout", job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
-    write_if_set(&json, "only", job->only);
-    write_if_set(&json, "tags", job->tags);
-    write_sites(&json, "left_out", job->left_out.items, job->left_out.count);
+    aps_json_any_string(&json, "feature_json", job->feature_json);
+    aps_json_flag(&json, "built_in", !job->feature_json);
+    aps_json_any_string(&json, "generated_dir", job->generated_dir);
+    aps_json_any_string(&json, "work_dir", job->work_dir);
+    aps_json_any_string(&json, "timeout",
+                        job->timeout ? aps_format_limit(&arena, job->timeout) : NULL);
+    aps_json_any_string(&json, "only", job->only);
+    aps_json_any_string(&json, "tags", job->tags);
+    write_sites(&json, "left_out", job->left_out);
     if (job->changes.count) {
         aps_json_open(&json, "changes", '[');
         for (size_t i = 0; i < job->changes.count; i++)
             aps_change_write(&json, &job->changes.items[i]);
         aps_json_close(&json, ']');
     }
-    write_if_true(&json, "for_hooks", job->is_for_hooks);
-    write_if_true(&json, "operands", job->wants_operands);
-    write_if_true(&json, "baseline", job->is_baseline);
-    write_if_true(&json, "survey", job->wants_survey);
-    write_if_true(&json, "traces", job->wants_traces);
-    write_if_true(&json, "features", job->wants_features);
-    write_if_any(&json, "feature", job->feature);
-    write_if_true(&json, "until_failure", job->until_failure);
+    aps_json_flag(&json, "for_hooks", job->is_for_hooks);
+    aps_json_flag(&json, "operands", job->wants_operands);
+    aps_json_flag(&json, "baseline", job->is_baseline);
+    aps_json_flag(&json, "survey", job->wants_survey);
+    aps_json_flag(&json, "traces", job->wants_traces);
+    aps_json_flag(&json, "features", job->wants_features);
+    aps_json_any_integer(&json, "feature", (int64_t)job->feature);
+    aps_json_flag(&json, "until_failure", job->until_failure);
     aps_json_close(&json, '}');
     aps_arena_release(&arena);
 }
@@ -108,10 +84,9 @@ static void write_baseline_findings(struct aps_json *json, const struct aps_answ
             aps_json_integer(json, NULL, answer->durations.items[i]);
         aps_json_close(json, ']');
     }
-    write_sites(json, "survey", survey->sites.items, survey->sites.count);
-    write_sites(json, "background_survey", survey->background_sites.items,
-                survey->background_sites.count);
-    write_sites(json, "skipped", answer->skipped.items, answer->skipped.count);
+    write_sites(json, "survey", survey->sites);
+    write_sites(json, "background_survey", survey->background_sites);
+    write_sites(json, "skipped", answer->skipped);
     if (answer->traces.count) {
         aps_json_open(json, "traces", '[');
         for (size_t i = 0; i < answer->traces.count; i++)
@@ -139,23 +114,23 @@ static void write_failure(struct aps_json *json, const struct aps_failed_run *fa
     const struct aps_cause *cause = &failure->cause;
     aps_json_open(json, NULL, '{');
     aps_json_integer(json, "status", failure->status);
-    write_if_any(json, "scenario", failure->scenario);
-    write_if_any(json, "row", failure->row);
+    aps_json_any_integer(json, "scenario", (int64_t)failure->scenario);
+    aps_json_any_integer(json, "row", (int64_t)failure->row);
     aps_json_string(json, "message", failure->message);
     aps_json_string(json, "file", cause->file);
-    write_if_any(json, "line", (size_t)cause->line);
-    write_if_any(json, "index", cause->step);
+    aps_json_any_integer(json, "line", cause->line);
+    aps_json_any_integer(json, "index", (int64_t)cause->step);
     if (cause->operands.type) {
         aps_json_integer(json, "type", cause->operands.type);
         aps_json_string(json, "left", cause->operands.left);
         aps_json_string(json, "right", cause->operands.right);
     }
-    write_if_any(json, "handler", failure->handler);
-    write_if_true(json, "in_then", failure->in_then);
-    write_if_set(json, "step", *failure->step ? failure->step : NULL);
-    write_if_any(json, "step_line", (size_t)failure->step_line);
-    write_if_true(json, "reached", failure->reached);
-    write_if_true(json, "follows_change", failure->follows_change);
+    aps_json_any_integer(json, "handler", (int64_t)failure->handler);
+    aps_json_flag(json, "in_then", failure->in_then);
+    aps_json_any_string(json, "step", *failure->step ? failure->step : NULL);
+    aps_json_any_integer(json, "step_line", failure->step_line);
+    aps_json_flag(json, "reached", failure->reached);
+    aps_json_flag(json, "follows_change", failure->follows_change);
     aps_json_close(json, '}');
 }
 
@@ -193,14 +168,13 @@ void aps_answer_write(FILE *out, const struct aps_answer *answer)
     aps_json_string(&json, "output", answer->output);
     aps_json_string(&json, "error", answer->error);
     aps_json_integer(&json, "duration", answer->duration);
-    write_if_set(&json, "reason", answer->reason ? aps_reason_name(answer->reason) : NULL);
-    write_if_true(&json, "reached", answer->reached_mutant);
-    write_if_true(&json, "read", answer->read_mutant);
-    write_if_true(&json, "then_failed", answer->then_failed);
-    if (answer->set_up_time)
-        aps_json_integer(&json, "set_up_time", answer->set_up_time);
-    write_if_true(&json, "set_up_failed", answer->set_up_failed);
-    write_if_true(&json, "ran_all", answer->ran_all);
+    aps_json_any_string(&json, "reason", answer->reason ? aps_reason_name(answer->reason) : NULL);
+    aps_json_flag(&json, "reached", answer->reached_mutant);
+    aps_json_flag(&json, "read", answer->read_mutant);
+    aps_json_flag(&json, "then_failed", answer->then_failed);
+    aps_json_any_integer(&json, "set_up_time", answer->set_up_time);
+    aps_json_flag(&json, "set_up_failed", answer->set_up_failed);
+    aps_json_flag(&json, "ran_all", answer->ran_all);
     write_failures(&json, answer);
     write_passes(&json, answer);
     write_baseline_findings(&json, answer);
@@ -218,8 +192,7 @@ static const char *read_if_set(const struct aps_node *object, const char *key)
 static struct aps_sites read_sites(const struct aps_node *object, const char *key)
 {
     struct aps_sites sites = {0};
-    struct aps_node array = aps_optional(object, key);
-    APS_EACH (item, aps_elements(&array))
+    APS_EACH (item, aps_optional(object, key))
         *APS_APPEND(object->document->arena, sites) = aps_site_read(&item);
     return sites;
 }
@@ -251,8 +224,7 @@ static void read_job(const struct aps_node *root, void *message)
     job->feature = read_number(root, "feature");
     job->left_out = read_sites(root, "left_out");
     job->until_failure = read_flag(root, "until_failure");
-    struct aps_node changes = aps_optional(root, "changes");
-    APS_EACH (item, aps_elements(&changes))
+    APS_EACH (item, aps_optional(root, "changes"))
         *APS_APPEND(root->document->arena, job->changes) = aps_change_read(&item);
 
     const char *timeout = read_if_set(root, "timeout");
@@ -275,18 +247,12 @@ static enum aps_status read_outcome(struct aps_node node)
 static void read_baseline_findings(const struct aps_node *root, struct aps_answer *answer)
 {
     struct aps_arena *arena = root->document->arena;
-    struct aps_node durations = aps_optional(root, "durations");
-    APS_EACH (item, aps_elements(&durations))
+    APS_EACH (item, aps_optional(root, "durations"))
         *APS_APPEND(arena, answer->durations) = aps_node_natural(item, APS_NEVER);
-    struct aps_node survey = aps_optional(root, "survey");
-    APS_EACH (item, aps_elements(&survey))
-        *APS_APPEND(arena, answer->survey.sites) = aps_site_read(&item);
-    struct aps_node background_survey = aps_optional(root, "background_survey");
-    APS_EACH (item, aps_elements(&background_survey))
-        *APS_APPEND(arena, answer->survey.background_sites) = aps_site_read(&item);
+    answer->survey.sites = read_sites(root, "survey");
+    answer->survey.background_sites = read_sites(root, "background_survey");
     answer->skipped = read_sites(root, "skipped");
-    struct aps_node traces = aps_optional(root, "traces");
-    APS_EACH (item, aps_elements(&traces))
+    APS_EACH (item, aps_optional(root, "traces"))
         *APS_APPEND(arena, answer->traces) = aps_trace_read(&item);
 }
 
@@ -334,8 +300,7 @@ void aps_count_passes(struct aps_arena *arena, struct aps_passes *passes, size_t
 
 static void read_passes(const struct aps_node *root, struct aps_answer *answer)
 {
-    struct aps_node passes = aps_optional(root, "passes");
-    APS_EACH (item, aps_elements(&passes)) {
+    APS_EACH (item, aps_optional(root, "passes")) {
         size_t handler = (size_t)aps_node_natural(item, MOST_HANDLERS);
         aps_node_advance(&item);
         if (!item.value)
@@ -365,12 +330,10 @@ static void read_answer(const struct aps_node *root, void *message)
     answer->set_up_failed = read_flag(root, "set_up_failed");
     answer->ran_all = read_flag(root, "ran_all");
     read_passes(root, answer);
-    struct aps_node failures = aps_optional(root, "failures");
-    APS_EACH (item, aps_elements(&failures))
+    APS_EACH (item, aps_optional(root, "failures"))
         *APS_APPEND(arena, answer->failures) = read_failure(&item);
 
-    struct aps_node features = aps_optional(root, "features");
-    APS_EACH (item, aps_elements(&features))
+    APS_EACH (item, aps_optional(root, "features"))
         *APS_APPEND(arena, answer->features) = (struct aps_built_in_feature){
             aps_node_string(aps_required(&item, "source")),
             aps_node_string(aps_required(&item, "fingerprint")),

@@ -51,8 +51,8 @@ struct aps_job {
 /* What only the handlers can tell about a feature's steps. */
 struct aps_survey {
     /* In the feature's order: literal arguments, and first cells of tables used with a header. */
-    APS_LIST(struct aps_site) sites;
-    APS_LIST(struct aps_site) background_sites; /* the same for the feature's, then each rule's */
+    struct aps_sites sites;
+    struct aps_sites background_sites; /* the same for the feature's, then each rule's */
 };
 
 struct aps_built_in_feature {
@@ -117,9 +117,6 @@ struct aps_answer {
 
     APS_LIST(struct aps_built_in_feature) features;
 };
-
-/* An answer comes from another process, so its indexes are not taken on trust. */
-bool aps_has_execution(const struct aps_feature *feature, size_t scenario, size_t row);
 
 /* Equal for features that differ only in their `source`, in programs of the same protocol. */
 const char *aps_feature_fingerprint(struct aps_arena *arena, const struct aps_feature *feature);

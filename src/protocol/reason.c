@@ -54,6 +54,11 @@ enum aps_status aps_status_of(enum aps_reason reason)
     return REASONS[reason].status;
 }
 
+bool aps_is_refusal(enum aps_reason reason)
+{
+    return reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP;
+}
+
 enum aps_reason aps_reason_named(const char *name, enum aps_status status)
 {
     if (status == APS_KILLED && strcmp(name, REASONS[APS_TIMEOUT].name) == 0)

@@ -49,6 +49,9 @@ const char *aps_reason_name(enum aps_reason reason);
 /* The status that a reason other than APS_NO_REASON belongs to. */
 enum aps_status aps_status_of(enum aps_reason reason);
 
+/* Whether an accessor or the patterns turned the value away, before it could have an effect. */
+bool aps_is_refusal(enum aps_reason reason);
+
 /* APS_NO_REASON unless `name` is a reason for that status. A timeout may also be a kill. */
 enum aps_reason aps_reason_named(const char *name, enum aps_status status);
 

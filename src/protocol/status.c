@@ -31,8 +31,3 @@ bool aps_test_broke_down(enum aps_test_status status)
 {
     return aps_test_fails(status) && aps_status_of(REASONS[status]) == APS_ERROR;
 }
-
-bool aps_test_refused(enum aps_test_status status)
-{
-    return REASONS[status] == APS_INVALID_VALUE || REASONS[status] == APS_UNDEFINED_STEP;
-}

@@ -34,7 +34,4 @@ bool aps_test_fails(enum aps_test_status status);
 /* Whether the run broke down, as opposed to a test that failed. */
 bool aps_test_broke_down(enum aps_test_status status);
 
-/* Whether the value was turned down before it could have an effect. */
-bool aps_test_refused(enum aps_test_status status);
-
 #endif

@@ -7,8 +7,7 @@ static void write_use(struct aps_json *json, const struct aps_use *use)
     aps_site_write(json, "site", &use->site);
     aps_json_integer(json, "step", (int64_t)use->step);
     aps_json_string(json, "name", use->name);
-    if (use->reading)
-        aps_json_integer(json, "reading", use->reading);
+    aps_json_any_integer(json, "reading", use->reading);
     if (*use->probes)
         aps_json_string(json, "probes", use->probes);
     aps_json_close(json, '}');
@@ -62,15 +61,13 @@ struct aps_trace aps_trace_read(const struct aps_node *object)
         .scenario = read_index(object, "scenario"),
         .row = read_index(object, "row"),
     };
-    struct aps_node handlers = aps_required(object, "handlers");
-    APS_EACH (item, aps_elements(&handlers))
+    APS_EACH (item, aps_required(object, "handlers"))
         *APS_APPEND(arena, trace.handlers) = (struct aps_handler_place){
             .text = aps_node_string(aps_required(&item, "text")),
             .file = aps_node_string(aps_required(&item, "file")),
             .line = (int)read_index(&item, "line"),
         };
-    struct aps_node uses = aps_required(object, "uses");
-    APS_EACH (item, aps_elements(&uses))
+    APS_EACH (item, aps_required(object, "uses"))
         *APS_APPEND(arena, trace.uses) = read_use(&item);
     return trace;
 }

@@ -77,7 +77,7 @@ static struct evidence weigh(const struct result *result)
             seen.passed |= kind;
         if (probe->status == APS_KILLED)
             seen.failed |= kind;
-        if (probe->status == APS_KILLED && !is_refusal(probe->reason))
+        if (probe->status == APS_KILLED && !aps_is_refusal(probe->reason))
             seen.failed_a_check |= kind;
         if (kind & CONTENT)
             weigh_content(&seen, probe);
@@ -260,7 +260,7 @@ static const struct probe_outcome *find(const struct result *result, unsigned ki
     for (size_t i = 0; i < result->probes.count; i++) {
         const struct probe_outcome *probe = &result->probes.items[i];
         if (probe->status == status && (!kinds || kinds & 1U << probe->kind) &&
-            (!found || (is_refusal(found->reason) && !is_refusal(probe->reason))))
+            (!found || (aps_is_refusal(found->reason) && !aps_is_refusal(probe->reason))))
             found = probe;
     }
     return found;

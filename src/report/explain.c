@@ -110,7 +110,7 @@ static const char *explain_expectation(struct aps_arena *arena, const struct res
         contrast = ", and no probe fails a check";
     else if (diagnosis.failed)
         contrast = aps_format(arena, ", and %s %s", quote_probe(arena, result, diagnosis.failed),
-                              is_refusal(diagnosis.failed->reason) ? "is refused" : "does not");
+                              aps_is_refusal(diagnosis.failed->reason) ? "is refused" : "does not");
     return aps_format(arena, "%s passes as well as %s%s; %s%s",
                       quote_probe(arena, result, diagnosis.passed), quote_original(arena, result),
                       contrast, diagnosis.advice, or_accept(arena, result, diagnosis.cause));

@@ -38,8 +38,7 @@ static void write_probing(struct aps_json *json, const struct result *result, bo
         aps_json_close(json, '}');
     }
     aps_json_close(json, ']');
-    if (result->edge)
-        aps_json_string(json, "Edge", result->edge);
+    aps_json_any_string(json, "Edge", result->edge);
     if (result->handler) {
         aps_json_open(json, "Handler", '{');
         aps_json_string(json, "Text", result->handler->text);
@@ -99,8 +98,7 @@ static void write_summary(struct aps_json *json, const struct results *results)
     aps_json_integer(json, "Skipped", (int64_t)results->skipped);
     if (results->may_reuse)
         aps_json_integer(json, "Reused", (int64_t)totals.reused);
-    if (results->incomplete)
-        aps_json_bool(json, "BaselineFailed", true);
+    aps_json_flag(json, "BaselineFailed", results->incomplete);
     aps_json_close(json, '}');
 }
 

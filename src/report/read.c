@@ -78,7 +78,7 @@ static void read_probing(const struct aps_node *node, struct result *result)
 {
     result->role = read_role(aps_required(node, "Role"));
     struct aps_node probes = aps_required(node, "Probes"), edge = aps_optional(node, "Edge");
-    APS_EACH (probe, aps_elements(&probes))
+    APS_EACH (probe, probes)
         *APS_APPEND(node->document->arena, result->probes) = read_probe(&probe);
     result->edge = edge.value ? aps_node_string(edge) : NULL;
     result->handler = read_handler(aps_optional(node, "Handler"));
@@ -89,7 +89,7 @@ static void read_executions(const struct aps_node *node, struct result *result)
     struct aps_node reached_by = aps_optional(node, "ReachedBy");
     result->killed_by = read_execution(aps_optional(node, "KilledBy"));
     result->reached_count = (size_t)aps_node_int(aps_optional(node, "ReachedCount"));
-    APS_EACH (each, aps_elements(&reached_by))
+    APS_EACH (each, reached_by)
         *APS_APPEND(node->document->arena, result->reached_by) = read_execution(each);
 }
 
@@ -118,7 +118,7 @@ static void read_report(const struct aps_node *root, void *context)
     results->incomplete = aps_node_bool(aps_optional(&summary, "BaselineFailed"));
     results->may_reuse = aps_optional(&summary, "Reused").value != NULL;
     shard_read(root, results);
-    APS_EACH (node, aps_elements(&list))
+    APS_EACH (node, list)
         *APS_APPEND(root->document->arena, *results) = read_result(&node, results);
 
     struct shard shard = results->shard;

@@ -131,7 +131,7 @@ static void write_notices(struct aps_json *json, const char *key, struct notices
 
 static void read_notices(struct aps_node list, struct notices *notices)
 {
-    APS_EACH (node, aps_elements(&list))
+    APS_EACH (node, list)
         read_fields(&node, NOTICE, APS_APPEND(list.document->arena, *notices));
 }
 
@@ -149,7 +149,7 @@ static void write_breakages(struct aps_json *json, const struct results *results
 
 static void read_breakages(struct aps_node list, struct results *results)
 {
-    APS_EACH (node, aps_elements(&list)) {
+    APS_EACH (node, list) {
         struct breakage *breakage = APS_APPEND(list.document->arena, results->breakages);
         const char *name = aps_node_string(aps_required(&node, "Kind"));
         for (enum breakage_kind kind = 0; kind < BREAKAGE_KIND_COUNT; kind++)

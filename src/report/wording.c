@@ -77,7 +77,7 @@ const char *probe_names(struct aps_arena *arena, const struct result *result, bo
 const char *probe_ending(const struct probe_outcome *probe)
 {
     if (probe->status == APS_KILLED)
-        return is_refusal(probe->reason) ? "refused" : "failed";
+        return aps_is_refusal(probe->reason) ? "refused" : "failed";
     if (probe->reason == APS_CONFINED)
         return "stopped";
     return probe->status == APS_SURVIVED ? "passed" : "error";

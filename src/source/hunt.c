@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "verdict/judge.h"
+
 enum { RECENT_KILLERS = 8 };
 
 struct hunt {
@@ -138,13 +140,6 @@ static const struct execution_name *killer_in_feature(const struct reach *reach,
     return &GLOBAL_HOOKS;
 }
 
-/* A skip fails nothing, and a mutant that passes now and then is not caught. */
-static bool got_past(const struct aps_answer *answer)
-{
-    return answer->status == APS_SURVIVED || answer->reason == APS_SKIPPED ||
-           (answer->reason == APS_FLAKY && answer->failures.count == 0);
-}
-
 /* Where it was confined, another execution may still kill it. */
 static void record(void *state, const struct aps_answer *answer)
 {
@@ -154,7 +149,7 @@ static void record(void *state, const struct aps_answer *answer)
     size_t job = attempt->jobs[attempt->done++];
     result->duration += answer->duration;
     attempt->has_differed |= answer->reason == APS_UNNOTICED;
-    if (got_past(answer))
+    if (code_got_past(answer))
         return;
 
     attempt->is_decided = answer->reason != APS_CONFINED;
@@ -196,28 +191,14 @@ static void switch_on(void *context, const struct trial *trial, size_t worker)
     table_arm(&hunt->tables.items[worker], arming);
 }
 
-/* Adds what only the table knows. A step may well pass after its program's loop was ended. */
 static void switch_off(void *context, struct trial *trial, size_t worker)
 {
     struct hunt *hunt = context;
     struct reading reading = table_disarm(&hunt->tables.items[worker]);
-    struct aps_answer *answer = &trial->answer;
-    if (trial->job.changes.count == 0 || answer->reason == APS_CONFINED ||
-        answer->reason == APS_INTERRUPTED)
-        return;
-    if (reading.hit_limit) {
-        answer->status = APS_KILLED;
-        answer->reason = APS_TIMEOUT;
-        answer->output = "the code went round a loop far more often than it does unmutated\n";
-        answer->error = "";
-    }
-    if (answer->status != APS_SURVIVED && answer->reason != APS_SKIPPED && !reading.marks) {
-        answer->status = APS_ERROR;
-        answer->reason = APS_UNRELATED;
-        answer->error = "the tests failed before they had reached the mutant";
-    }
-    if (answer->status == APS_SURVIVED)
-        answer->reason = reading.marks & APS_MUTANT_DIFFERS ? APS_UNNOTICED : APS_SAME_VALUE;
+    if (trial->job.changes.count)
+        heed_switch((struct switch_record){reading.marks, reading.marks & APS_MUTANT_DIFFERS,
+                                           reading.hit_limit},
+                    &trial->answer);
 }
 
 /* An earlier mutant may have spoilt something that its worker kept. */

@@ -106,7 +106,7 @@ static size_t repeats_for(const struct track_record *record, const struct assert
 static size_t repeats_needed(const struct track_record *record, struct repeats *repeats,
                              enum aps_reason reason)
 {
-    if (reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP || reason == APS_TIMEOUT)
+    if (aps_is_refusal(reason) || reason == APS_TIMEOUT)
         return 0;
     size_t needed = repeats_for(record, repeats->assertion);
     repeats->trusted = repeats->assertion->is_flaky ? 0 : repeats->assertion->mark;

@@ -39,8 +39,8 @@ const struct aps_failed_run *deciding_failure(const struct aps_job *job,
         return NULL;
     const struct aps_failed_run *first = answer->failures.items;
     const struct aps_failed_run *last = first + answer->failures.count - 1;
-    bool betters_refusal =
-        job->until_failure && aps_test_refused(first->status) && met_the_change(job, first);
+    bool betters_refusal = job->until_failure && aps_is_refusal(aps_test_reason(first->status)) &&
+                           met_the_change(job, first);
     return aps_test_broke_down(last->status) || betters_refusal ? last : first;
 }
 
@@ -113,10 +113,34 @@ static void judge_changed_code(struct circumstances circumstances, struct aps_an
     if (circumstances.in_fresh_worker && (reason == APS_START || reason == APS_WORKER))
         reason =
             answer->failures.count ? aps_test_reason(answer->failures.items->status) : APS_EXIT;
-    if (reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP)
+    if (aps_is_refusal(reason))
         reason = APS_ASSERTION;
     if (reason == APS_TIMEOUT || aps_status_of(reason) == APS_KILLED)
         make_kill(answer, reason);
+}
+
+void heed_switch(struct switch_record record, struct aps_answer *answer)
+{
+    if (answer->reason == APS_CONFINED || answer->reason == APS_INTERRUPTED)
+        return;
+    if (record.ended_a_loop) {
+        answer->output = "the code went round a loop far more often than it does unmutated\n";
+        make_kill(answer, APS_TIMEOUT);
+    }
+    if (answer->status == APS_SURVIVED) {
+        answer->reason = record.made_a_difference ? APS_UNNOTICED : APS_SAME_VALUE;
+    } else if (answer->reason != APS_SKIPPED && !record.was_reached) {
+        answer->status = APS_ERROR;
+        answer->reason = APS_UNRELATED;
+        answer->error = "the tests failed before they had reached the mutant";
+    }
+}
+
+/* A skip fails nothing, and a mutant that passes now and then is not caught. */
+bool code_got_past(const struct aps_answer *answer)
+{
+    return answer->status == APS_SURVIVED || answer->reason == APS_SKIPPED ||
+           (answer->reason == APS_FLAKY && answer->failures.count == 0);
 }
 
 void judge_run(struct aps_arena *arena, const struct aps_job *job,

@@ -26,6 +26,17 @@ struct circumstances {
 void judge_run(struct aps_arena *arena, const struct aps_job *job,
                struct circumstances circumstances, struct aps_answer *answer);
 
+/* What the switch of a source mutant saw during a run. */
+struct switch_record {
+    bool was_reached, made_a_difference, ended_a_loop;
+};
+
+/* Adds that to the answer, before judge_run(). A step may well pass after its loop was ended. */
+void heed_switch(struct switch_record record, struct aps_answer *answer);
+
+/* Whether changed code must be tried on the next execution, given its settled answer in one. */
+bool code_got_past(const struct aps_answer *answer);
+
 /* NULL if the answer lists none. */
 const struct aps_failed_run *deciding_failure(const struct aps_job *job,
                                               const struct aps_answer *answer);

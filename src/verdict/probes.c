@@ -32,14 +32,9 @@ bool probe_named(const char *name, enum probe_kind *kind)
     return false;
 }
 
-bool is_refusal(enum aps_reason reason)
-{
-    return reason == APS_INVALID_VALUE || reason == APS_UNDEFINED_STEP;
-}
-
 bool is_true_kill(const struct probe_run *run)
 {
-    return run->status == APS_KILLED && !is_refusal(run->reason);
+    return run->status == APS_KILLED && !aps_is_refusal(run->reason);
 }
 
 /* With a step left out there is no value to refuse, so any failure of a Then step counts. */

@@ -59,9 +59,6 @@ struct decision {
     const struct probe_run *run; /* the deciding one; NULL if there was none */
 };
 
-/* Whether a kill only shows that the value was turned away: by an accessor, or by the patterns. */
-bool is_refusal(enum aps_reason reason);
-
 /* A failure that is no refusal. */
 bool is_true_kill(const struct probe_run *run);
 

@@ -123,6 +123,27 @@ START_TEST(changed_code_is_killed_by_any_failure_of_a_test)
 }
 END_TEST
 
+static const char *with_switch(struct switch_record record, struct aps_answer answer)
+{
+    heed_switch(record, &answer);
+    return of_code(false, answer);
+}
+
+START_TEST(changed_code_is_judged_by_what_its_switch_saw)
+{
+    const struct switch_record unreached = {0}, same = {.was_reached = true},
+                               different = {true, .made_a_difference = true},
+                               endless = {true, true, .ended_a_loop = true};
+    ck_assert_str_eq(with_switch(unreached, failing(APS_TEST_FAILED, false)), "error unrelated");
+    ck_assert_str_eq(with_switch(same, pass()), "survived same-value");
+    ck_assert_str_eq(with_switch(different, pass()), "survived unnoticed");
+    ck_assert_str_eq(with_switch(different, failing(APS_TEST_FAILED, false)), "killed assertion");
+    ck_assert_str_eq(with_switch(endless, pass()), "killed timeout");
+    ck_assert_str_eq(with_switch(endless, failing(APS_TEST_INTERRUPTED, false)),
+                     "error interrupted");
+}
+END_TEST
+
 static struct aps_answer passes_of_handler(size_t count)
 {
     struct aps_answer answer = pass();
@@ -214,6 +235,7 @@ UNIT_TESTS(tests)
     tcase_add_test(tests, the_first_failure_decides_unless_a_better_one_was_asked_for);
     tcase_add_test(tests, a_timeout_kills_only_if_asked_to_and_after_the_value_was_read);
     tcase_add_test(tests, changed_code_is_killed_by_any_failure_of_a_test);
+    tcase_add_test(tests, changed_code_is_judged_by_what_its_switch_saw);
     tcase_add_test(tests, the_more_a_handler_has_passed_the_less_its_kills_are_repeated);
     tcase_add_test(tests, a_control_that_fails_and_then_passes_shows_a_flaky_assertion);
     tcase_add_test(tests, a_repeat_must_fail_in_the_same_execution);
