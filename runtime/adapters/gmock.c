@@ -41,11 +41,11 @@ static void verify_mocks(aps_step *step)
 const struct aps_adapter_ *aps_gmock_adapter(void)
 {
     static const struct aps_adapter_ adapter = {"gmock", .tear_down = verify_mocks};
-    static const struct aps_adapter_ refusal = {
+    static const struct aps_adapter_ unheard = {
         "gmock", .fault = "link with all of `pkg-config --libs acceptance`"};
     if (!aps_verify_mock)
         return NULL;
-    return aps_register_owner ? &adapter : &refusal;
+    return aps_register_owner ? &adapter : &unheard;
 }
 #else
 const struct aps_adapter_ *aps_gmock_adapter(void)

@@ -16,7 +16,7 @@ APS_IF_LINKED(void aps_in_unity(void), "UnityFail");
 /* A library whose adapter is a header must not go unheard because no file has included that. */
 static const struct {
     void (*symbol)(void);
-    struct aps_adapter_ refusal;
+    struct aps_adapter_ unheard;
 } in_need_of_header[] = {
     {aps_in_boost_test, {"Boost.Test", .fault = "include its unit_test.hpp before <acceptance.h>"}},
     {aps_in_catch2,
@@ -39,7 +39,7 @@ static void adopt_linked(void)
     aps_add_adapter(aps_valgrind_adapter());
     for (size_t i = 0; i < APS_COUNT(in_need_of_header); i++)
         if (in_need_of_header[i].symbol)
-            aps_add_adapter(&in_need_of_header[i].refusal);
+            aps_add_adapter(&in_need_of_header[i].unheard);
 }
 
 void aps_adopt_(const struct aps_adapter_ *adapter)

@@ -14,14 +14,14 @@
 
 extern char **environ;
 
-static bool start_guard(struct aps_device_command *command)
+static bool start_leader(struct aps_device_command *command)
 {
     int lifeline[2];
     if (!aps_open_pipe(lifeline, 1))
         return false;
     command->lifeline = lifeline[1];
-    command->guard = fork();
-    if (command->guard == 0) {
+    command->leader = fork();
+    if (command->leader == 0) {
         sigset_t all;
         sigfillset(&all);
         sigprocmask(SIG_SETMASK, &all, NULL);
@@ -31,7 +31,7 @@ static bool start_guard(struct aps_device_command *command)
         _exit(0);
     }
     close(lifeline[0]);
-    return command->guard > 0 && setpgid(command->guard, command->guard) == 0;
+    return command->leader > 0 && setpgid(command->leader, command->leader) == 0;
 }
 
 static bool start_shell(struct aps_device_command *command, const char *text, int output)
@@ -43,7 +43,7 @@ static bool start_shell(struct aps_device_command *command, const char *text, in
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    posix_spawnattr_setpgroup(&attributes, command->guard);
+    posix_spawnattr_setpgroup(&attributes, command->leader);
 
     char *argv[] = {"sh", "-c", (char *)text, NULL};
     int error = posix_spawn(&command->shell, "/bin/sh", &actions, &attributes, argv, environ);
@@ -58,7 +58,7 @@ bool aps_start_device_command(struct aps_device_command *command, const char *te
     *command = (struct aps_device_command){.lifeline = -1, .input = {-1, -1}, .output = -1};
     int output[2];
     aps_guard_standard_streams();
-    if (!start_guard(command) || !aps_open_pipe(command->input, 1) || !aps_open_pipe(output, 0))
+    if (!start_leader(command) || !aps_open_pipe(command->input, 1) || !aps_open_pipe(output, 0))
         return false;
     command->output = output[0];
     bool started = start_shell(command, text, output[1]);
@@ -72,7 +72,7 @@ bool aps_start_device_command(struct aps_device_command *command, const char *te
  */
 void aps_wake_device_command(const struct aps_device_command *command)
 {
-    kill(-command->guard, SIGCONT);
+    kill(-command->leader, SIGCONT);
 }
 
 bool aps_await_device_command(struct aps_device_command *command, int *wait_status)
@@ -85,9 +85,9 @@ bool aps_await_device_command(struct aps_device_command *command, int *wait_stat
 
 void aps_stop_device_command(struct aps_device_command *command)
 {
-    if (command->guard > 0)
-        aps_process_finish(command->guard);
-    command->guard = 0;
+    if (command->leader > 0)
+        aps_process_finish(command->leader);
+    command->leader = 0;
     aps_close(&command->lifeline);
     aps_close(&command->input[0]);
     aps_close(&command->input[1]);

@@ -6,11 +6,11 @@
 #include <sys/types.h>
 
 /*
- * An emulator runs on when its link closes. So the command's process group is led by a guard, which
- * kills the group when the lifeline closes, however this process ends.
+ * An emulator runs on when its link closes. So the command's process group has a leader of ours,
+ * which kills the group when the lifeline closes, however this process ends.
  */
 struct aps_device_command {
-    pid_t guard, shell;
+    pid_t leader, shell;
     int lifeline;
     int input[2]; /* we keep its end open too, so that a write never raises SIGPIPE */
     int output;   /* never blocks */

@@ -299,8 +299,10 @@ static void explain_ending(struct aps_slot *slot, struct aps_arena *arena)
 
     if (exchange->start_error) {
         ending->cut = APS_TEST_NOT_STARTED;
-        ending->cut_note =
-            aps_format(arena, "cannot run the execution: %s", strerror(exchange->start_error));
+        ending->cut_note = aps_format(arena, "cannot run the execution: %s",
+                                      exchange->start_error == E2BIG
+                                          ? "its row and its change take more than 30 MiB"
+                                          : strerror(exchange->start_error));
     } else if (slot->is_interrupted && (slot->state != APS_SLOT_CLOSING || slot->is_cancelled)) {
         ending->cut = APS_TEST_INTERRUPTED;
         ending->cut_note = "the run was interrupted";

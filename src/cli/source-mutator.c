@@ -119,7 +119,7 @@ static const char *take_option(void *context, int option, const char *value)
     return NULL;
 }
 
-static const char *find_refusal(const struct settings *settings, const struct own_options *own)
+static const char *find_conflict(const struct settings *settings, const struct own_options *own)
 {
     if (settings->runner.device)
         return "code on a device cannot be mutated, since it shares no memory with this machine; "
@@ -137,10 +137,10 @@ static int run(struct aps_arena *arena, const struct settings *settings, struct 
                void *context)
 {
     struct own_options *own = context;
-    const char *refusal = find_refusal(settings, own);
-    if (refusal || !APS_HAVE_LIBCLANG) {
-        aps_complain(NAME, "%s", refusal ? refusal : HOW_TO_GET_PARSER);
-        return refusal ? APS_EXIT_USAGE : APS_EXIT_FAILURE;
+    const char *fault = find_conflict(settings, own);
+    if (fault || !APS_HAVE_LIBCLANG) {
+        aps_complain(NAME, "%s", fault ? fault : HOW_TO_GET_PARSER);
+        return fault ? APS_EXIT_USAGE : APS_EXIT_FAILURE;
     }
     if (own->suggest.patch && !withdraw_patch(own->suggest.patch))
         return APS_EXIT_USAGE;

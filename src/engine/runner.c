@@ -117,7 +117,7 @@ static struct ending see_off(struct client *client, struct aps_arena *arena)
 {
     bool is_there = client->worker;
     struct ending ending = client_finish(client, arena);
-    if (!is_there || !client->guard || !guard_end(client->guard).refusal)
+    if (!is_there || !client->guard || !guard_end(client->guard).offence)
         return ending;
     client->owes_hooks = client->kind->runs_after_all;
     return (struct ending){.output = ""};
@@ -157,10 +157,10 @@ static void heed_guard(struct guard *guard, struct trial *trial)
     struct aps_answer *answer = &trial->answer;
     struct guard_report report = guard_end(guard);
     trial->was_crowded |= report.was_disturbed;
-    if (report.refusal) {
+    if (report.offence) {
         answer->status = APS_ERROR;
         answer->reason = APS_CONFINED;
-        answer->error = aps_copy_text(&trial->arena, report.refusal);
+        answer->error = aps_copy_text(&trial->arena, report.offence);
     } else if (report.hint && trial->kind == TRIAL_BASELINE && answer->status != APS_SURVIVED) {
         answer->output = aps_format(&trial->arena, "%snote: %s; --unconfined lifts that\n",
                                     answer->output, report.hint);

@@ -263,14 +263,14 @@ static void dispatch(const struct aps_node *root, struct server *server)
     struct aps_builder result;
     struct aps_json json = {.out = aps_builder_open(&result), .one_line = true};
     enum rpc_error code;
-    const char *refusal = perform(&(struct message){server, arena, &json, &params}, name, &code);
+    const char *fault = perform(&(struct message){server, arena, &json, &params}, name, &code);
     const char *text = aps_builder_close(&result, arena);
-    if (id && refusal)
-        rpc_refuse(id, code, refusal);
+    if (id && fault)
+        rpc_refuse(id, code, fault);
     else if (id)
         rpc_answer(id, text);
-    else if (refusal && code == RPC_INVALID_PARAMS)
-        aps_complain(LSP_COMMAND, "%s: %s", name, refusal);
+    else if (fault && code == RPC_INVALID_PARAMS)
+        aps_complain(LSP_COMMAND, "%s: %s", name, fault);
 }
 
 static void take_message(struct server *server)

@@ -113,11 +113,11 @@ static void add_altered_lists(struct variation *variation)
 
     add_splice(variation, PROBE_ALTERED, parts.items[0],
                renamed_part(variation->arena, &variation->shape, parts.items[0]));
-    for (enum place place = AT_FIRST; place <= AT_LAST; place++) {
-        struct aps_span part = parts.items[index_at(place, parts.count)];
-        if (place != AT_MIDDLE || parts.count > 2)
+    for (enum spot spot = AT_FIRST; spot <= AT_LAST; spot++) {
+        struct aps_span part = parts.items[index_at(spot, parts.count)];
+        if (spot != AT_MIDDLE || parts.count > 2)
             add_splice(variation, PROBE_ALTERED, part,
-                       altered_part(variation->arena, &variation->shape, part, place));
+                       altered_part(variation->arena, &variation->shape, part, spot));
     }
 }
 

@@ -120,11 +120,11 @@ void add_text_variants(struct variation *variation)
                extra_character(shape, core.start[core.length - 1]));
     add_splice(variation, PROBE_LONGER, (struct aps_span){core.start, 0},
                extra_character(shape, core.start[0]));
-    for (enum place place = AT_FIRST; place <= AT_LAST; place++)
+    for (enum spot spot = AT_FIRST; spot <= AT_LAST; spot++)
         add_variant(variation,
                     (struct variant){
                         .kind = PROBE_ALTERED,
-                        .text = with_character_altered(variation->arena, shape->text, core, place),
+                        .text = with_character_altered(variation->arena, shape->text, core, spot),
                     });
     if (!shape->is_hex)
         add_case_variant(variation, (struct spans){&core, 1});

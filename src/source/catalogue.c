@@ -25,7 +25,7 @@ struct aps_span catalogue_write(struct aps_arena *arena, const struct catalogue 
     put_field(out, catalogue->path);
     put_field(out, catalogue->real_path);
     put_field(out, catalogue->digest);
-    put_field(out, catalogue->refusal);
+    put_field(out, catalogue->obstacle);
     for (size_t i = 0; i < catalogue->mutants.count; i++) {
         const struct catalogue_entry *mutant = &catalogue->mutants.items[i];
         if (i == 0 || strcmp(mutant->function, mutant[-1].function) != 0) {
@@ -75,7 +75,7 @@ bool catalogue_read(struct aps_arena *arena, struct aps_span bytes, struct catal
     catalogue->path = take_field(&reader);
     catalogue->real_path = take_field(&reader);
     catalogue->digest = take_field(&reader);
-    catalogue->refusal = take_field(&reader);
+    catalogue->obstacle = take_field(&reader);
     const char *function = "";
     while (reader.rest.length && !reader.is_damaged) {
         const char *field = take_field(&reader);
@@ -99,8 +99,8 @@ bool catalogue_read(struct aps_arena *arena, struct aps_span bytes, struct catal
     return !reader.is_damaged;
 }
 
-void note_refusal(const char *path, const char *refusal)
+void note_obstacle_in_file(const char *path, const char *obstacle)
 {
     aps_note(&(struct aps_diagnostics){.path = path}, APS_NOWHERE,
-             "built unchanged, with no mutants: %s", refusal);
+             "built unchanged, with no mutants: %s", obstacle);
 }

@@ -24,7 +24,7 @@ struct catalogue {
     const char *path;                         /* as the compiler was given it */
     const char *real_path;                    /* absolute */
     const char *digest;                       /* of the file's bytes */
-    const char *refusal;                      /* why the whole file was built as it is, or "" */
+    const char *obstacle;                     /* why the whole file was built as it is, or "" */
     APS_LIST(struct catalogue_entry) mutants; /* by their numbers in the unit */
     APS_LIST(struct obstacle) obstacles;
 };
@@ -35,6 +35,6 @@ struct aps_span catalogue_write(struct aps_arena *arena, const struct catalogue 
 bool catalogue_read(struct aps_arena *arena, struct aps_span bytes, struct catalogue *catalogue);
 
 /* Says on stderr that a file has no mutants, and why. */
-void note_refusal(const char *path, const char *refusal);
+void note_obstacle_in_file(const char *path, const char *obstacle);
 
 #endif

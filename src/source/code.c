@@ -58,7 +58,7 @@ static bool read_file(struct aps_arena *arena, const struct catalogue *catalogue
 {
     file->path = name_in_project(arena, catalogue);
     file->bytes = aps_read_file(arena, file->path);
-    if (!file->bytes.start && !*catalogue->refusal)
+    if (!file->bytes.start && !*catalogue->obstacle)
         return aps_complain(file->path, "the tests run code from it, but it cannot be read: %s",
                             strerror(errno));
     file->text = aps_utf8_repair(
@@ -202,8 +202,8 @@ void code_note_obstacles(const struct code *code, const struct code_file *file)
     const struct code_unit *unit = code->units.items;
     while (unit->file != file)
         unit++;
-    if (*unit->catalogue.refusal)
-        note_refusal(file->path, unit->catalogue.refusal);
+    if (*unit->catalogue.obstacle)
+        note_obstacle_in_file(file->path, unit->catalogue.obstacle);
     note_sites(unit);
 }
 

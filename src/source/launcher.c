@@ -83,7 +83,7 @@ static int check_sources(struct launch *launch)
 
 static bool has_copy(const struct source_file *file)
 {
-    return !*file->unit.catalogue.refusal;
+    return !*file->unit.catalogue.obstacle;
 }
 
 /* A copy finds the headers beside its original, and debugging data name that and not the copy. */
@@ -161,9 +161,9 @@ static bool save(const char *path, const struct unit *unit,
     return out && aps_close_written(out);
 }
 
-static void refuse(struct source_file *file, const char *cause)
+static void leave_unchanged(struct source_file *file, const char *cause)
 {
-    file->unit.catalogue.refusal = cause;
+    file->unit.catalogue.obstacle = cause;
     file->unit.sites.count = 0;
 }
 
@@ -187,9 +187,9 @@ static void confirm_sites(struct launch *launch, struct source_file *file)
             give_up_rejected_sites(&file->unit, launch->errors, attempt >= ATTEMPTS_BY_LINE);
     }
     if (!marked)
-        refuse(file, "the compiler cannot preprocess its instrumented form");
+        leave_unchanged(file, "the compiler cannot preprocess its instrumented form");
     else if (!are_same_files(file->headers, included_files(&launch->arena, marked)))
-        refuse(file, "a copy of it would include other headers");
+        leave_unchanged(file, "a copy of it would include other headers");
     else
         keep_sites_in_code(&file->unit, marked);
 }
@@ -201,7 +201,7 @@ static void add_file(struct launch *launch, size_t index)
     struct word word = launch->command.items[index];
     const char *preprocessed = preprocess(launch, words_of(launch, WORD_COMPILER), word.text);
     struct source_file file = {
-        .unit.catalogue = {word.text, aps_real_path(arena, word.text), .refusal = ""},
+        .unit.catalogue = {word.text, aps_real_path(arena, word.text), .obstacle = ""},
         .copy = aps_format(arena, "%s/%zu/%s", launch->folder, index, aps_base_name(word.text)),
         .headers = included_files(arena, preprocessed ? preprocessed : ""),
         .word = index,
@@ -217,7 +217,7 @@ static void add_file(struct launch *launch, size_t index)
                             ? "it is C++"
                             : syntax_parse(arena, word.text, parser_flags(launch), &unit->syntax);
     if (error)
-        refuse(&file, error);
+        leave_unchanged(&file, error);
     else
         unit->sites = find_sites(arena, &unit->syntax);
     *APS_APPEND(arena, launch->files) = file;
@@ -258,7 +258,7 @@ static bool give_up_what_was_rejected(struct launch *launch, int attempt)
         struct source_file *file = &launch->files.items[i];
         any |= has_copy(file);
         if (has_copy(file))
-            refuse(file, "the compiler rejects its instrumented form");
+            leave_unchanged(file, "the compiler rejects its instrumented form");
     }
     return any;
 }
@@ -267,8 +267,8 @@ static void name_refused_files(const struct launch *launch)
 {
     for (size_t i = 0; i < launch->files.count && !aps_stop_signal(); i++) {
         const struct catalogue *catalogue = &launch->files.items[i].unit.catalogue;
-        if (*catalogue->refusal)
-            note_refusal(catalogue->path, catalogue->refusal);
+        if (*catalogue->obstacle)
+            note_obstacle_in_file(catalogue->path, catalogue->obstacle);
     }
 }
 

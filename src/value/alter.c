@@ -42,11 +42,11 @@ static struct spans alterable_characters(struct aps_arena *arena, struct aps_spa
 }
 
 /* Handlers most often pass over numbers and accented letters, so the middle prefers those. */
-static struct aps_span character_at(struct spans characters, enum place place)
+static struct aps_span character_at(struct spans characters, enum spot spot)
 {
     size_t middle = characters.count / 2;
-    if (place != AT_MIDDLE)
-        return characters.items[index_at(place, characters.count)];
+    if (spot != AT_MIDDLE)
+        return characters.items[index_at(spot, characters.count)];
     struct aps_span chosen = characters.items[middle];
     for (size_t i = 0; i + 2 < characters.count; i++) {
         struct aps_span character = characters.items[1 + (middle - 1 + i) % (characters.count - 2)];
@@ -78,13 +78,13 @@ static const char *next_character(struct aps_arena *arena, struct aps_span chara
 }
 
 const char *with_character_altered(struct aps_arena *arena, const char *text, struct aps_span core,
-                                   enum place place)
+                                   enum spot spot)
 {
     struct aps_arena scratch = {0};
     struct spans characters = alterable_characters(&scratch, core);
     const char *altered = NULL;
     if (characters.count) {
-        struct aps_span character = character_at(characters, place);
+        struct aps_span character = character_at(characters, spot);
         altered = aps_splice(arena, text, character, next_character(&scratch, character));
     }
     aps_arena_release(&scratch);
@@ -129,7 +129,7 @@ const char *with_field_moved(struct aps_arena *arena, const struct shape *shape,
 
 struct alteration {
     struct aps_arena *arena;
-    enum place place;
+    enum spot spot;
     bool is_in_json;
     int depth;
 };
@@ -142,16 +142,16 @@ static bool is_member(const struct shape *shape)
            value_of_member(shape->core).length > 0;
 }
 
-size_t index_at(enum place place, size_t count)
+size_t index_at(enum spot spot, size_t count)
 {
     const size_t indexes[] = {[AT_FIRST] = 0, [AT_MIDDLE] = count / 2, [AT_LAST] = count - 1};
-    return indexes[place];
+    return indexes[spot];
 }
 
-/* Numbers go up at the first place and down elsewhere, so a one-sided check meets both. */
+/* Numbers go up at the first spot and down elsewhere, so a one-sided check meets both. */
 static int direction_of(struct alteration how)
 {
-    return how.place == AT_FIRST ? 1 : -1;
+    return how.spot == AT_FIRST ? 1 : -1;
 }
 
 static const char *altered_number(struct alteration how, const struct shape *shape)
@@ -187,7 +187,7 @@ static const char *altered_json(struct alteration how, const struct shape *shape
         return with_first_item(how.arena, shape);
     how.is_in_json = true;
     return altered_inside(how, shape->text,
-                          shape->parts.items[index_at(how.place, shape->parts.count)]);
+                          shape->parts.items[index_at(how.spot, shape->parts.count)]);
 }
 
 /* NULL if the shape has no rule of its own. */
@@ -213,17 +213,17 @@ static const char *altered(struct alteration how, const char *text)
     struct shape shape = read_shape(how.arena, text);
     const char *result = altered_by_shape(how, &shape);
     if (!result)
-        result = with_character_altered(how.arena, text, shape.core, how.place);
+        result = with_character_altered(how.arena, text, shape.core, how.spot);
     return result ? result : aps_splice(how.arena, text, shape.core, "x");
 }
 
 const char *altered_part(struct aps_arena *arena, const struct shape *whole, struct aps_span part,
-                         enum place place)
+                         enum spot spot)
 {
     const char *text = aps_copy(arena, part);
     if (whole->kind == SHAPE_BYTES)
         return with_character_altered(arena, text, aps_span_of(text), AT_LAST);
-    return altered((struct alteration){arena, place, whole->is_json, 0}, text);
+    return altered((struct alteration){arena, spot, whole->is_json, 0}, text);
 }
 
 const char *renamed_part(struct aps_arena *arena, const struct shape *whole, struct aps_span part)

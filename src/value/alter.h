@@ -5,13 +5,13 @@
 #include "value/shape.h"
 
 /* Where in a text, or in a list, something is altered. */
-enum place { AT_FIRST, AT_MIDDLE, AT_LAST };
+enum spot { AT_FIRST, AT_MIDDLE, AT_LAST };
 
-size_t index_at(enum place place, size_t count);
+size_t index_at(enum spot spot, size_t count);
 
 /* Another part like this one. In `key: value`, the first alters the value, the second the key. */
 const char *altered_part(struct aps_arena *arena, const struct shape *whole, struct aps_span part,
-                         enum place place);
+                         enum spot spot);
 const char *renamed_part(struct aps_arena *arena, const struct shape *whole, struct aps_span part);
 
 /* For `[]` and `{}`. */
@@ -21,7 +21,7 @@ const char *with_first_item(struct aps_arena *arena, const struct shape *empty);
 const char *with_field_moved(struct aps_arena *arena, const struct shape *shape, size_t field,
                              int distance);
 const char *with_character_altered(struct aps_arena *arena, const char *text, struct aps_span core,
-                                   enum place place);
+                                   enum spot spot);
 
 /* Of an escape at the start of the text, as JSON has them; or 0. */
 size_t escape_length(const char *text);

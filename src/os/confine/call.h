@@ -49,7 +49,7 @@ struct call {
 };
 
 /* The call as the kernel tells of it. */
-struct notice {
+struct raw_call {
     pid_t thread;
     const struct watched_call *watched;
     size_t word_size; /* of the caller */
@@ -57,7 +57,7 @@ struct notice {
 };
 
 /* How a call's arguments are laid out, where its deed does not say it all. */
-enum layout {
+enum argument_layout {
     PLAIN,
     LIKE_CREAT,
     WITH_OPEN_HOW,
@@ -77,12 +77,12 @@ struct watched_call {
     bool follows_link; /* unless the flags say otherwise */
     unsigned char target_folder, target;
     unsigned char signal;
-    enum layout layout;
+    enum argument_layout layout;
 };
 
 /* It ends with one that has no name. */
 extern const struct watched_call WATCHED_CALLS[];
 
-struct call read_call(struct aps_arena *arena, const struct notice *notice);
+struct call read_call(struct aps_arena *arena, const struct raw_call *raw);
 
 #endif

@@ -109,7 +109,7 @@ enum { MOST_MESSAGES = 1024, WORDS_IN_MMSGHDR = 8 };
 
 struct reader {
     struct aps_arena *arena;
-    struct notice notice;
+    struct raw_call raw;
     int memory;
     struct call call;
 };
@@ -118,7 +118,7 @@ struct reader {
 static size_t read_bytes(struct reader *reader, uint64_t address, void *bytes, size_t size)
 {
     if (reader->memory < 0) {
-        const char *path = aps_format(reader->arena, "/proc/%d/mem", reader->notice.thread);
+        const char *path = aps_format(reader->arena, "/proc/%d/mem", reader->raw.thread);
         reader->memory = open(path, O_RDWR | O_CLOEXEC);
         reader->call.is_opaque |= reader->memory < 0;
     }
@@ -140,7 +140,7 @@ static uint64_t read_number(struct reader *reader, uint64_t address, size_t size
 
 static uint64_t argument(const struct reader *reader, unsigned number)
 {
-    return number ? reader->notice.arguments[number - 1] : 0;
+    return number ? reader->raw.arguments[number - 1] : 0;
 }
 
 /* NULL if the call names no file, and so will fail or concerns a pipe or the like. */
@@ -152,14 +152,14 @@ static const char *read_path(struct reader *reader, unsigned folder, unsigned pa
     int descriptor = folder ? (int)argument(reader, folder) : AT_FDCWD;
     if (!*name && descriptor == AT_FDCWD)
         return NULL;
-    const char *whole = absolute_path(reader->arena, reader->notice.thread, descriptor, name);
+    const char *whole = absolute_path(reader->arena, reader->raw.thread, descriptor, name);
     reader->call.is_opaque |= !whole && errno != ENOENT;
     return whole;
 }
 
 static int open_flags(struct reader *reader)
 {
-    const struct watched_call *watched = reader->notice.watched;
+    const struct watched_call *watched = reader->raw.watched;
     uint64_t flags = argument(reader, watched->flags);
     if (watched->layout == LIKE_CREAT)
         return O_WRONLY | O_CREAT | O_TRUNC;
@@ -179,7 +179,7 @@ static void read_opening(struct reader *reader)
 
 static void read_file_call(struct reader *reader)
 {
-    const struct watched_call *watched = reader->notice.watched;
+    const struct watched_call *watched = reader->raw.watched;
     struct call *call = &reader->call;
     uint64_t flags = argument(reader, watched->flags);
     call->path = read_path(reader, watched->folder, watched->path);
@@ -193,7 +193,7 @@ static void read_file_call(struct reader *reader)
     else if (call->deed == LINKS)
         call->follows_link = flags & AT_SYMLINK_FOLLOW;
     else if (call->deed == RESERVES) /* on 32 bits, as two words after the two of the offset */
-        call->size = reader->notice.word_size == sizeof(uint64_t)
+        call->size = reader->raw.word_size == sizeof(uint64_t)
                          ? argument(reader, 4)
                          : argument(reader, 5) | argument(reader, 6) << 32;
     else
@@ -210,9 +210,9 @@ static void read_file_call(struct reader *reader)
 static void read_signal(struct reader *reader)
 {
     struct call *call = &reader->call;
-    call->signal = (int)argument(reader, reader->notice.watched->signal);
+    call->signal = (int)argument(reader, reader->raw.watched->signal);
     call->victim = (pid_t)argument(reader, 1);
-    if (reader->notice.watched->layout != WITH_PIDFD)
+    if (reader->raw.watched->layout != WITH_PIDFD)
         return;
     const char *file = aps_format(reader->arena, "fdinfo/%d", call->victim);
     call->victim = (pid_t)process_number(call->thread, file, "Pid:");
@@ -233,7 +233,7 @@ static void add_address(struct reader *reader, uint64_t at, uint64_t length)
 /* A struct msghdr starts with the address and its length. */
 static void add_messages(struct reader *reader, uint64_t count)
 {
-    size_t word = reader->notice.word_size;
+    size_t word = reader->raw.word_size;
     for (size_t i = 0; i < count && i < MOST_MESSAGES; i++) {
         uint64_t header = argument(reader, 2) + i * WORDS_IN_MMSGHDR * word;
         add_address(reader, read_number(reader, header, word),
@@ -242,12 +242,12 @@ static void add_messages(struct reader *reader, uint64_t count)
 }
 
 /* On 32-bit x86, one call stands for all those on sockets, whose arguments are then in memory. */
-static enum layout unpack_socketcall(struct reader *reader)
+static enum argument_layout unpack_socketcall(struct reader *reader)
 {
     uint64_t which = argument(reader, 1), packed = argument(reader, 2);
-    size_t word = reader->notice.word_size;
-    for (size_t i = 0; i < APS_COUNT(reader->notice.arguments); i++)
-        reader->notice.arguments[i] = read_number(reader, packed + i * word, word);
+    size_t word = reader->raw.word_size;
+    for (size_t i = 0; i < APS_COUNT(reader->raw.arguments); i++)
+        reader->raw.arguments[i] = read_number(reader, packed + i * word, word);
     switch (which) {
     case SYS_BIND:
         reader->call.deed = BINDS;
@@ -267,7 +267,7 @@ static enum layout unpack_socketcall(struct reader *reader)
 
 static void read_addresses(struct reader *reader)
 {
-    enum layout layout = reader->notice.watched->layout;
+    enum argument_layout layout = reader->raw.watched->layout;
     if (layout == LIKE_SOCKETCALL)
         layout = unpack_socketcall(reader);
     if (layout == PLAIN)
@@ -288,7 +288,7 @@ static void read_addresses(struct reader *reader)
  */
 static void restart_after_sigchld(struct reader *reader)
 {
-    size_t word = reader->notice.word_size;
+    size_t word = reader->raw.word_size;
     uint64_t action = argument(reader, 2), flags = read_number(reader, action + word, word);
     union number restarting = {.wide = flags | SA_RESTART};
     if (word == sizeof restarting.narrow)
@@ -298,10 +298,10 @@ static void restart_after_sigchld(struct reader *reader)
         reader->call.is_opaque = true;
 }
 
-struct call read_call(struct aps_arena *arena, const struct notice *notice)
+struct call read_call(struct aps_arena *arena, const struct raw_call *raw)
 {
-    const struct watched_call *watched = notice->watched;
-    struct reader reader = {arena, *notice, -1, {.deed = watched->deed, .thread = notice->thread}};
+    const struct watched_call *watched = raw->watched;
+    struct reader reader = {arena, *raw, -1, {.deed = watched->deed, .thread = raw->thread}};
     if (watched->folder || watched->path)
         read_file_call(&reader);
     else if (watched->deed == SIGNALS)

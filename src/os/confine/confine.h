@@ -7,7 +7,7 @@
  * from our event loop. A guard that is learning lets every call through, and remembers it. One
  * that is not lets through what was learnt, and whatever harms nothing that was there before.
  *
- *   seccomp.c    the filter, and the kernel's notices    files.c     which files may change
+ *   seccomp.c    the filter, and the calls it holds up   files.c     which files may change
  *   calls.c      what each system call means             contacts.c  signals and addresses
  *   paths.c      which file a path leads to              limits.c    memory and disk
  *   guard.c      one worker's trials                     strays.c    removing what mutants made
@@ -94,7 +94,7 @@ enum guard_mode {
 
 /* The texts last until the next trial begins. */
 struct guard_report {
-    const char *refusal; /* the first, as in "tried to remove data/list.csv"; or NULL */
+    const char *offence; /* the first, as in "tried to remove data/list.csv"; or NULL */
     const char *hint;    /* how being watched may have made the tests fail; or NULL */
     bool was_disturbed;  /* a signal interrupted a call while it was held up */
 };

@@ -29,7 +29,7 @@ static const char *open_journal(struct confinement *confinement)
 struct confinement *confinement_open(struct aps_arena *arena, struct confinement_settings settings,
                                      const char **obstacle)
 {
-    struct filter *filter = filter_new(arena, obstacle);
+    struct call_filter *filter = filter_new(arena, obstacle);
     if (!filter)
         return NULL;
     struct confinement *confinement = APS_NEW(arena, struct confinement, 1);

@@ -8,8 +8,8 @@ int refuse(struct guard *guard, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!guard->report.refusal)
-        guard->report.refusal = aps_vformat(&guard->arena, format, arguments);
+    if (!guard->report.offence)
+        guard->report.offence = aps_vformat(&guard->arena, format, arguments);
     va_end(arguments);
     return EPERM;
 }

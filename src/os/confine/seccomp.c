@@ -39,7 +39,7 @@ enum { FIRST_UNKNOWN_CALL = 452, END_OF_COMMON_CALLS = 1024 };
 /* A signal 0 to no process, which our guards answer with an error that the kernel never gives. */
 enum { PASSWORD = INT_MAX, COUNTERSIGN = ENOANO };
 
-struct filter {
+struct call_filter {
     struct sock_fprog program;
 };
 
@@ -84,7 +84,7 @@ static int export_rules(int file)
 }
 
 /* Returns 0 or an error number. */
-static int compile(struct aps_arena *arena, struct filter *filter)
+static int compile(struct aps_arena *arena, struct call_filter *filter)
 {
     static const struct sock_filter refuse_unknown[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -130,13 +130,13 @@ _Noreturn static void give_up(int parent)
     _exit(write(parent, &error, sizeof error) < 0 ? 126 : 127);
 }
 
-static int load(const struct filter *filter, unsigned long flags)
+static int load(const struct call_filter *filter, unsigned long flags)
 {
     flags |= SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter->program);
 }
 
-static void enter(const struct filter *filter, int parent)
+static void enter(const struct call_filter *filter, int parent)
 {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         give_up(parent);
@@ -173,7 +173,8 @@ static int await_entry(int child, struct listener *listener)
 }
 
 /* Like fork(), but the child is under the filter, and `*channel` leads to its waiting parent. */
-static pid_t fork_filtered(const struct filter *filter, struct listener *listener, int *channel)
+static pid_t fork_filtered(const struct call_filter *filter, struct listener *listener,
+                           int *channel)
 {
     int ends[2];
     *listener = (struct listener){.descriptor = -1};
@@ -198,7 +199,7 @@ static pid_t fork_filtered(const struct filter *filter, struct listener *listene
     return error ? -1 : child;
 }
 
-int filter_launch(const struct filter *filter, struct listener *listener, pid_t *pid,
+int filter_launch(const struct call_filter *filter, struct listener *listener, pid_t *pid,
                   char *const *argv, char *const *environment, const int streams[3])
 {
     int parent = -1;
@@ -234,12 +235,12 @@ bool listener_receive(struct listener *listener, struct aps_arena *arena, struct
     listener->call_id = held.id;
 
     bool is_wide = held.data.arch & __AUDIT_ARCH_64BIT;
-    struct notice notice = {.thread = (pid_t)held.pid,
-                            .watched = watched_call(&held.data),
-                            .word_size = is_wide ? sizeof(uint64_t) : sizeof(uint32_t)};
-    for (size_t i = 0; i < APS_COUNT(notice.arguments); i++)
-        notice.arguments[i] = is_wide ? held.data.args[i] : (uint32_t)held.data.args[i];
-    *call = notice.watched ? read_call(arena, &notice) : (struct call){.deed = USES_IPC};
+    struct raw_call raw = {.thread = (pid_t)held.pid,
+                           .watched = watched_call(&held.data),
+                           .word_size = is_wide ? sizeof(uint64_t) : sizeof(uint32_t)};
+    for (size_t i = 0; i < APS_COUNT(raw.arguments); i++)
+        raw.arguments[i] = is_wide ? held.data.args[i] : (uint32_t)held.data.args[i];
+    *call = raw.watched ? read_call(arena, &raw) : (struct call){.deed = USES_IPC};
 
     /* A caller that has been killed meanwhile has no arguments left to read. */
     if (call->is_opaque && ioctl(listener->descriptor, SECCOMP_IOCTL_NOTIF_ID_VALID, &held.id) != 0)
@@ -273,7 +274,7 @@ bool listener_open_instead(struct listener *listener, const char *path, int flag
 }
 
 /* Returns NULL, or what does not work. */
-static const char *try_out(struct aps_arena *arena, const struct filter *filter)
+static const char *try_out(struct aps_arena *arena, const struct call_filter *filter)
 {
     struct listener listener;
     int parent = -1;
@@ -301,26 +302,26 @@ static const char *try_out(struct aps_arena *arena, const struct filter *filter)
     return obstacle;
 }
 
-struct filter *filter_new(struct aps_arena *arena, const char **obstacle)
+struct call_filter *filter_new(struct aps_arena *arena, const char **obstacle)
 {
     *obstacle = NULL;
     if (kill(PASSWORD, 0) != 0 && errno == COUNTERSIGN)
         return NULL;
-    struct filter *filter = APS_NEW(arena, struct filter, 1);
+    struct call_filter *filter = APS_NEW(arena, struct call_filter, 1);
     int error = compile(arena, filter);
     *obstacle = error ? aps_format(arena, "a seccomp filter cannot be made: %s", strerror(error))
                       : try_out(arena, filter);
     return *obstacle ? NULL : filter;
 }
 #else
-struct filter *filter_new(struct aps_arena *arena, const char **obstacle)
+struct call_filter *filter_new(struct aps_arena *arena, const char **obstacle)
 {
     (void)arena;
     *obstacle = "this needs Linux";
     return NULL;
 }
 
-int filter_launch(const struct filter *filter, struct listener *listener, pid_t *pid,
+int filter_launch(const struct call_filter *filter, struct listener *listener, pid_t *pid,
                   char *const *argv, char *const *environment, const int streams[3])
 {
     (void)filter, (void)listener, (void)pid, (void)argv, (void)environment, (void)streams;

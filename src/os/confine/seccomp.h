@@ -8,7 +8,7 @@
  * Builds the filter, and tries it on a process. Returns NULL and sets `*obstacle` if it does not
  * work, and returns NULL alone if this process is under the filter already.
  */
-struct filter *filter_new(struct aps_arena *arena, const char **obstacle);
+struct call_filter *filter_new(struct aps_arena *arena, const char **obstacle);
 
 /* The end of one worker's filter at which its calls arrive. */
 struct listener {
@@ -19,7 +19,7 @@ struct listener {
 };
 
 /* As guard_launch(). */
-int filter_launch(const struct filter *filter, struct listener *listener, pid_t *pid,
+int filter_launch(const struct call_filter *filter, struct listener *listener, pid_t *pid,
                   char *const *argv, char *const *environment, const int streams[3]);
 
 /* When the descriptor is readable. After true, the call waits for listener_answer(). */

@@ -35,7 +35,7 @@ struct known_files {
 struct confinement {
     struct aps_arena arena;
     struct confinement_settings settings;
-    struct filter *filter;
+    struct call_filter *filter;
     const char *project; /* the working directory */
     APS_LIST(struct guard *) guards;
     int64_t began; /* by the clock of the file system */
@@ -90,7 +90,7 @@ struct guard {
     bool is_over_disk;
 };
 
-/* rules.c. This keeps the first refusal, and returns an error number for the call. */
+/* rules.c. This keeps the first offence, and returns an error number for the call. */
 int refuse(struct guard *guard, const char *format, ...) APS_PRINTF(2, 3);
 bool is_learning(const struct guard *guard);
 void note_use(const struct guard *guard, struct users *users, const char *name, bool reads,
