@@ -56,7 +56,7 @@ RUNTIME_LDFLAGS = $(if $(LINUX),$(GMOCK_WRAP))
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SOURCE_FLAGS = -std=c11 -include src/base/system.h $(WARNINGS) \
     -iquote src -iquote . -iquote $(BUILD)/obj -Iruntime/include -Iruntime/adapters $(PACKAGE_CFLAGS) $(COMMAND_CFLAGS)
-COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fexceptions $(CPPFLAGS) $(CFLAGS) -fno-lto
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -104,6 +104,8 @@ $(BUILD)/obj/config.h: FORCE | $(filter deps clean,$(MAKECMDGOALS))
 	if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
 $(BUILD)/obj/src/source/%.o: private SOURCE_FLAGS += $(LIBCLANG_CFLAGS)
+# C++ exceptions pass through the runtime. Elsewhere the flag could only add a need for libgcc_s.
+$(BUILD)/obj/runtime/%.o: private SOURCE_FLAGS += -fexceptions
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/config.h
 	@mkdir -p $(@D)
 	$(call quiet,CC,$<)$(COMPILE) -MMD -MP -c $< -o $@
