@@ -35,9 +35,9 @@ struct aps_node aps_required(const struct aps_node *object, const char *key);
 struct aps_node aps_optional(const struct aps_node *object, const char *key);
 
 /* Runs `item` over the elements of an array. */
-#define APS_EACH(item, array)                                                                    \
-    for (struct aps_node item##_array = array, item = aps_elements(&item##_array); (item).value; \
-         aps_node_advance(&(item)))
+#define APS_EACH(item, array)                                                          \
+    for (struct aps_node item##_array = (array), (item) = aps_elements(&item##_array); \
+         (item).value; aps_node_advance(&(item)))
 
 struct aps_node aps_elements(const struct aps_node *array);
 struct aps_node aps_members(const struct aps_node *object);

@@ -45,9 +45,11 @@ void aps_arena_adopt(struct aps_arena *arena, struct aps_arena *from);
      &(list).items[(list).count++])
 
 /* Adds copies of the items of another list. */
-#define APS_APPEND_ALL(arena, list, more)                 \
-    for (size_t item_ = 0; item_ < (more).count; item_++) \
-    *APS_APPEND(arena, list) = (more).items[item_]
+#define APS_APPEND_ALL(arena, list, more)                     \
+    do {                                                      \
+        for (size_t item_ = 0; item_ < (more).count; item_++) \
+            *APS_APPEND(arena, list) = (more).items[item_];   \
+    } while (0)
 
 void *aps_arena_extend(struct aps_arena *arena, void *items, size_t count, size_t item_size);
 
