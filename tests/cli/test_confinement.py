@@ -305,7 +305,7 @@ class Limits(Confined):
         if not SANITIZED:
             self.assertIn("256 MiB of memory", self.tried("--engine=fork")[0])
         self.plant(["take_memory(300); usleep(100000);"], always="take_memory(60); usleep(200000);", extra=self.GREEDY)
-        self.assertEqual(verdicts(self.mutate("--engine=fork")), [("killed", "assertion")])
+        self.assertEqual(verdicts(self.mutate("--engine=fork")), [("killed", "assertion")], self.diagnostics)
 
     def test_a_child_of_vfork_adds_no_memory(self):
         self.plant(["take_memory(100); if (!vfork()) usleep(300000), _exit(0);"], extra=self.GREEDY)

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "os/clock.h"
@@ -167,13 +168,13 @@ void guard_serve(struct guard *guard, short poll_events)
         aps_close(&guard->listener.descriptor);
     aps_arena_release(&arena);
 
-    int64_t start = aps_now();
-    if (start < guard->next_sample)
+    if (aps_now() < guard->next_sample)
         return;
+    unsigned long start = (unsigned long)clock(); /* a busy machine would stretch the wall time */
     sample_usage(guard);
     touch_journal(guard->confinement);
-    int64_t end = aps_now();
-    guard->next_sample = end + aps_later(SAMPLE_INTERVAL, 10 * (end - start));
+    int64_t cost = (int64_t)((unsigned long)clock() - start) * (APS_SECOND / CLOCKS_PER_SEC);
+    guard->next_sample = aps_now() + aps_later(SAMPLE_INTERVAL, 10 * cost);
 }
 
 void guard_release(struct guard *guard)

@@ -100,7 +100,8 @@ static void sample_memory(struct guard *guard, struct aps_arena *arena, struct p
     uint64_t of_interest = is_learning(guard) ? limit / BASELINE_FACTOR : limit;
     if (measure_memory(family, "status", "VmRSS:").total <= of_interest)
         return;
-    struct memory_use use = measure_memory(owners_of_memory(arena, family), "smaps_rollup", "Pss:");
+    family = owners_of_memory(arena, takers_of_memory(guard, arena, family));
+    struct memory_use use = measure_memory(family, "smaps_rollup", "Pss:");
     if (is_learning(guard)) {
         raise_to(&confinement->baseline_memory, use.total);
     } else if (use.total > limit) {
@@ -237,7 +238,7 @@ void sample_usage(struct guard *guard)
     struct aps_arena arena = {0};
     struct processes family = process_family(&arena, guard->worker);
     sample_processes(guard, family);
-    sample_memory(guard, &arena, takers_of_memory(guard, &arena, family));
+    sample_memory(guard, &arena, family);
     struct disk_count count = measure_disk(guard, &arena, family);
     if (judge_disk(guard, count.total))
         for (size_t i = 0; i < count.writers.count; i++)
