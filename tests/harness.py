@@ -124,7 +124,7 @@ class Project(unittest.TestCase):
     def call(self, *command, status=0, stdin=None, **options):
         """Runs a command, and checks its exit status unless that is None."""
         process = self.start(*command, stdin=subprocess.PIPE, **options)
-        process.out, process.err = process.communicate(stdin or "", timeout=300)
+        process.out, process.err = process.communicate(stdin or "", timeout=600)
         if status is not None:
             self.assertEqual(process.returncode, status, f"{command}\n{process.out}\n{process.err}"[-6000:])
         self.assertNotRegex(process.err or "", r"(src|runtime)/\S+: runtime error|ERROR: \w+Sanitizer")

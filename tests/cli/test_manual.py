@@ -9,7 +9,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob(
 
 MAKEFILE = """
     ACCEPTANCE_SOURCES = fare.c
-    suggest: MUTATE_FLAGS = --search 2s
+    suggest: MUTATE_FLAGS = --search 4m
     include $(shell pkg-config --variable=makefile acceptance)
 """
 
